@@ -1,0 +1,1 @@
+"""Measure threat in the Foreign Relations of the United States."""
