@@ -1,0 +1,7 @@
+"""The files that are the record of everything."""
+
+from frus_threats.store.files import write_whole
+from frus_threats.store.keys import code_version, digest
+from frus_threats.store.records import Record, Store
+
+__all__ = ["Record", "Store", "code_version", "digest", "write_whole"]

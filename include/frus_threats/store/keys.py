@@ -1,0 +1,21 @@
+"""Keys that say what an output was made from."""
+
+import hashlib
+import json
+from functools import cache
+
+from frus_threats.settings import PACKAGE
+
+
+def digest(*inputs: object) -> str:
+    """A short hash of plain values: strings, numbers, and lists and dicts of them."""
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@cache
+def code_version(*patterns: str) -> str:
+    """A hash of the package's files that match glob patterns, such as "corpus/*.py"."""
+    files = sorted(file for pattern in patterns for file in PACKAGE.glob(pattern))
+    if not files:
+        raise ValueError(f"No file of the package matches {patterns}.")
+    return digest([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])

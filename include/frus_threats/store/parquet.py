@@ -1,0 +1,42 @@
+"""Rows in, Parquet with the declared schema out."""
+
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from frus_threats.tables import TABLES
+
+ARROW_TYPES = {
+    "VARCHAR": pa.string(),
+    "VARCHAR[]": pa.list_(pa.string()),
+    "INTEGER": pa.int32(),
+    "BIGINT": pa.int64(),
+    "FLOAT": pa.float32(),
+    "DOUBLE": pa.float64(),
+    "BOOLEAN": pa.bool_(),
+    "DATE": pa.date32(),
+    "TIMESTAMP": pa.timestamp("us"),
+}
+
+
+def schema(name: str) -> pa.Schema:
+    return pa.schema([(column.name, ARROW_TYPES[column.type]) for column in TABLES[name].columns])
+
+
+def conform(name: str, rows: Any) -> pa.Table:
+    """Casts an Arrow table, a data frame or a list of dicts to a declared table. A dict may leave out nulls."""
+    declared = schema(name)
+    if isinstance(rows, list):
+        undeclared = {column for row in rows for column in row} - set(declared.names)
+        if undeclared:
+            raise ValueError(f"{name} declares no column {sorted(undeclared)}.")
+        return pa.Table.from_pylist(rows, declared)
+    if not isinstance(rows, pa.Table):
+        rows = pa.Table.from_pandas(rows, preserve_index=False)
+    return rows.select(declared.names).cast(declared) if len(rows) else declared.empty_table()
+
+
+def write(name: str, rows: Any, path: Path) -> None:
+    pq.write_table(conform(name, rows), path, compression="zstd")

@@ -1,0 +1,66 @@
+"""SQL over the files, with no database file involved."""
+
+import glob
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from frus_threats.settings import SQL
+from frus_threats.tables import TABLES
+from frus_threats.tables.declare import Table
+
+if TYPE_CHECKING:
+    from frus_threats.store.records import Record
+
+# DuckDB would otherwise fetch extensions by itself, and take most of the machine's memory.
+CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1200MB"}
+
+
+def connect(home: Path, records: "list[Record]") -> duckdb.DuckDBPyConnection:
+    connection = open_memory(home)
+    for table in sorted(TABLES.values(), key=lambda table: table.is_view):
+        query = view_query(table) if table.is_view else files_query(home, table, records)
+        connection.execute(f'CREATE VIEW "{table.name}" AS {query}')
+    return connection
+
+
+def open_memory(home: Path) -> duckdb.DuckDBPyConnection:
+    spill = home / f".spill-{secrets.token_hex(4)}"
+    connection = duckdb.connect(config={**CONFIG, "temp_directory": str(spill)})
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def view_query(view: Table) -> str:
+    return (SQL / "views" / f"{view.name}.sql").read_text(encoding="utf-8")
+
+
+def files_query(home: Path, table: Table, records: "Iterable[Record]") -> str:
+    """Selects a table's declared columns from the files of `records`. A column that a file lacks is null."""
+    files_by_columns = defaultdict(list)
+    for record in records:
+        if table.name in record.tables:
+            path = home / record.folder / f"{table.name}.parquet"
+            files_by_columns[tuple(record.tables[table.name])].append(literal(glob.escape(str(path))))
+    if not files_by_columns:
+        return f"SELECT {_select_list(table, ())} WHERE false"
+    return " UNION ALL ".join(
+        f"SELECT {_select_list(table, present)} FROM read_parquet([{', '.join(files)}], hive_partitioning = false)"
+        for present, files in files_by_columns.items()
+    )
+
+
+def literal(text: object) -> str:
+    """An SQL string, for the places where DuckDB takes no parameter."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def _select_list(table: Table, present: tuple[str, ...]) -> str:
+    return ", ".join(
+        f'"{column.name}"' if column.name in present else f'NULL::{column.type} AS "{column.name}"'
+        for column in table.columns
+    )

@@ -1,0 +1,14 @@
+"""Every table and view of the database, declared once."""
+
+from frus_threats.tables import corpus, evaluation, labels, measure, models, operations
+from frus_threats.tables.declare import Table
+
+GROUPS: dict[str, tuple[Table, ...]] = {
+    "Corpus": corpus.TABLES,
+    "Labels": labels.TABLES,
+    "Evaluation": evaluation.TABLES,
+    "Models and scores": models.TABLES,
+    "Measurements": measure.TABLES,
+    "Operations": operations.TABLES,
+}
+TABLES: dict[str, Table] = {table.name: table for group in GROUPS.values() for table in group}
