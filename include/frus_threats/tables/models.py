@@ -1,5 +1,68 @@
 """The models, and their scores."""
 
-from frus_threats.tables.declare import Table
+from frus_threats.tables.declare import CONSTRUCT, DOCUMENT, FINGERPRINT, POSITION, VOLUME, Column, table
 
-TABLES: tuple[Table, ...] = ()
+MODEL = Column("model_id", "VARCHAR", "The model, such as cascade-3fa2c1d0. It has one classifier for each construct.")
+PROBABILITY = Column("probability", "FLOAT", "Calibrated probability that the sentence shows the construct.")
+PREDICTED = Column("predicted", "BOOLEAN", "Whether the probability reaches the model's threshold.")
+
+TABLES = (
+    table(
+        "scores",
+        "Each body sentence's score for each construct, from the model in use.",
+        VOLUME,
+        DOCUMENT,
+        POSITION,
+        FINGERPRINT,
+        CONSTRUCT,
+        MODEL,
+        PROBABILITY,
+        PREDICTED,
+    ),
+    table(
+        "models",
+        "Every model made, one row for each construct, with the gate's decision and its figures.",
+        MODEL,
+        CONSTRUCT,
+        Column("decided_at", "TIMESTAMP", "When the gate decided on this construct's classifier, in UTC."),
+        Column("decision", "VARCHAR", "accepted, refused, or unvalidated where there were too few labels to test."),
+        Column("reason", "VARCHAR", "The decision in words."),
+        Column("kind", "VARCHAR", "linear, or cascade where an encoder follows the linear model."),
+        Column("encoder", "VARCHAR", "The pretrained encoder that was fine-tuned. Null for a linear model."),
+        Column("threshold", "DOUBLE", "The probability from which a sentence is predicted to show the construct."),
+        Column("training_labels", "INTEGER", "Labels that the classifier was trained on."),
+        Column("test_labels", "INTEGER", "Held-out random labels that the gate used."),
+        Column("test_positives", "INTEGER", "How many of those are positive."),
+        Column("average_precision", "DOUBLE", "Average precision on those labels, each counted once."),
+        Column("compared_with", "VARCHAR", "The model that was challenged. Null for a construct's first."),
+        Column("difference", "DOUBLE", "Average precision minus that of the model challenged."),
+        Column("difference_low", "DOUBLE", "Lower end of its 95% interval, bootstrapped by document."),
+        Column("difference_high", "DOUBLE", "Upper end of that interval."),
+        Column("labels_hash", "VARCHAR", "Hash of the training and held-out labels, and of their text."),
+        Column("settings", "VARCHAR", "The recipe, as JSON."),
+        Column("code_version", "VARCHAR", "Hash of the code that made the classifier."),
+    ),
+    table(
+        "model_in_use",
+        "One row: the model whose scores are in scores.",
+        MODEL,
+        Column("since", "TIMESTAMP", "When it took over, in UTC."),
+        Column("pinned", "BOOLEAN", "Whether a user pinned it, so that no challenger replaces it."),
+    ),
+    table(
+        "sealed_predictions",
+        "The model in use on the random labels of the sealed documents, which never train, tune or gate a model.",
+        MODEL,
+        CONSTRUCT,
+        VOLUME,
+        DOCUMENT,
+        POSITION,
+        FINGERPRINT,
+        Column("stratum", "VARCHAR", "The frame of the label's random draw."),
+        Column("inclusion_probability", "DOUBLE", "The sentence's chance of being in the random sample."),
+        Column("coder_kind", "VARCHAR", "person or model."),
+        Column("value", "INTEGER", "The label: 1 for yes, 0 for no."),
+        PROBABILITY,
+        PREDICTED,
+    ),
+)

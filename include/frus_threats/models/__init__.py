@@ -1,0 +1,1 @@
+"""Models of threat: training, evaluation, the gate and scoring."""
