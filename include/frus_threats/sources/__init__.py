@@ -1,0 +1,19 @@
+"""Where volumes come from: GitHub, the site, or a folder."""
+
+from pathlib import Path
+
+from frus_threats.settings import Settings
+from frus_threats.sources.base import Source, SourceUnavailable
+
+__all__ = ["Source", "SourceUnavailable", "open_source"]
+
+
+def open_source(settings: Settings) -> Source:
+    """The source that FRUS_SOURCE names. Opening it reads and requests nothing."""
+    if settings.source == "github":
+        from frus_threats.sources.github import GitHubSource
+
+        return GitHubSource()
+    from frus_threats.sources.folder import FolderSource
+
+    return FolderSource(Path(settings.source))
