@@ -1,0 +1,112 @@
+"""The paper's two models. Terms are counted once; a fit then only picks rows and columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.naive_bayes import BernoulliNB
+from sklearn.svm import LinearSVC
+
+from frus_threats.models.metrics import Prediction
+
+Stems = Iterable[Sequence[str]]
+CLASS_WEIGHTS = {"balanced": "balanced", "none": None, "as_printed": {0: 0.0, 1: 1.0}}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A model with its settings. The defaults are our reading of the paper."""
+
+    model: str
+    min_count: int = 2
+    longest_ngram: int = 1
+    # What idf divides by. The paper's formula has a term's occurrences where the usual one has sentences.
+    idf: Literal["occurrences", "sentences"] | None = None
+    class_weights: Literal["balanced", "none", "as_printed"] = "balanced"
+    penalty: Literal["l1", "l2"] = "l1"
+    capitalised_stop_words: bool = False
+
+
+NAIVE_BAYES, SVM, ALWAYS_NO = Recipe("naive_bayes"), Recipe("svm"), Recipe("always_no")
+
+
+class TermCounts(NamedTuple):
+    terms: np.ndarray
+    counts: sparse.csr_matrix
+
+
+class Fit(NamedTuple):
+    """Both models are linear. A score above 0 means yes."""
+
+    vocabulary: np.ndarray
+    weights: np.ndarray
+    intercept: float
+    presence_only: bool
+
+    def scores(self, counts: sparse.csr_matrix) -> np.ndarray:
+        known = counts[:, self.vocabulary]
+        return (known.sign() if self.presence_only else known) @ self.weights + self.intercept
+
+
+def fit_predict(recipe: Recipe, train: Stems, labels: ArrayLike, test: Stems) -> Prediction:
+    """Fits on lists of stems and predicts others. A covariate can ride along as a stem, such as "rank=cabinet"."""
+    counts = count_terms([*train, *test], recipe.longest_ngram).counts
+    rows = np.size(labels)
+    score = fit(recipe, counts[:rows], np.asarray(labels, bool)).scores(counts[rows:])
+    return Prediction(score > 0, score)
+
+
+def count_terms(sentences: Stems, longest_ngram: int = 1) -> TermCounts:
+    """A sentence-by-term matrix, with terms in alphabetical order."""
+    by_sentence = [ngrams(stems, longest_ngram) for stems in sentences]
+    terms = sorted({term for sentence in by_sentence for term in sentence})
+    column = {term: index for index, term in enumerate(terms)}
+    columns = [column[term] for sentence in by_sentence for term in sentence]
+    starts = np.cumsum([0, *map(len, by_sentence)])
+    counts = sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(by_sentence), len(terms)))
+    counts.sum_duplicates()
+    return TermCounts(np.array(terms, object), counts)
+
+
+def ngrams(stems: Sequence[str], longest: int) -> list[str]:
+    longer = (" ".join(stems[at : at + n]) for n in range(2, longest + 1) for at in range(len(stems) - n + 1))
+    return [*stems, *longer]
+
+
+def fit(recipe: Recipe, counts: sparse.csr_matrix, labels: np.ndarray) -> Fit:
+    """The vocabulary and idf come from these rows alone, whatever other rows gave `counts` its columns."""
+    occurrences = np.asarray(counts.sum(axis=0)).ravel()
+    vocabulary = np.flatnonzero(occurrences >= recipe.min_count)
+    if recipe == ALWAYS_NO or labels.all() or not labels.any() or not len(vocabulary):
+        says_yes = recipe != ALWAYS_NO and labels.mean() > 0.5
+        return Fit(vocabulary[:0], np.zeros(0), 1.0 if says_yes else -1.0, False)
+    features = counts[:, vocabulary]
+    idf = np.ones(len(vocabulary))
+    if recipe.idf:
+        idf = np.log(len(labels) / (occurrences[vocabulary] if recipe.idf == "occurrences" else features.getnnz(0)))
+        features.data *= idf[features.indices]
+    fitted = estimator(recipe).fit(features, labels.astype(int))
+    if recipe.model == "svm":
+        return Fit(vocabulary, fitted.coef_[0] * idf, float(fitted.intercept_[0]), False)
+    present = np.diff(fitted.feature_log_prob_, axis=0)[0]
+    absent = np.diff(np.log1p(-np.exp(fitted.feature_log_prob_)), axis=0)[0]
+    # Naive Bayes takes a term with no positive weight for absent.
+    return Fit(vocabulary, (present - absent) * (idf > 0), absent.sum() + np.diff(fitted.class_log_prior_)[0], True)
+
+
+def estimator(recipe: Recipe) -> BernoulliNB | LinearSVC:
+    if recipe.model == "naive_bayes":
+        return BernoulliNB(alpha=1.0)
+    return LinearSVC(
+        C=1.0,
+        penalty=recipe.penalty,
+        # liblinear pairs an L1 penalty only with the squared hinge. The paper's formula is L2 with the plain one.
+        loss="squared_hinge" if recipe.penalty == "l1" else "hinge",
+        class_weight=CLASS_WEIGHTS[recipe.class_weights],
+        tol=1e-3,
+        max_iter=100_000,
+        random_state=0,
+    )

@@ -1,0 +1,39 @@
+"""Rows for the templates, and numbers as they print them."""
+
+import math
+import re
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+MISSING = "–"
+
+
+def rows(files: DuckDBPyConnection, query: str, *parameters: object) -> list[dict[str, Any]]:
+    result = files.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    if value is None or math.isnan(value):
+        return MISSING
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def percent(value: float | None, decimals: int = 1) -> str:
+    text = number(None if value is None else 100 * value, decimals)
+    return text if text == MISSING else f"{text}%"
+
+
+def interval(row: dict[str, Any] | None, decimals: int = 2, key: str = "value") -> str:
+    """A row's value, followed by its `low` and `high` where it has them."""
+    if not row:
+        return MISSING
+    value, low, high = (number(row[column], decimals) for column in (key, "low", "high"))
+    return value if low == MISSING else f"{value} [{low}, {high}]"
+
+
+def file_name(*parts: str) -> str:
+    """A figure's name, from names that a user may have chosen."""
+    return "-".join(re.sub(r"[^\w-]", "_", part) for part in parts)
