@@ -4,6 +4,8 @@ import re
 
 _BRACKET = re.compile(r"[\[\]]")
 _WORD = re.compile(r"[^\W\d_]{2}")
+# These are the editor's even where the closing bracket was lost, or comes paragraphs later.
+_OMISSIONS = ("[Here follow", "[Omitted here")
 _MARKING = re.compile(
     r"(?:^|[.;:)] ?)(top secret|secret|confidential|limited official use|official use only|restricted|unclassified"
     r"|no classification marking)(?=[.;,/—–(]| \(|$)",
@@ -21,7 +23,7 @@ def is_bracket(text: str) -> bool:
             return False
         depth = depth + 1 if bracket[0] == "[" else max(depth - 1, 0)
         start = bracket.end()
-    return not _WORD.search(text, start)
+    return not _WORD.search(text, start) or (depth > 0 and text.startswith(_OMISSIONS))
 
 
 def classification(source_note: str | None) -> str | None:

@@ -11,6 +11,7 @@ from typing import Literal
 Role = Literal[
     "body",
     "heading",
+    "subheading",  # a centred or italic line inside the text
     "list_of_names",  # subject, participants, references, from and to
     "table",
     "dateline",

@@ -1,47 +1,91 @@
-"""Sentence boundaries in diplomatic prose and cables."""
+"""Sentence boundaries in diplomatic prose and cables.
+
+Most stops are plain. The rest depend on the word before (an abbreviation, an initial, a list marker) and on
+whether the word after is one that usually opens a sentence. Every look is bounded, so time is linear.
+"""
 
 import re
 
-_TITLES = {
-    "mr",
-    "mrs",
-    "ms",
-    "messrs",
-    "dr",
-    "prof",
-    "gen",
-    "adm",
-    "amb",
-    "col",
-    "lt",
-    "maj",
-    "capt",
-    "brig",
-    "sen",
-    "rep",
-    "gov",
-    "hon",
-    "rev",
-    "st",
-    "mt",
-    "ft",
-}
-_STOP = re.compile(r"[.?!][\"'”’)\]]{0,4} (?=[\"'“‘(\[]{0,3}[A-Z0-9])")
-_MARKER = re.compile(r"[“(]?(?:\d{1,2}|[A-Za-z]|[IVX]{1,4})\.")
+from frus_threats.corpus.word_lists import word_list
+
+_NEVER_LAST = word_list("never_last")
+_BEFORE_NUMBERS = word_list("before_numbers")
+_SOMETIMES_LAST = word_list("sometimes_last")
+_LETTERED = word_list("lettered")
+_OPENERS = word_list("openers")
+_SHORTENED = _NEVER_LAST | _BEFORE_NUMBERS | _SOMETIMES_LAST
+
+_STOP = re.compile(r"[.?!](?:[\"'”’)\]]{0,4} |(?=[A-Z][a-z]))")
+_NEXT = re.compile(r"([\"'“‘(\[]{0,4})(\w{0,20})(.?)")
+_MARKERS = re.compile(
+    r"[\"“‘(\[]{0,2}(?:\(?(?:\d{1,2}(?:\.\d{1,2})?|[A-Za-z]|[IVX]{2,5}|[ivx]{2,5}|P\. ?S)[.)] ?){1,3}"
+)
+_LOWER_CASE_START = re.compile(r"(?:de|von|van|al|el)[ -][A-Z]|\(?(?:[a-z]|[ivx]{2,4})\) |[a-z]\. [A-Z]|\[[a-z]")
+_DOTTED = re.compile(r"(?:^|[^a-z])[a-z]{1,2}\.[a-z]$")
+_LAST_WORD = re.compile(r"[\w.&'’]*$")
+_ROMAN = re.compile(r"[IVXL]+")
+_ALPHANUMERIC = re.compile(r"\w")
+_BULLETS = frozenset("—–-•*$")
+_REACH = 24
 
 
 def split(text: str) -> list[str]:
     """The sentences of one paragraph, in order, with single spaces. No other character is lost."""
-    text = " ".join(text.split())
+    return split_spaced(" ".join(text.split()))
+
+
+def split_spaced(text: str) -> list[str]:
+    """`split`, for text that already has single spaces, as a reader's paragraphs do."""
     sentences, start = [], 0
     for stop in _STOP.finditer(text):
-        at = stop.start()
-        if text[at] == "." and stop.end() == at + 2:
-            word = text[text.rfind(" ", 0, at) + 1 : at].lstrip("(“[").lower()
-            if word in _TITLES or word == "no" or "." in word or (len(word) == 1 and word.isalpha()):
-                continue
-            if _MARKER.fullmatch(text, start, at + 1):
-                continue
-        sentences.append(text[start : stop.end() - 1])
-        start = stop.end()
+        at, end = stop.span()
+        if _ends_sentence(text, start, at, end):
+            sentences.append(text[start:end].rstrip())
+            start = end
     return [*sentences, text[start:]] if text else []
+
+
+def _ends_sentence(text: str, start: int, at: int, end: int) -> bool:
+    """Whether the sentence that began at `start` ends with the stop at `at`, so that the next begins at `end`."""
+    before = text[max(start, at - _REACH) : at]
+    word = before[before.rfind(" ") + 1 :]
+    spaced = text[end - 1] == " "
+    if len(word) > 4 and spaced and word.isalpha() and text[end].isupper() and word.lower() not in _SHORTENED:
+        return True  # Nine stops in ten.
+
+    quotes, following, after = _NEXT.match(text, end).groups()  # type: ignore[union-attr]
+    if not _ALPHANUMERIC.search(before) or _MARKERS.fullmatch(text, start, at + 1):
+        return False
+    if not following:
+        return after in _BULLETS and word.isalpha() and len(word) > 1 and word.lower() not in _SHORTENED
+    opens = following.lower() in _OPENERS and (len(following) > 1 or after not in ".-")
+    capital = not following[0].islower()
+    if not spaced:
+        return opens and word.isalpha() and len(word) > 1 and word.lower() not in _NEVER_LAST
+    if text[at] != "." or end > at + 2:
+        queried = text[at] != "." and text[at + 1] in ")]" and not opens  # as in "Han Chow [Hangchow?] Airfield"
+        bare = end == at + 2 and following not in ("and", "or")
+        return not queried and (capital or (bare and opens) or bool(_LOWER_CASE_START.match(text, end)))
+    if before.endswith((". ", "..", "… ")):
+        return capital and (before.endswith((". . . ", "...")) or (opens and following != "I"))
+
+    word = _LAST_WORD.search(word)[0]  # type: ignore[index]
+    lower = word.lower()
+    if lower in _NEVER_LAST and not (len(word) == 2 and word.isupper() and opens):
+        return False
+    if lower in _BEFORE_NUMBERS and (following[0].isdigit() or _ROMAN.fullmatch(following) or len(following) == 1):
+        return following in ("I", "A") and lower == "no"
+    if lower in ("a.m", "p.m") and following == "I":
+        return False
+    if len(word) == 1 and word.isalpha():
+        earlier = before[:-1].rstrip().rpartition(" ")[2].lower()
+        if word == "v" or earlier.endswith((":", ";")):  # "Roe v. Doe", and a list run into its sentence
+            return False
+        return capital and (opens or word.islower() or earlier in _LETTERED)
+    if lower in _SOMETIMES_LAST or _DOTTED.search(lower):
+        return capital and opens
+    return capital or bool(_LOWER_CASE_START.match(text, end)) or (opens and not quotes and _is_plain(lower))
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and word != "etc" and word not in _SHORTENED

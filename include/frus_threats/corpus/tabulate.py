@@ -8,7 +8,7 @@ from frus_threats.corpus.editors import classification, is_bracket
 from frus_threats.corpus.fingerprints import fingerprint
 from frus_threats.corpus.headings import kind_of, parties
 from frus_threats.corpus.records import Volume
-from frus_threats.corpus.sentences import split
+from frus_threats.corpus.sentences import split_spaced
 from frus_threats.corpus.stems import stem_texts
 
 S, I, D = pa.string(), pa.int32(), pa.date32()
@@ -94,14 +94,22 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
         position = 0
         for number, paragraph in enumerate(document.paragraphs, 1):
             role = paragraph.role
-            if role == "body":
+            if role in ("body", "subheading"):
                 role = "editorial" if editorial else "bracket" if is_bracket(paragraph.text) else role
             rows["paragraphs"].append((*key, number, paragraph.attachment, role, paragraph.footnote, paragraph.text))
-            if role == "body":
-                for text in split(paragraph.text):
+            if role in ("body", "subheading"):
+                for text in split_spaced(paragraph.text):
                     position += 1
                     rows["sentences"].append(
-                        (*key, position, number, paragraph.attachment, text, fingerprint(text), text.count(" ") >= 2)
+                        (
+                            *key,
+                            position,
+                            number,
+                            paragraph.attachment,
+                            text,
+                            fingerprint(text),
+                            role == "body" and text.count(" ") >= 2 and not is_bracket(text),
+                        )
                     )
     tables = {
         name: pa.table(list(zip(*rows[name], strict=False)) or [[] for _ in columns], schema=pa.schema(columns))

@@ -1,27 +1,89 @@
 """Reads a volume's TEI file, in the markup of 2016 or of today."""
 
-from lxml import etree
+import re
+from collections.abc import Iterator
 
-from frus_threats.corpus.records import Volume
-from frus_threats.corpus.tei_document import TEI, DocumentReader, text_of
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from frus_threats.corpus.records import Person, Volume
+from frus_threats.corpus.tei_document import DocumentReader
+from frus_threats.corpus.tei_text import TEI, XML_ID, text_of
 from frus_threats.errors import FrusError
+
+MAX_BYTES = 64 << 20
+MAX_MARKUP = 3_000_000  # Tags and attributes: each costs the parser far more memory than its bytes.
+MAX_DOCUMENTS = 20_000
+MAX_CHAPTER_DEPTH = 12
+MAX_CHAPTER_TITLE = 2_000
+
+_DIV = TEI + "div"
+_DOCUMENT_ID = re.compile(r"[\w.-]{1,64}")
 
 
 def read_tei(volume: str, content: bytes) -> Volume:
-    """Reads a whole volume, or a file that holds one document."""
-    try:
-        root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True))
-    except etree.XMLSyntaxError as error:
-        raise FrusError(f"{volume} is not well-formed XML: {error.msg}") from error
-    if root.tag not in (TEI + "TEI", TEI + "div"):
-        raise FrusError(f"{volume} is not TEI: its root element is {root.tag}")
-    title = root.find(f"{TEI}teiHeader//{TEI}title[@type='complete']")
-    result = Volume(volume, volume if title is None else text_of(title))
-    for div in root.iter(TEI + "div"):
-        if div.get("type") == "document":
-            reader = DocumentReader(div)
-            heads = (parent.find(TEI + "head") for parent in div.iterancestors(TEI + "div"))
-            reader.document.chapters = [text_of(head) for head in heads if head is not None][::-1]
-            result.documents.append(reader.document)
-            result.bad_dates += reader.bad_dates
+    """Reads a whole volume, or a file that holds one document. Raises FrusError for a file that is neither."""
+    root = _parse(volume, content)
+    result = Volume(volume, _title(root) or volume, persons=list(_persons(root)))
+    seen: set[str] = set()
+    for div, chapters in _document_divs(volume, root, []):
+        document = div.get(XML_ID, "")
+        if not _DOCUMENT_ID.fullmatch(document):
+            raise FrusError(f"{volume}: the document on line {div.sourceline} has no usable xml:id")
+        if document in seen:
+            raise FrusError(f"{volume}: two documents have the id {document}")
+        if len(seen) == MAX_DOCUMENTS:
+            raise FrusError(f"{volume} has more than the limit of {MAX_DOCUMENTS:,} documents")
+        seen.add(document)
+        reader = DocumentReader(div)
+        reader.document.chapters = chapters
+        result.documents.append(reader.document)
+        result.bad_dates += reader.bad_dates
     return result
+
+
+def _parse(volume: str, content: bytes) -> Element:
+    if len(content) > MAX_BYTES:
+        raise FrusError(f"{volume} is larger than the limit of {MAX_BYTES >> 20} MiB")
+    if content.count(b"<") + content.count(b"=") > MAX_MARKUP:
+        raise FrusError(f"{volume} has more than the limit of {MAX_MARKUP:,} tags and attributes")
+    # libxml2 itself refuses nesting past 256 elements and a run of text past 10 MB.
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False)
+    try:
+        root = etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        raise FrusError(f"{volume} is not well-formed XML, or is cut short: {error.msg}") from error
+    if root.tag not in (TEI + "TEI", _DIV):
+        raise FrusError(f"{volume} is not TEI: its root element is {root.tag[:100]}")
+    if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
+        raise FrusError(f"{volume} uses entities of its own, which are never expanded")
+    return root
+
+
+def _title(root: Element) -> str:
+    titles = root.findall(f"{TEI}teiHeader/{TEI}fileDesc/{TEI}titleStmt/{TEI}title")
+    complete = [title for title in titles if title.get("type") == "complete" and text_of(title)]
+    return ", ".join(filter(None, map(text_of, complete or titles)))
+
+
+def _document_divs(volume: str, element: Element, chapters: list[str]) -> Iterator[tuple[Element, list[str]]]:
+    """Each document under `element`, with the titles of the chapters around it, outermost first."""
+    if element.tag == _DIV:
+        if element.get("type") == "document":
+            yield element, chapters
+        elif (head := element.find(TEI + "head")) is not None and (title := text_of(head)):
+            chapters = [*chapters, title[:MAX_CHAPTER_TITLE]]
+            if len(chapters) > MAX_CHAPTER_DEPTH:
+                raise FrusError(f"{volume} nests chapters past the limit of {MAX_CHAPTER_DEPTH}")
+    for child in element.iterchildren(_DIV, TEI + "text", TEI + "group", TEI + "front", TEI + "body", TEI + "back"):
+        yield from _document_divs(volume, child, chapters)
+
+
+def _persons(root: Element) -> Iterator[Person]:
+    for name in root.iterfind(f"{TEI}text/{TEI}front//{TEI}persName[@{XML_ID}]"):
+        entry = next(name.iterancestors(TEI + "item"), None)
+        if entry is not None and entry.find(f".//{TEI}persName[@{XML_ID}]") is name:
+            printed = text_of(name)
+            yield Person(
+                name.get(XML_ID, ""), printed.strip(", "), text_of(entry).partition(printed or " ")[2].strip(",. ")
+            )

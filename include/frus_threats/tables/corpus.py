@@ -45,6 +45,7 @@ TABLES = (
         PARAGRAPH,
         ATTACHMENT,
         Column("role", "VARCHAR", "What the paragraph is: body, heading, footnote and so on."),
+        Column("footnote", "VARCHAR", "A footnote's printed number. It follows the paragraph that cites it."),
         Column("text", "VARCHAR", "The text."),
     ),
     table(

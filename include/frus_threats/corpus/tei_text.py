@@ -1,0 +1,58 @@
+"""The running text of TEI elements, with the spaces that the markup leaves out."""
+
+from lxml.etree import _Element as Element
+
+TEI = "{http://www.tei-c.org/ns/1.0}"
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+NOTE = TEI + "note"
+# "uh-oh" holds a typist's query to the editors.
+NOTES = frozenset({NOTE, TEI + "uh-oh"})
+NAMES = frozenset({TEI + "persName", TEI + "gloss"})
+SPACED = frozenset(
+    TEI + name
+    for name in ("lb", "gap", "label", "cell", "row", "item", "list", "head", "p", "quote", "signed", "affiliation")
+)
+
+
+def text_of(element: Element, notes: list[Element] | None = None) -> str:
+    """The element's text on one line. The notes inside it are left out, and added to `notes`."""
+    parts = [element.text or " "]
+    for child in element:
+        add_inline(child, parts, [] if notes is None else notes)
+    return " ".join("".join(parts).split())
+
+
+def add_inline(element: Element, parts: list[str], notes: list[Element]) -> None:
+    """Adds the element's text and tail to `parts`, which is never empty and holds no empty string."""
+    tag, tail = element.tag, element.tail
+    if tag in NOTES:
+        notes.append(element)
+        if tail and tail[0].isalnum():
+            parts.append(" ")
+    else:
+        if spaced := tag in SPACED:
+            parts.append(" ")
+        if text := element.text:
+            if parts[-1][-1] != " " and _lacks_space(parts[-1], text, tag):
+                parts.append(" ")
+            parts.append(text)
+        if len(element):
+            for child in element:
+                add_inline(child, parts, notes)
+        if spaced or (tail and tail[0] != " " and _lacks_space(parts[-1], tail, tag)):
+            parts.append(" ")
+    if tail:
+        parts.append(tail)
+
+
+def _lacks_space(before: str, after: str, tag: object) -> bool:
+    """Whether a tag stands in for a space, as in "(c)<hi>Next", but not in "<gloss>ICBM</gloss>s" or "U.<hi>S"."""
+    if not after[0].isalpha():
+        return False
+    if before[-1] in ":;,)]?!”":
+        return True
+    if before[-1] == ".":
+        if before[-2:-1].isdigit() and after[:2].isupper():  # a file number, such as 501.BC
+            return False
+        return after[1:2] not in ("", ".") or (len(before) > 2 and before[-3:-1].isalpha())
+    return before[-1].islower() and after[0].isupper() and not before.endswith(("Mc", "Mac"))
