@@ -1,7 +1,7 @@
 """Where things are, and what the environment asks for."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from frus_threats.errors import FrusError
@@ -25,6 +25,8 @@ class Settings:
     default_labels: Path
     workers: int
     demo: bool
+    # A hub name with its revision, as name@revision, or a folder. Empty for the default.
+    encoder: str = field(default_factory=lambda: os.environ.get("FRUS_ENCODER", "").strip())
 
     @classmethod
     def load(cls, home: Path | None = None) -> "Settings":

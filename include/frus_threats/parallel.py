@@ -1,0 +1,41 @@
+"""Spreading one task's work over the machine's cores."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def map_in_processes(function: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+    if min(workers, len(items)) <= 1:
+        yield from map(function, items)
+        return
+    # Inside an Airflow task, only fork works.
+    pool = ProcessPoolExecutor(min(workers, len(items)), multiprocessing.get_context("fork"), _end_with_parent)
+    try:
+        yield from pool.map(function, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
+    """As few batches as hold `size` items at most, dealt out evenly."""
+    count = -(-len(items) // size)
+    return [list(items[start::count]) for start in range(count)]
+
+
+def _end_with_parent() -> None:
+    """A worker that outlived a killed task would wait for ever, and keep the task's locks."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

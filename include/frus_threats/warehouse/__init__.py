@@ -1,0 +1,1 @@
+"""Ingest, checks and publishing."""

@@ -1,0 +1,87 @@
+"""Opening frus.duckdb, and replacing it without losing a user's writes."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import duckdb
+
+from frus_threats.errors import FrusError
+from frus_threats.store.files import put_in_place
+from frus_threats.store.query import CONFIG, literal, open_memory
+
+# DuckDB 1.x clients cannot open the default format of 2.0.
+STORAGE_VERSION = "v1.2.0"
+
+
+class DatabaseHeld(FrusError):
+    """Another process has the database open for writing."""
+
+
+def open_read_only(database: Path) -> duckdb.DuckDBPyConnection:
+    try:
+        return duckdb.connect(database, read_only=True, config={**CONFIG})
+    except duckdb.Error as error:
+        if "lock" not in str(error).replace(str(database), ""):
+            raise FrusError(
+                f"Cannot open {database}: {error}\nMove the file away, and `frus-threats publish` rebuilds it."
+            ) from error
+        holder = re.search(r"held in (.+?\(PID \d+\))", str(error))
+        raise DatabaseHeld(
+            f"{holder[1] if holder else 'Another process'} has {database} open for writing. "
+            "Close that connection, or open it with read_only=True."
+        ) from error
+
+
+@contextmanager
+def edited_copy(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection to a copy, which replaces the database when the block ends well. One caller at a time."""
+    copy = database.with_name(f".{database.name}.partial")
+    _recover(database, copy)
+    existed = database.exists()
+    with ExitStack() as held:
+        if existed:
+            # The shared lock keeps writers out until the rename. POSIX drops it when any descriptor
+            # of the file is closed, so the one that is copied from stays open too.
+            held.enter_context(open_read_only(database))
+            original = held.enter_context(database.open("rb"))
+        try:
+            if existed:
+                with copy.open("wb") as target:
+                    shutil.copyfileobj(original, target, 2**24)
+                shutil.copymode(database, copy)
+                if _log_of(database).exists():
+                    shutil.copyfile(_log_of(database), _log_of(copy))
+            with open_memory(database.parent) as connection:
+                options = "" if existed else f"(STORAGE_VERSION '{STORAGE_VERSION}')"
+                connection.execute(f"ATTACH {literal(copy)} AS frus {options}; USE frus")
+                yield connection
+                connection.execute("CHECKPOINT frus")
+            if database.exists() and not existed:
+                raise DatabaseHeld(f"Another process created {database} meanwhile.")
+            # A writer that crashed left its log, which the copy has taken in and must not meet again.
+            if _log_of(database).exists():
+                _log_of(database).replace(_parked_log(database))
+            put_in_place(copy, database)
+        finally:
+            _recover(database, copy)
+
+
+def _recover(database: Path, copy: Path) -> None:
+    """Undoes a replacement that did not get as far as the rename, and clears up after one that did."""
+    parked = _parked_log(database)
+    unfinished = copy.exists() and database.exists() and database.stat().st_mtime <= copy.stat().st_mtime
+    if parked.exists() and unfinished and not _log_of(database).exists():
+        parked.replace(_log_of(database))
+    for leftover in (parked, copy, _log_of(copy)):
+        leftover.unlink(missing_ok=True)
+
+
+def _log_of(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")
+
+
+def _parked_log(database: Path) -> Path:
+    return database.with_name(f".{database.name}.parked-wal")

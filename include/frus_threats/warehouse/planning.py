@@ -1,0 +1,55 @@
+"""Which volumes need to be read."""
+
+import logging
+from collections.abc import Sequence
+from typing import TypedDict
+
+from frus_threats.collections import Collection
+from frus_threats.errors import FrusError
+from frus_threats.parallel import batches
+from frus_threats.sources import open_source
+from frus_threats.store import Store
+from frus_threats.warehouse.states import UNSETTLED, reader_version, record_state, settled_key, volume_states
+
+log = logging.getLogger(__name__)
+
+# A task costs Airflow several times the work of one TEI volume. A volume from the site takes hours.
+BATCH_SIZE = {"tei": 24, "html": 1}
+
+
+class Job(TypedDict):
+    volume: str
+    version: str
+    forced: bool
+
+
+def plan_ingest(store: Store, collection: Collection, force: Sequence[str] = ()) -> list[list[Job]]:
+    """Batches of the volumes that are new, changed or forced. Records the ones that the source lacks."""
+    source = open_source(store.settings)
+    versions = source.listing(collection.lists)
+    if unknown := sorted(set(force) - versions.keys()):
+        raise FrusError(
+            f"Cannot force {', '.join(unknown)}: not a volume of {collection.name} in {source.description}."
+        )
+
+    states = volume_states(store)
+    known = {volume.lower(): volume for volume in (*states, *versions)}
+    named = {known.get(entry.volume.lower(), entry.volume) for entry in collection.entries if not entry.is_pattern}
+    absent = sorted({*named, *filter(collection.lists, states)} - versions.keys())
+    jobs = [
+        Job(volume=volume, version=version, forced=volume in force)
+        for volume, version in sorted(versions.items())
+        if volume in force or volume not in states or states[volume].key != settled_key(version)
+    ]
+    unchanged = len(versions) - len(jobs)
+    for volume in absent:
+        corpus, raw = store.record(f"corpus/{volume}"), store.record(f"raw/{volume}")
+        if not corpus:
+            record_state(store, volume, UNSETTLED, "missing", "The source does not have it.")
+        elif raw and raw.info["sha256"] == corpus.info["sha256"] and corpus.info["reader"] != reader_version():
+            jobs.append(Job(volume=volume, version=raw.key, forced=False))
+        else:
+            record_state(store, volume, UNSETTLED, "withdrawn", "The source no longer has it. Its rows stay.")
+
+    log.info(f"{collection.name}: {len(jobs)} volumes to read, {unchanged} unchanged, {len(absent)} not in the source")
+    return batches(jobs, BATCH_SIZE[source.format])

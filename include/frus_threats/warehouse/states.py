@@ -1,0 +1,40 @@
+"""What became of each volume that was asked for."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from frus_threats.store import Record, Store, code_version, digest
+
+State = Literal["loaded", "no_documents", "missing", "withdrawn", "set_aside"]
+# The key of a state that settles nothing, so that the volume is tried again.
+UNSETTLED = ""
+
+
+def reader_version() -> str:
+    return code_version("corpus/*.py", "corpus/names/*.yaml", "tables/corpus.py")
+
+
+def settled_key(version: str) -> str:
+    """The key of a volume's state once this version of its file has met this version of the code."""
+    return digest(version, reader_version(), code_version("warehouse/checks.py", "warehouse/checks.sql"))
+
+
+def volume_states(store: Store) -> dict[str, Record]:
+    return {name.removeprefix("states/"): record for name, record in store.records("states").items()}
+
+
+def record_state(
+    store: Store,
+    volume: str,
+    key: str,
+    state: State,
+    reason: str | None = None,
+    checks: Sequence[dict[str, Any]] = (),
+) -> None:
+    corpus = store.record(f"corpus/{volume}")
+    row = {"state": state, "reason": reason, "sha256": corpus.info["sha256"] if corpus else None}
+    info = {**row, "warnings": [check["name"] for check in checks if check["outcome"] == "warned"]}
+    before = store.record(f"states/{volume}")
+    if not before or (before.key, before.info) != (key, info):
+        tables = {"volume_states": [{"volume": volume, **row}], "checks": list(checks)}
+        store.put(f"states/{volume}", key, tables, volume=volume, info=info)

@@ -1,0 +1,88 @@
+"""What is loaded, stale or set aside. Reads records only, so it is quick and never blocked."""
+
+from dataclasses import dataclass
+
+from frus_threats.collections import load_collections
+from frus_threats.store import Record, Store, digest
+from frus_threats.warehouse.states import reader_version
+
+PUBLISHED = "published"
+
+
+@dataclass(frozen=True)
+class VolumeStatus:
+    volume: str
+    state: str
+    reason: str | None
+    warnings: list[str]
+    title: str | None
+    documents: int
+    sentences: int
+
+
+@dataclass(frozen=True)
+class CollectionStatus:
+    name: str
+    has_run: bool
+    volumes: list[str]
+    documents: int
+    sentences: int
+    missing: list[str]
+
+
+@dataclass(frozen=True)
+class Status:
+    collections: list[CollectionStatus]
+    volumes: list[VolumeStatus]
+    # One sentence for each thing that is behind its inputs.
+    stale: list[str]
+
+
+def rows_key(records: list[Record]) -> str:
+    return digest(sorted(record.folder for record in records if record.tables))
+
+
+def summarise(store: Store) -> Status:
+    live = store.live()
+    records = {record.name: record for record in live}
+    volumes = [
+        _volume(state, records.get(f"corpus/{state.volume}")) for state in live if state.name.startswith("states/")
+    ]
+    collections = []
+    for name, collection in load_collections(store.settings).items():
+        members = records.get(f"collections/{name}")
+        sizes = members.info if members else {"volumes": [], "documents": 0, "sentences": 0}
+        missing = [each.volume for each in volumes if each.state == "missing" and collection.lists(each.volume)]
+        collections.append(CollectionStatus(name, members is not None, **sizes, missing=missing))
+    return Status(collections, volumes, _stale(store, records))
+
+
+def _volume(state: Record, corpus: Record | None) -> VolumeStatus:
+    rows = corpus.info if corpus else {}
+    return VolumeStatus(
+        str(state.volume),
+        state.info["state"],
+        state.info["reason"],
+        state.info["warnings"],
+        rows.get("title"),
+        rows.get("documents", 0),
+        rows.get("sentences", 0),
+    )
+
+
+def _stale(store: Store, records: dict[str, Record]) -> list[str]:
+    stale = []
+    corpus = [record for name, record in records.items() if name.startswith("corpus/")]
+    if outdated := sum(record.info["reader"] != reader_version() for record in corpus):
+        stale.append(f"{outdated} volumes were read by an earlier release. Their next ingest reads them again.")
+    scored = {record.volume for record in records.values() if "scores" in record.tables}
+    if unscored := sum(record.volume not in scored for record in corpus):
+        stale.append(f"{unscored} volumes have no scores yet. The next refresh scores them.")
+    published = records.get(PUBLISHED)
+    if published and published.info["waiting"]:
+        stale.append(f"Publishing waits: {published.info['waiting']}")
+    elif corpus and not (
+        published and published.key == rows_key(list(records.values())) and store.settings.database.exists()
+    ):
+        stale.append("frus.duckdb is behind the files. The next run, or `frus-threats publish`, brings it up to date.")
+    return stale

@@ -1,0 +1,30 @@
+"""What several test files need."""
+
+from frus_threats.collections import find_collection
+from frus_threats.tables import TABLES
+from frus_threats.warehouse.database import open_read_only
+from frus_threats.warehouse.ingest import ingest_batch
+from frus_threats.warehouse.membership import update_memberships
+from frus_threats.warehouse.planning import plan_ingest
+
+# These hold the time or id of a run.
+LOGS = {"results", "refreshes"}
+
+
+def ingest(store, name, force=()):
+    """Does what a collection's DAG does before it publishes. Returns the volumes that were read."""
+    plan = plan_ingest(store, find_collection(store.settings, name), force)
+    for batch in plan:
+        ingest_batch(store, batch)
+    update_memberships(store, name)
+    return sorted(job["volume"] for batch in plan for job in batch)
+
+
+def published_rows(database, tables=None):
+    """Each table's rows in order, without the columns that hold a time or a run's id."""
+    rows = {}
+    with open_read_only(database) as connection:
+        for name in tables or [name for name, table in TABLES.items() if not table.is_view and name not in LOGS]:
+            kept = [f'"{c.name}"' for c in TABLES[name].columns if c.type != "TIMESTAMP" and c.name != "run_id"]
+            rows[name] = connection.sql(f'SELECT {", ".join(kept)} FROM "{name}" ORDER BY ALL').fetchall()
+    return rows
