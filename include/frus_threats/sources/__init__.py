@@ -14,6 +14,10 @@ def open_source(settings: Settings) -> Source:
         from frus_threats.sources.github import GitHubSource
 
         return GitHubSource()
+    if settings.source == "site":
+        from frus_threats.sources.site.source import SiteSource
+
+        return SiteSource(settings)
     from frus_threats.sources.folder import FolderSource
 
     return FolderSource(Path(settings.source))

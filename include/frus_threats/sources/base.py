@@ -9,7 +9,7 @@ from frus_threats.errors import FrusError
 
 log = logging.getLogger("frus_threats.sources")
 
-MAX_VOLUME_BYTES = 128 * 2**20
+MAX_VOLUME_BYTES = 64 * 2**20
 OTHER_SOURCES = "Set FRUS_SOURCE to a folder of TEI volumes, or try `make demo`, which needs no network."
 # Ids end up in file names and addresses.
 _SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")

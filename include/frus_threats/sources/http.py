@@ -17,7 +17,8 @@ from frus_threats.sources.faults import Fault, NoRoute, body_fault, connection_f
 
 T = TypeVar("T")
 
-USER_AGENT = "frus-threats (research crawler for the Foreign Relations of the United States)"
+NAME = "frus-threats"
+USER_AGENT = f"{NAME} (research crawler for the Foreign Relations of the United States)"
 RETRY = Retry(total=3, connect=1, backoff_factor=1)
 CONNECT_SECONDS = 4.0
 SILENCE_SECONDS = 45.0

@@ -1,0 +1,1 @@
+"""history.state.gov, crawled a page at a time."""
