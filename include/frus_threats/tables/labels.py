@@ -1,21 +1,145 @@
 """Labels, and how they attach to the corpus."""
 
-from frus_threats.tables.declare import CONSTRUCT, DOCUMENT, FINGERPRINT, VOLUME, Column, table
+from frus_threats.tables.declare import CONSTRUCT, DOCUMENT, FINGERPRINT, POSITION, VOLUME, Column, table, view
+
+VALUE = Column("value", "INTEGER", "1 for yes, 0 for no.")
+CODER = Column(
+    "coder", "VARCHAR", "Who gave the label. The default labels, which are model-labelled, have default-model."
+)
+CODER_KIND = Column("coder_kind", "VARCHAR", "person or model. A person's label outranks a model's.")
+OTHER_CODER = Column("other_coder", "VARCHAR", "The coder compared with.")
+STRATUM = Column("stratum", "VARCHAR", "The default stratum, or the collection, that a random sentence was drawn from.")
+GIVEN_DOCUMENT = Column("given_document", "VARCHAR", "The document's id when the label was given.")
+GIVEN_AT = Column("given_at", "TIMESTAMP", "When the answer was given, in UTC. Null for a default label.")
+TEXT = Column("text", "VARCHAR", "The sentence as the coder saw it. Null for a default label.")
+DRAW = Column("draw", "VARCHAR", "The recorded draw through which the answer was given, if any.")
+LABEL = (
+    CONSTRUCT,
+    VALUE,
+    CODER,
+    CODER_KIND,
+    Column(
+        "sample",
+        "VARCHAR",
+        "How the sentence was chosen: random, enriched, uncertain, second_opinion, reading or imported. "
+        "Only random may evaluate or estimate a rate.",
+    ),
+    STRATUM,
+    Column(
+        "inclusion_probability",
+        "DOUBLE",
+        "The sentence's chance of being drawn: in the default sample for a default label, else in the users' draws. "
+        "label_coverage has the chance for both together.",
+    ),
+    DRAW,
+    GIVEN_AT,
+    TEXT,
+)
 
 TABLES = (
     table(
+        "constructs",
+        "What can be labelled and measured.",
+        CONSTRUCT,
+        Column("codebook", "VARCHAR", "The definition that coders follow."),
+        Column("words", "VARCHAR[]", "Search words that find the first sentences to label."),
+        Column("built_in", "BOOLEAN", "False for a user's own construct."),
+    ),
+    table(
+        "given_labels",
+        "The labels as they were given, whatever has become of their sentences. Query labels instead.",
+        VOLUME,
+        GIVEN_DOCUMENT,
+        FINGERPRINT,
+        *LABEL,
+    ),
+    table(
+        "label_places",
+        "Where each labelled sentence stands in the loaded text. Query labels instead.",
+        VOLUME,
+        GIVEN_DOCUMENT,
+        FINGERPRINT,
+        DOCUMENT,
+        POSITION,
+    ),
+    view(
         "labels",
         "Each coder's current label for a sentence and construct. The defaults are model-labelled.",
         VOLUME,
         DOCUMENT,
         FINGERPRINT,
-        Column("position", "INTEGER", "The sentence that the label attaches to. Null if it finds none."),
+        Column("position", "INTEGER", "The sentence that the label attaches to. Null if the label is unattached."),
+        *LABEL,
+        GIVEN_DOCUMENT,
+    ),
+    table(
+        "label_history",
+        "Every answer that users have given, with those since corrected or undone.",
+        VOLUME,
+        GIVEN_DOCUMENT,
+        FINGERPRINT,
         CONSTRUCT,
-        Column("value", "INTEGER", "1 for yes, 0 for no."),
-        Column("coder", "VARCHAR", "Who gave the label."),
-        Column("coder_kind", "VARCHAR", "person or model. A person's label outranks a model's."),
-        Column("sample", "VARCHAR", "How the sentence was chosen. Only random may evaluate or estimate a rate."),
-        Column("stratum", "VARCHAR", "The frame of a random draw."),
-        Column("inclusion_probability", "DOUBLE", "The sentence's chance of being in the random sample."),
+        Column("value", "INTEGER", "1 for yes, 0 for no, null for a skip."),
+        CODER,
+        Column("queue", "VARCHAR", "random, uncertain, second_opinion, reading or imported."),
+        DRAW,
+        GIVEN_AT,
+        Column("undone_at", "TIMESTAMP", "When the coder took the answer back, in UTC."),
+    ),
+    table(
+        "random_draws",
+        "The random draws that users have made.",
+        Column("draw", "VARCHAR", "Id of the draw."),
+        Column("frame", "VARCHAR", "Id of the set of sentences drawn from. Draws on one frame are pooled."),
+        STRATUM,
+        Column("sentences", "BIGINT", "Sentences in the frame."),
+        Column("seed", "BIGINT", "The seed that, with the frame, fixes the order."),
+        Column("drawn_at", "TIMESTAMP", "When the draw was made, in UTC."),
+    ),
+    table(
+        "label_coverage",
+        "The documents whose sentences could have been drawn for the random labels.",
+        CONSTRUCT,
+        VOLUME,
+        DOCUMENT,
+        Column("frames", "VARCHAR[]", "The default strata, and the frames of users' draws, that hold the document."),
+        Column("inclusion_probability", "DOUBLE", "A sentence's chance of being drawn from at least one of them."),
+    ),
+    table(
+        "memo_labels",
+        "Model-labelled whole documents, a simple random sample.",
+        VOLUME,
+        DOCUMENT,
+        Column("draw_order", "INTEGER", "Order in the draw, from 1."),
+        Column("inclusion_probability", "DOUBLE", "The document's chance of being in the sample."),
+        Column("threat", "INTEGER", "1 if any passage shows a perceived threat."),
+        Column("degree", "INTEGER", "The highest degree of any passage: 0 none, 1 concern, 2 danger."),
+        Column("issued", "INTEGER", "1 if any passage makes, reports or proposes an issued threat."),
+        Column("central", "INTEGER", "1 if a perceived threat is a main subject."),
+        CODER,
+        CODER_KIND,
+    ),
+    table(
+        "agreement",
+        "How far coders agree on the sentences that they share.",
+        CONSTRUCT,
+        Column("coder", "VARCHAR", "A coder, or (people) for all people together."),
+        OTHER_CODER,
+        Column("sentences", "INTEGER", "Sentences that both have labelled."),
+        Column("disagreements", "INTEGER", "Those on which they differ."),
+        Column("alpha", "DOUBLE", "Krippendorff's alpha. Null where all labels are the same, as it is then undefined."),
+    ),
+    table(
+        "disagreements",
+        "The sentences on which two coders differ.",
+        CONSTRUCT,
+        VOLUME,
+        DOCUMENT,
+        FINGERPRINT,
+        TEXT,
+        CODER,
+        VALUE,
+        OTHER_CODER,
+        Column("other_value", "INTEGER", "The other coder's label."),
     ),
 )

@@ -1,0 +1,114 @@
+"""Which labels are a random sample, of what, and with what inclusion probability."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+
+import pandas as pd
+
+from frus_threats.labels.journal import Journal, SentenceKey
+
+# A draw that is mostly blank was picked over, not worked through, and is no random sample.
+MIN_ANSWERED_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A set of sentences, and the simple random sample of it that has labels for one construct."""
+
+    name: str
+    stratum: str
+    construct: str
+    probability: float
+    # The document ids of each volume; None stands for the whole volume.
+    documents: Mapping[str, frozenset[str] | None]
+    sample: frozenset[SentenceKey]
+
+    def covers(self, volume: str, document: str) -> bool:
+        documents = self.documents.get(volume, frozenset())
+        return documents is None or document in documents
+
+
+def inclusion_probability(frames: Iterable[Frame], volume: str, document: str) -> float:
+    """The chance of being drawn at least once. Draws on different frames are independent."""
+    chances = (frame.probability for frame in frames if frame.covers(volume, document))
+    return reduce(lambda either, chance: either + chance - either * chance, chances, 0.0)
+
+
+def default_frames(defaults: pd.DataFrame) -> list[Frame]:
+    frames = []
+    for (construct, stratum), rows in defaults[defaults["sample"] == "random"].groupby(["construct", "stratum"]):
+        sample = frozenset(map(SentenceKey, rows.volume.tolist(), rows.document.tolist(), rows.fingerprint.tolist()))
+        probability = float(rows.inclusion_probability.iloc[0])
+        frames.append(Frame(stratum, stratum, construct, probability, dict.fromkeys(rows.volume.unique()), sample))
+    return frames
+
+
+def drawn_frames(journal: Journal, *, people_only: bool = False) -> list[Frame]:
+    """The frames of users' draws. Draws on one frame pool into one simple random sample."""
+    labelled: dict[str, set[SentenceKey]] = defaultdict(set)
+    answered: dict[tuple[str, str], set[SentenceKey]] = defaultdict(set)
+    for construct, draw, *key in journal.execute(
+        "SELECT construct, draw, volume, document, fingerprint FROM standing "
+        "WHERE value NOT NULL AND (coder_kind = 'person' OR NOT ?) ORDER BY id",
+        [people_only],
+    ):
+        labelled[construct].add(SentenceKey(*key))
+        if draw:
+            answered[construct, draw].add(SentenceKey(*key))
+
+    samples: dict[tuple[str, str], set[SentenceKey]] = defaultdict(set)
+    strata: dict[str, str] = {}
+    for (construct, draw), keys in answered.items():
+        frame, stratum = journal.execute("SELECT frame, stratum FROM draws WHERE draw = ?", [draw]).fetchone()
+        strata.setdefault(frame, stratum)
+        samples[construct, frame] |= worked_through(draw_order(journal, draw), keys, labelled[construct])
+
+    frames = []
+    for (construct, frame), sample in samples.items():
+        if sample:
+            size, ids = journal.execute("SELECT sentences, documents FROM frames WHERE frame = ?", [frame]).fetchone()
+            documents = {volume: frozenset(documents) for volume, documents in json.loads(ids).items()}
+            frames.append(Frame(frame, strata[frame], construct, len(sample) / size, documents, frozenset(sample)))
+    return frames
+
+
+def draw_order(journal: Journal, draw: str) -> list[SentenceKey]:
+    rows = journal.execute("SELECT volume, document, fingerprint FROM drawn WHERE draw = ? ORDER BY rank", [draw])
+    return [SentenceKey(*row) for row in rows]
+
+
+def worked_through(
+    order: list[SentenceKey], answered: set[SentenceKey], labelled: set[SentenceKey]
+) -> set[SentenceKey]:
+    """The labelled sentences of a draw, up to where its coder stopped.
+
+    Any start of a random order is a simple random sample. It includes the sentences that were not offered
+    because they had a label already: leaving them out would leave out the hard cases that Uncertain had found.
+    """
+    reach = given = blank = 0
+    for rank, key in enumerate(order, 1):
+        blank += key not in labelled
+        given += key in answered
+        if key in answered and given >= MIN_ANSWERED_SHARE * (given + blank):
+            reach = rank
+    return labelled.intersection(order[:reach])
+
+
+def with_design(labels: pd.DataFrame, frames: list[Frame]) -> pd.DataFrame:
+    """Sets sample, stratum and inclusion_probability on the labels of sentences that `frames` drew."""
+    design = {}
+    for construct in {frame.construct for frame in frames}:
+        own = [frame for frame in frames if frame.construct == construct]
+        for frame in reversed(own):
+            for key in frame.sample:
+                design[construct, *key] = (frame.stratum, inclusion_probability(own, key.volume, key.document))
+    keys = zip(
+        *(labels[name].tolist() for name in ("construct", "volume", "given_document", "fingerprint")), strict=True
+    )
+    found = pd.DataFrame(
+        [design.get(key, (None, None)) for key in keys], labels.index, ["stratum", "inclusion_probability"]
+    ).astype({"stratum": "str", "inclusion_probability": float})
+    return labels.assign(sample=labels["sample"].mask(found.stratum.notna(), "random"), **found)

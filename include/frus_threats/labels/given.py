@@ -1,0 +1,31 @@
+"""Every coder's current labels, as they were given."""
+
+import pandas as pd
+
+from frus_threats.labels.defaults import default_labels
+from frus_threats.labels.frames import drawn_frames, with_design
+from frus_threats.labels.journal import Journal, select
+from frus_threats.store import Store
+from frus_threats.tables import TABLES
+
+
+def given_labels(store: Store, journal: Journal) -> pd.DataFrame:
+    """The defaults, then users' labels from oldest to newest."""
+    own = select(journal, "SELECT * FROM current_labels ORDER BY id").rename(columns={"document": "given_document"})
+    # Whether an answer from a draw counts as random is for the frames to say.
+    own = with_design(own.assign(sample=own.queue.replace("random", "imported")), drawn_frames(journal))
+    defaults = default_labels(store).rename(columns={"document": "given_document"})
+    labels = pd.concat([defaults, own], ignore_index=True)
+    return labels[TABLES["given_labels"].column_names].astype({"value": int})
+
+
+def verdicts(labels: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """One label for each group. People outrank models; then the majority decides, and then the newest.
+
+    Takes labels from oldest to newest.
+    """
+    labels = labels.drop_duplicates([*by, "coder"], keep="last")
+    labels = labels.assign(person=labels.coder_kind == "person")
+    labels["votes"] = labels.groupby([*by, "person", "value"], dropna=False).value.transform("size")
+    ranked = labels.sort_values(["person", "votes"], kind="stable")
+    return ranked.drop_duplicates(by, keep="last").drop(columns=["person", "votes"])

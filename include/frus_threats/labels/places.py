@@ -1,0 +1,54 @@
+"""Finding a label's sentence in the text that is loaded now."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from frus_threats.labels.journal import open_journal
+from frus_threats.store import Record, Store, digest
+
+
+def corpus_records(store: Store, volumes: Iterable[str] | None = None) -> dict[str, Record]:
+    """The loaded volumes, or those among `volumes`, by volume id."""
+    loaded = {name.removeprefix("corpus/"): record for name, record in store.records("corpus").items()}
+    return loaded if volumes is None else {volume: loaded[volume] for volume in sorted(volumes) if volume in loaded}
+
+
+def place(store: Store, corpus: Record, keys: pd.DataFrame, columns: Iterable[str] = ()) -> pd.DataFrame:
+    """The sentence of each (given_document, fingerprint) that finds one in a volume.
+
+    A fingerprint that its document no longer holds is enough if just one other document does.
+    A sentence that a document repeats is found where it first stands.
+    """
+    sentences = store.read(corpus, "sentences", ["volume", "document", "position", "fingerprint", *columns])
+    wanted = pa.array(keys.fingerprint.tolist(), pa.string())
+    candidates = sentences.filter(pc.is_in(sentences["fingerprint"], wanted)).to_pandas()
+    candidates = candidates.sort_values("position", kind="stable").drop_duplicates(["document", "fingerprint"])
+    candidates["unique"] = ~candidates.fingerprint.duplicated(keep=False)
+    pairs = keys[["given_document", "fingerprint"]].drop_duplicates().merge(candidates, on="fingerprint")
+    return pairs[pairs.unique | (pairs.document == pairs.given_document)].drop(columns="unique")
+
+
+def find_homes(store: Store) -> None:
+    """Looks through all volumes for the sentences that were labelled as bare text, and have not been found yet."""
+    with open_journal(store) as journal:
+        homeless = [row[0] for row in journal.execute("SELECT DISTINCT fingerprint FROM history WHERE volume IS NULL")]
+    if not homeless:
+        return
+    corpus = list(corpus_records(store).values())
+    key = digest(sorted(homeless), [(record.name, record.key) for record in corpus])
+    if store.is_current("label_search", key):
+        return
+    with store.connect(corpus) as files:
+        files.register("homeless", pa.table({"fingerprint": homeless}))
+        homes = files.sql(
+            "SELECT DISTINCT ON (fingerprint) fingerprint, volume, document "
+            "FROM sentences SEMI JOIN homeless USING (fingerprint) ORDER BY fingerprint, volume, document"
+        ).fetchall()
+    if not homes:
+        store.put("label_search", key)
+        return
+    with open_journal(store, write=True) as journal:
+        journal.executemany("INSERT OR IGNORE INTO homes VALUES (?, ?, ?)", homes)
