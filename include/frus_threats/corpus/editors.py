@@ -1,6 +1,7 @@
 """The editors' own words: brackets in the text, and the marking that a source note reports."""
 
 import re
+from collections.abc import Iterable
 
 _BRACKET = re.compile(r"[\[\]]")
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -11,6 +12,8 @@ _MARKING = re.compile(
     r"|no classification marking)(?=[.;,/—–(]| \(|$)",
     re.IGNORECASE,
 )
+_PRINTED_MARKING = re.compile(r"(top secret|secret|confidential|restricted|official use only)\b", re.IGNORECASE)
+_LONGEST_MARKING_LINE = 60
 
 
 def is_bracket(text: str) -> bool:
@@ -26,7 +29,8 @@ def is_bracket(text: str) -> bool:
     return not _WORD.search(text, start) or (depth > 0 and text.startswith(_OMISSIONS))
 
 
-def classification(source_note: str | None) -> str | None:
-    """The first marking that stands as a phrase of its own, such as "top secret"."""
-    marking = _MARKING.search(source_note or "")
+def classification(source_note: str | None, first_lines: Iterable[str] = ()) -> str | None:
+    """The marking in the source note, such as "top secret". Older volumes print it in a short line above the text."""
+    printed = (_PRINTED_MARKING.match(line) for line in first_lines if len(line) <= _LONGEST_MARKING_LINE)
+    marking = _MARKING.search(source_note or "") or next(filter(None, printed), None)
     return marking[1].lower() if marking else None

@@ -2,25 +2,101 @@
 
 import re
 
-_NUMBER = re.compile(r"^(?:No\. ?\d+[a-z]?\.?|\d+[A-Za-z]?\.) ?")
-_KINDS = [
-    ("editorial_note", r"^editorial note"),
-    ("memorandum_of_conversation", r"^memorandum of .{0,20}conversation"),
-    ("telegram", "telegram"),
-    ("memorandum", "memorandum"),
-    ("letter", "letter"),
-]
+from frus_threats.corpus.dates import MONTH
+from frus_threats.corpus.word_lists import word_list
+
+_LONGEST = 600
+_NUMBER = re.compile(r"^(?:No\. ?\d+[a-z]?\.?|\d+[A-Za-z]?\.)(?!\d) ?")
+_STRAY_SPACE = re.compile(r"(?<=\() | (?=[),]|\.$)")
+_KINDS = {
+    "editorial_note": r"^\[?editorial notes?\b",
+    "conversation": r"(?:(?:memorand|record|transcript|notes?|minutes|summary)\w* of (?:\w+ ){0,3})?"
+    r"(?:conversation|discussion|conference with|telephone call|telcon)",
+    "meeting": r"(?:(?:memorand|record|notes?|summary)\w* o[fn] (?:\S+ ){0,7})?(?:meeting|minutes)|record of action",
+    "telegram": r"telegram|cablegram|cable\b",
+    "airgram": r"airgram",
+    "despatch": r"d[ei]spatch|instruction",
+    "directive": r"(?:decision|study|review) memorandum (?:no\. ?)?\d|national security \w+ memorandum|directive",
+    "intelligence": r"(?:national )?intelligence (?:\w+ )?(?:estimate|memorandum|note|report|cable|brief|checklist)",
+    "memorandum": r"memorand",
+    "letter": r"letter",
+    "message": r"message",
+    "note": r"aide[- ]m[ée]moire|notes?\b",
+    "statement": r"address\b|remarks|statement|speech|press (?:release|conference)|interview|communiqu",
+    "report": r"report|paper|study|estimate",
+    "diary": r"diary",
+}
+_KIND = re.compile(r"\b(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()) + ")")
+_DATE = re.compile(rf",? \[?(?:{MONTH} \d|undated)")
+_FROM = re.compile(r" (?:[Ff]rom|[Bb]y|(?:Prepared|Drafted|prepared) (?:in|at)) ")
+_TO = re.compile(r" (?:to|for(?= the President\b)) ")
+_ONLY_TO = re.compile(
+    r"^(?:\S+ ){1,4}?(?:[Tt]o|(?<=andum )[Ff]or|(?<=Prepared )for) (?!(?:the )?(?:[Rr]ecord|[Ff]ile))"
+)
+_BARE = re.compile(r"(?:The|Mr\.?|[A-Z]\w+) .*\bto ")
+_ARTICLE = re.compile(r"^[Tt]he ")
+_ATTACHED = word_list("attached_to")
 
 
 def without_number(heading: str) -> str:
     """The title in a heading such as "52. Telegram From …"."""
-    return _NUMBER.sub("", heading)
+    return _STRAY_SPACE.sub("", _NUMBER.sub("", heading))
 
 
-def kind_of(title: str) -> str:
-    return next((kind for kind, pattern in _KINDS if re.search(pattern, title.lower())), "other")
+def kind_of(title: str, source_note: str | None = None) -> str:
+    """The first kind that the title names. Older volumes print only "A to B", and say "Telegram" in the source note."""
+    if named := _named_kind(title):
+        return named.lastgroup or "other"
+    if ": telegram" in (source_note or "")[:_LONGEST].lower():
+        return "telegram"
+    if ": airgram" in (source_note or "")[:_LONGEST].lower():
+        return "airgram"
+    return "letter" if all(parties(title)) else "other"
 
 
-def parties(title: str) -> tuple[str | None, str | None]:
-    found = re.search(r"[Ff]rom (?:the )?(.+) to (?:the )?(.+)", title[:500])
-    return (found[1], found[2]) if found else (None, None)
+def _named_kind(title: str) -> re.Match[str] | None:
+    named = _KIND.search(title[:_LONGEST].lower())
+    # In "The Delegation at the Meeting of Ministers to the President", the meeting is not the kind.
+    return None if named and title.startswith(("The ", "Mr. ")) and " to " in title else named
+
+
+def parties(title: str, place: str | None = None) -> tuple[str | None, str | None]:
+    """Sender and recipient in the heading's words, each with its "the" if it has one."""
+    title = title[:_LONGEST]
+    if date := _DATE.search(title):
+        title = title[: date.start()]
+        rest, _, last = title.rpartition(", ")
+        if (
+            rest
+            and (last in (place, "Washington") or rest.endswith(")"))
+            and " to " not in f" {last}"
+            and " by " not in f" {last}"
+        ):
+            title = rest
+    title = title.rstrip(". ")
+    named = _named_kind(title)
+    if not named and (title.startswith(("The ", "Mr")) or not _FROM.search(title)):
+        sender, recipient = _split(title) if _BARE.match(title) else (None, None)
+        return (sender, recipient) if recipient else (None, None)
+    only_to = _ONLY_TO.match(title)
+    if origin := _FROM.search(title):
+        sender, recipient = _split(title[origin.end() :], required=origin[0].lower() == " from ")
+        if only_to and not recipient and only_to.end() < origin.start():
+            recipient = title[only_to.end() : origin.start()].removesuffix(" Prepared").rstrip(",")
+        return sender, recipient
+    return None, title[only_to.end() :] if only_to else None
+
+
+def _split(both: str, *, required: bool = True) -> tuple[str | None, str | None]:
+    """Splits "A to B" at the "to" that belongs to neither party's title."""
+    links = list(_TO.finditer(both))
+    after_name = [link for link in links if both[: link.start()].endswith(")")]
+    free = [link for link in links if both[: link.start()].rpartition(" ")[2].lower() not in _ATTACHED]
+    link = next(iter(after_name or free or (links[::-1] if required else [])), None)
+    if not link:
+        return both or None, None
+    return both[: link.start()].rstrip(",") or None, both[link.end() :] or None
+
+
+def without_article(party: str | None) -> str | None:
+    return party and _ARTICLE.sub("", party)

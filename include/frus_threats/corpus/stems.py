@@ -8,6 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frus_threats.corpus.word_lists import word_list
+
+_STOP_WORDS = word_list("stop_words")
+_LONGEST_WORD = 60
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _INITIALS = re.compile(r"(?<![^\W\d_])(?:[^\W\d_]\.){2,}")
 
@@ -16,7 +20,7 @@ def stem_texts(texts: Sequence[str] | pa.Array | pa.ChunkedArray, *, keep_stop_w
     """The stems of each text, in order. A word is two or more letters; "U.S." is read as "US"."""
     strings = pa.chunked_array([texts]) if isinstance(texts, pa.Array) else texts
     strings = strings.combine_chunks() if isinstance(strings, pa.ChunkedArray) else pa.array(strings, pa.string())
-    tokens = pc.utf8_split_whitespace(strings)
+    tokens = pc.ascii_split_whitespace(pc.utf8_lower(strings))
     distinct = pc.dictionary_encode(tokens.flatten())
     stems = pa.array(
         [_stems(token, keep_stop_words) for token in distinct.dictionary.to_pylist()], pa.list_(pa.string())
@@ -28,18 +32,19 @@ def stem_texts(texts: Sequence[str] | pa.Array | pa.ChunkedArray, *, keep_stop_w
 
 @lru_cache(maxsize=1 << 18)
 def _stems(token: str, keep_stop_words: bool) -> list[str]:
-    stem, stop_words = _english()
-    token = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", token)
-    return [
-        "us" if word == "US" else stem(word.lower())
-        for word in _LETTERS.findall(token)
-        if keep_stop_words or word == "US" or word.lower() not in stop_words
-    ]
+    if "." in token[:-1]:
+        token = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", token)
+    words = [token] if token.isalpha() and len(token) > 1 else _LETTERS.findall(token)
+    return [_stem(word) for word in words if keep_stop_words or word not in _STOP_WORDS]
+
+
+@lru_cache(maxsize=1 << 18)
+def _stem(word: str) -> str:
+    return _stemmer()(word) if len(word) <= _LONGEST_WORD else word
 
 
 @cache
-def _english() -> tuple[Callable[[str], str], frozenset[str]]:
+def _stemmer() -> Callable[[str], str]:
     from nltk.stem import PorterStemmer
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    return lru_cache(maxsize=1 << 18)(PorterStemmer().stem), ENGLISH_STOP_WORDS
+    return PorterStemmer().stem

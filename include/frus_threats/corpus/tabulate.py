@@ -1,119 +1,104 @@
-"""A volume as Arrow tables."""
+"""A volume as Arrow tables, with everything that follows from its words."""
 
 import re
+from collections.abc import Iterator
+from typing import Any
 
 import pyarrow as pa
 
+from frus_threats.corpus.correspondents import correspondents, heading_parties
+from frus_threats.corpus.dates import date_in_chapter
 from frus_threats.corpus.editors import classification, is_bracket
 from frus_threats.corpus.fingerprints import fingerprint
-from frus_threats.corpus.headings import kind_of, parties
-from frus_threats.corpus.records import Volume
+from frus_threats.corpus.headings import kind_of, without_article
+from frus_threats.corpus.persons import Directory
+from frus_threats.corpus.records import Document, Header, Volume
 from frus_threats.corpus.sentences import split_spaced
 from frus_threats.corpus.stems import stem_texts
+from frus_threats.store.parquet import schema
 
-S, I, D = pa.string(), pa.int32(), pa.date32()
-_SCHEMAS = {
-    "volumes": {"volume": S, "title": S, "first_year": I, "last_year": I, "bad_dates": I},
-    "documents": {
-        "volume": S,
-        "document": S,
-        "ordinal": I,
-        "chapter": S,
-        "chapters": pa.list_(S),
-        "title": S,
-        "kind": S,
-        "date": D,
-        "place": S,
-        "sender": S,
-        "recipient": S,
-        "source_note": S,
-        "classification": S,
-        "url": S,
-    },
-    "attachments": {
-        "volume": S,
-        "document": S,
-        "attachment": I,
-        "title": S,
-        "date": D,
-        "place": S,
-        "sender": S,
-        "recipient": S,
-    },
-    "paragraphs": {"volume": S, "document": S, "paragraph": I, "attachment": I, "role": S, "footnote": S, "text": S},
-    "sentences": {
-        "volume": S,
-        "document": S,
-        "position": I,
-        "paragraph": I,
-        "attachment": I,
-        "text": S,
-        "fingerprint": S,
-        "in_frame": pa.bool_(),
-    },
-}
+Row = tuple[Any, ...]
+
+_TABLES = ("volumes", "documents", "attachments", "paragraphs", "sentences", "persons", "correspondents")
+_SITE = "https://history.state.gov/historicaldocuments"
+_YEARS = re.compile(r"frus(\d{4})(?:-(\d{4}|\d\d))?")
+_OWN_WORDS = ("body", "subheading")
+
+
+def tabulate(volume: Volume) -> dict[str, pa.Table]:
+    """The tables that `tables/corpus.py` declares, but for `mentions`. With no documents, most are empty."""
+    rows: dict[str, list[Row]] = {name: [] for name in _TABLES}
+    rows["volumes"].append((volume.title, *covered_years(volume.id), volume.bad_dates))
+    rows["persons"] = [(person.id, person.name, person.description) for person in volume.persons]
+    directory = Directory(volume.persons)
+    for ordinal, document in enumerate(volume.documents, 1):
+        kind = "editorial_note" if document.editorial else kind_of(document.header.title, document.source_note)
+        editorial = kind == "editorial_note"
+        rows["documents"].append(_document_row(volume.id, document, ordinal, kind))
+        rows["attachments"] += [
+            (document.id, number, *_heading(header)) for number, header in enumerate(document.attachments, 1)
+        ]
+        paragraphs = list(_paragraph_rows(document, editorial))
+        rows["paragraphs"] += paragraphs
+        rows["sentences"] += _sentence_rows(paragraphs)
+        if not editorial:
+            rows["correspondents"] += [
+                (document.id, role, *one) for role, one in correspondents(document, kind, directory)
+            ]
+    return {name: _table(name, volume.id, rows[name]) for name in _TABLES}
 
 
 def covered_years(volume: str) -> tuple[int | None, int | None]:
-    """The years in an id such as "frus1961-63v06"."""
-    years = re.match(r"frus(\d{4})(?:-(\d{4}|\d\d))?", volume)
+    """The years in an id such as "frus1961-63v06" or "frus1993-00v15"."""
+    years = _YEARS.match(volume)
     if not years:
         return None, None
     first = int(years[1])
     return first, first + (int(years[2] or first) - first) % 100
 
 
-def tabulate(volume: Volume) -> dict[str, pa.Table]:
-    rows: dict[str, list[tuple]] = {name: [] for name in _SCHEMAS}
-    rows["volumes"].append((volume.id, volume.title, *covered_years(volume.id), volume.bad_dates))
-    for ordinal, document in enumerate(volume.documents, 1):
-        key, header = (volume.id, document.id), document.header
-        kind = "editorial_note" if document.editorial else kind_of(header.title)
-        editorial = kind == "editorial_note"
-        url = f"https://history.state.gov/historicaldocuments/{volume.id}/{document.id}"
-        rows["documents"].append(
-            (
-                *key,
-                ordinal,
-                document.chapters[-1] if document.chapters else None,
-                document.chapters,
-                header.title,
-                kind,
-                None if editorial else header.date,
-                header.place,
-                *parties(header.title),
-                document.source_note,
-                classification(document.source_note),
-                url,
-            )
-        )
-        for number, attached in enumerate(document.attachments, 1):
-            rows["attachments"].append(
-                (*key, number, attached.title, attached.date, attached.place, *parties(attached.title))
-            )
-        position = 0
-        for number, paragraph in enumerate(document.paragraphs, 1):
-            role = paragraph.role
-            if role in ("body", "subheading"):
-                role = "editorial" if editorial else "bracket" if is_bracket(paragraph.text) else role
-            rows["paragraphs"].append((*key, number, paragraph.attachment, role, paragraph.footnote, paragraph.text))
-            if role in ("body", "subheading"):
-                for text in split_spaced(paragraph.text):
-                    position += 1
-                    rows["sentences"].append(
-                        (
-                            *key,
-                            position,
-                            number,
-                            paragraph.attachment,
-                            text,
-                            fingerprint(text),
-                            role == "body" and text.count(" ") >= 2 and not is_bracket(text),
-                        )
-                    )
-    tables = {
-        name: pa.table(list(zip(*rows[name], strict=False)) or [[] for _ in columns], schema=pa.schema(columns))
-        for name, columns in _SCHEMAS.items()
-    }
-    tables["sentences"] = tables["sentences"].add_column(7, "stems", stem_texts(tables["sentences"]["text"]))
-    return tables
+def _heading(header: Header) -> Row:
+    return header.title, header.date, header.place, *map(without_article, heading_parties(header))
+
+
+def _document_row(volume: str, document: Document, ordinal: int, kind: str) -> Row:
+    chapter = document.chapters[-1] if document.chapters else None
+    title, date, *rest = _heading(Header(document.header.title) if kind == "editorial_note" else document.header)
+    if kind != "editorial_note":
+        date = date or date_in_chapter(title, chapter or "")
+    note = document.source_note
+    marking = classification(
+        note, (line.text for line in document.paragraphs[1:7] if line.role in ("heading", "dateline", "body"))
+    )
+    url = f"{_SITE}/{volume}/{document.id}"
+    return document.id, ordinal, chapter, document.chapters, kind, title, date, *rest, note, marking, url
+
+
+def _paragraph_rows(document: Document, editorial: bool) -> Iterator[Row]:
+    for number, paragraph in enumerate(document.paragraphs, 1):
+        role = paragraph.role
+        if role in _OWN_WORDS:
+            role = "editorial" if editorial else "bracket" if is_bracket(paragraph.text) else role
+        yield document.id, number, paragraph.attachment, role, paragraph.footnote, paragraph.text
+
+
+def _sentence_rows(paragraphs: list[Row]) -> Iterator[Row]:
+    position = 0
+    for document, number, attachment, role, _, paragraph in paragraphs:
+        if role in _OWN_WORDS:
+            for text in split_spaced(paragraph):
+                position += 1
+                in_frame = role == "body" and text.count(" ") >= 2 and not is_bracket(text)
+                yield document, position, number, attachment, text, fingerprint(text), in_frame
+
+
+def _table(name: str, volume: str, rows: list[Row]) -> pa.Table:
+    """`rows` hold the declared columns in order, without `volume` and `stems`."""
+    declared = schema(name)
+    fields = [field for field in declared if field.name not in ("volume", "stems")]
+    values = zip(*rows, strict=True) if rows else [()] * len(fields)
+    columns = {field.name: pa.array(column, field.type) for field, column in zip(fields, values, strict=True)}
+    columns["volume"] = pa.repeat(volume, len(rows))
+    if "stems" in declared.names:
+        columns["stems"] = stem_texts(columns["text"])
+    return pa.table(columns, schema=declared)

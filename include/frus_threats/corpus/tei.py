@@ -55,7 +55,7 @@ def _parse(volume: str, content: bytes) -> Element:
         raise FrusError(f"{volume} is not well-formed XML, or is cut short: {error.msg}") from error
     if root.tag not in (TEI + "TEI", _DIV):
         raise FrusError(f"{volume} is not TEI: its root element is {root.tag[:100]}")
-    if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
+    if next(root.iter(etree.Entity), None) is not None:
         raise FrusError(f"{volume} uses entities of its own, which are never expanded")
     return root
 

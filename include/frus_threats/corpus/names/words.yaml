@@ -1,4 +1,4 @@
-# The words that decide whether a full stop ends a sentence. All are lower case, without their last stop.
+# Lists of words, in lower case. The first five decide whether a full stop ends a sentence, and omit that stop.
 
 # Titles and links, which always have something after them.
 never_last: >
@@ -28,3 +28,43 @@ openers: >
   another other otherwise nevertheless meanwhile accordingly consequently finally first second indeed perhaps even
   because unless until under during despite given here many most much neither either is are was were do does did would
   should could can has have had let please instead obviously clearly certainly similarly later mr mrs dr
+
+# Snowball's English stop words, which the paper used.
+stop_words: >
+  i me my myself we our ours ourselves you your yours yourself yourselves he him his himself she her hers herself it
+  its itself they them their theirs themselves what which who whom this that these those am is are was were be been
+  being have has had having do does did doing a an the and but if or because as until while of at by for with about
+  against between into through during before after above below to from up down in out on off over under again further
+  then once here there when where why how all any both each few more most other some such no nor not only own same so
+  than too very s t can will just don should now
+
+# A heading's words for bodies, as against people.
+institutions: >
+  embassy embassies legation legations consulate consulates mission missions delegation department departments
+  ministry bureau office offices agency agencies council committee subcommittee commission board group staff station
+  posts chiefs government governments force command headquarters division center service section administration team
+  cabinet members heads house senate congress conference secretariat party panel institute corporation company
+  leaders holders ambassadors secretaries
+
+# A heading's words for a person's title. What follows the last of them is a name.
+titles: >
+  president president-elect vice secretary secretary-general secretary-designate under deputy assistant acting special
+  ambassador ambassador-designate large minister minister-counselor prime premier foreign chancellor chairman chairmen
+  king queen emperor prince crown shah sultan pope sheikh generalissimo marshal general admiral colonel lieutenant
+  major captain commander brigadier senator representative congressman governor attorney director counselor consul
+  chargé adviser advisor administrator chief officer executive mr mr. mrs. dr. gen. adm. col. amb. sir lord earl
+  count baron archbishop mayor justice professor state defense treasury commerce agriculture interior labor war navy
+  army air affairs intelligence security finance energy transportation
+
+# Titles that take "to", as in "Assistant to the President": that "to" does not lead to the recipient.
+attached_to: >
+  assistant assistants ambassador ambassador-designate representative representatives mission delegation delegate
+  adviser advisor counsel counselor aide envoy emissary minister consultant deputy liaison secretary staff chief
+
+# Bare titles that foreigners hold as often as Americans do.
+anyones_titles: president ambassador general admiral colonel mr mr. mrs. dr. sir lord count baron earl
+
+# For volumes with no list of persons.
+american_presidents: >
+  lincoln grant mckinley taft wilson harding coolidge hoover roosevelt truman eisenhower kennedy johnson nixon ford
+  carter reagan bush clinton
