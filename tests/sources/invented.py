@@ -10,7 +10,7 @@ State</gloss><note n="0" type="source">Source: Invented Files, 100/1–161. Secr
 <list type="subject"><head>SUBJECT</head><item>The closing of the ferry</item></list>
 <p>Mr. Roe said that the ferry <pb n="2" xml:id="pg_2"/> would be stopped.<note n="1">An editor’s remark, <hi
 rend="italic">not</hi> Roe’s.</note> He gave two reasons: <list><label>(a)</label><item>The café is shut.</item>
-<label>(b)</label><item>Tolls are &lt;too&gt; low.</item></list> We doubt both of them.</p>
+<label>(b)</label><item>Tolls are &lt; 2 pence.</item></list> We doubt both of them.</p>
 <table><row><cell>Ferries</cell><cell>2</cell></row></table>
 <closer><signed>Doe</signed></closer>
 <frus:attachment><head>Letter From Roe to Doe</head><dateline><date when="1961-05-02">May 2, 1961</date></dateline>

@@ -35,7 +35,7 @@ def test_markers_page_numbers_and_footnotes_stay_out_of_the_text():
     assert [paragraph.text for paragraph in document.paragraphs if paragraph.role == "body"] == [
         "Mr. Roe said that the ferry would be stopped. He gave two reasons:",
         "(a) The café is shut.",
-        "(b) Tolls are <too> low.",
+        "(b) Tolls are < 2 pence.",
         "We doubt both of them.",
         "I shall stop the ferry.",
     ]

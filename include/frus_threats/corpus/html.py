@@ -51,14 +51,16 @@ def read_site(volume: str, content: bytes) -> Volume:
     if bundle.persons:
         _Page(volume, bundle.persons).add_to(front)
     for page in bundle.documents:
-        div = _Page(volume, page.html).add_to(body)
+        chapter = body
+        for title in page.chapters:
+            chapter = _add(chapter, "div")
+            _add_text(_add(chapter, "head"), title)
+        div = _Page(volume, page.html).add_to(chapter)
         div.set("type", "document")
         div.set(XML_ID, page.id)
         _mark_source_note(div)
     result = read_tei(volume, etree.tostring(root, encoding="utf-8"))
     result.title = bundle.title or volume
-    for document, page in zip(result.documents, bundle.documents, strict=True):
-        document.chapters = page.chapters
     return result
 
 
@@ -83,7 +85,9 @@ class _Page:
         for child in node.iter(include_text=True):
             if child.tag == "-text":
                 _add_text(parent, child.text_content or "")
-            elif child.tag not in _UNSEEN:
+            elif child.tag in _UNSEEN:
+                _add(parent, "anchor")
+            else:
                 self._add_element(child, parent, depth + 1)
 
     def _add_element(self, node: Node, parent: Element, depth: int) -> None:
@@ -95,7 +99,7 @@ class _Page:
             self._add_footnote(attributes.get("href") or "", parent, depth)
         elif name == "pb":
             _add(parent, name)
-        elif node.tag in _ADDED_BY_THE_PARSER or (node.tag == "span" and not origin and not node.id):
+        elif node.tag in _ADDED_BY_THE_PARSER or (not classes and _holds_marker(node)):
             self._add_children(node, parent, depth)
         else:
             self._add_children(node, _element(parent, name, classes.split(), node.id), depth)
@@ -108,6 +112,10 @@ class _Page:
         if number := _NOT_XML.sub("", note.attributes.get("value") or ""):
             element.set("n", number)
         self._add_children(note, element, depth)
+
+
+def _holds_marker(node: Node) -> bool:
+    return node.tag == "span" and any(child.attributes.get("rel") == "footnote" for child in node.iter())
 
 
 def _element(parent: Element, name: str, classes: list[str], html_id: str | None) -> Element:

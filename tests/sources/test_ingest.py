@@ -1,0 +1,40 @@
+"""Both network sources under the real ingest: a fault or a withdrawal costs no rows."""
+
+import pytest
+
+from frus_threats.collections import Collection, Entry
+from frus_threats.sources.github import blob_hash
+from frus_threats.store import Store
+from frus_threats.warehouse.ingest import ingest_batch
+from frus_threats.warehouse.planning import plan_ingest
+from sources.invented import BASE, VOLUME, tei
+from sources.loopback import cut_off
+from sources.rendering import FEED, FILE, TREE, feed, render, tree
+
+COLLECTION = Collection("invented", (Entry(VOLUME),))
+
+
+@pytest.mark.parametrize("source", ["github", "site"])
+def test_the_last_good_rows_stay(settings_for, server, source):
+    store = Store(settings_for(source))
+
+    def ingest():
+        for batch in plan_ingest(store, COLLECTION):
+            ingest_batch(store, batch)
+        return store.record(f"states/{VOLUME}").info["state"], store.record(f"corpus/{VOLUME}").info["documents"]
+
+    assert ingest() == ("loaded", 5)
+
+    server.log.clear()
+    assert ingest() == ("loaded", 5)
+    assert server.paths() in ([TREE], [FEED])
+
+    server.pages |= {FILE.format(VOLUME): tei(6), TREE: tree({f"volumes/{VOLUME}.xml": blob_hash(tei(6))})}
+    server.pages |= {**render(VOLUME, tei(6)), FEED: feed({VOLUME: "2026-02-02"})}
+    for path in (FILE.format(VOLUME), f"{BASE}/d6"):
+        server.fail(path, cut_off, times=4)
+    assert ingest() == ("set_aside", 5)
+    assert ingest() == ("loaded", 6)
+
+    server.pages |= {TREE: tree({"volumes/other.xml": "1"}), FEED: feed({"other": "2026"})}
+    assert ingest() == ("withdrawn", 6)
