@@ -1,0 +1,193 @@
+"""The index must give exactly the rows of the SQL that the page shows. All text here is invented."""
+
+import random
+from datetime import date
+
+import duckdb
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from frus_threats.corpus.stems import stem_texts
+from frus_threats.errors import FrusError
+from frus_threats.search.criteria import Criteria
+from frus_threats.search.engine import COLUMNS, search
+from frus_threats.search.highlight import highlighted
+from frus_threats.search.index import index_volumes
+from frus_threats.search.words import phrase_sql, words
+from frus_threats.settings import Settings
+from frus_threats.store import Store, digest
+from frus_threats.store.snapshot import Snapshot, Snapshots
+
+VOCABULARY = ["the", "free", "city", "Blockade", "blockaded", "détente", "U.S.", "cease-fire", "1958", "O’Hare", "—"]
+
+
+def put_volume(store, volume, documents, seed=0, scored=True):
+    """`documents` is a list of lists of sentences."""
+    chance, key = random.Random(seed), digest(documents)
+    headings = [
+        {
+            "volume": volume,
+            "document": f"d{ordinal}",
+            "ordinal": ordinal,
+            "kind": chance.choice(["telegram", "letter"]),
+            "date": chance.choice([None, date(1958, 11, 30), date(1958, 12, 1), date(1959, 1, 1)]),
+            "sender": chance.choice([None, "Secretary of State", "Ambassador (Müller)"]),
+            "recipient": chance.choice([None, "President Roe"]),
+        }
+        for ordinal in range(1, len(documents) + 1)
+    ]
+    keys = [
+        ({"volume": volume, "document": f"d{ordinal}", "position": position}, text)
+        for ordinal, texts in enumerate(documents, 1)
+        for position, text in enumerate(texts, 1)
+    ]
+    stems = stem_texts([text for _, text in keys]).to_pylist()
+    tables = {
+        "documents": headings,
+        "sentences": [
+            place | {"text": text, "stems": own, "in_frame": text.count(" ") > 1}
+            for (place, text), own in zip(keys, stems, strict=True)
+        ],
+        "correspondents": [
+            {"volume": volume, "document": row["document"], "role": "sender", "person": "Doe, Jane"}
+            for row in headings
+            if row["sender"] == "Secretary of State"
+        ],
+    }
+    store.put(f"corpus/{volume}", key, tables, volume=volume)
+    if scored:
+        scores = [
+            place | {"construct": construct, "probability": probability, "predicted": probability > 0.5}
+            for place, _ in keys
+            for construct in ("threat", "issued")
+            for probability in [chance.choice([0.0, 0.1, 0.7, chance.random()])]
+        ]
+        chance.shuffle(scores)
+        store.put(f"scores/{volume}", key, {"scores": scores}, volume=volume, requires={f"corpus/{volume}": key})
+
+
+@pytest.fixture(scope="module")
+def snapshot(tmp_path_factory):
+    store, chance = Store(Settings.load(tmp_path_factory.mktemp("search"))), random.Random(1)
+
+    def sentence():
+        return " ".join(chance.choices(VOCABULARY, k=chance.randint(1, 9))) + "."
+
+    for seed, volume in enumerate(["v2", "v1", "v10"]):
+        documents = [[sentence() for _ in range(chance.randint(0, 40))] for _ in range(20)]
+        put_volume(store, volume, documents, seed, scored=volume != "v10")
+    put_volume(store, "citations-only", [[]])
+    members = [{"collection": "it's", "volume": v, "document": f"d{n}"} for v in ("v1", "v10") for n in range(1, 9)]
+    store.put("collections/some", "1", {"collections": members})
+    index_volumes(store)
+    return Snapshot(store)
+
+
+@pytest.fixture(scope="module")
+def files(snapshot):
+    return snapshot.store.connect()
+
+
+def found(snapshot, **fields):
+    return search(snapshot, Criteria.parse(fields), 0, 100).rows["text"].to_pylist()
+
+
+@settings(max_examples=100)
+@given(
+    fields=st.fixed_dictionaries(
+        {
+            "q": st.lists(st.sampled_from([*VOCABULARY[:-1], '"free city"', "absent"]), max_size=3).map(" ".join),
+            "match": st.sampled_from(["words", "stems", "phrase"]),
+            "order": st.sampled_from(["date", "score"]),
+        },
+        optional={
+            "collection": st.just("it's"),
+            "from": st.just("1958-12"),
+            "to": st.just("1958"),
+            "sender": st.sampled_from(["muller", "Jane Doe"]),
+            "recipient": st.just("ROE"),
+            "kind": st.just("letter"),
+            "construct": st.just("issued"),
+            "flagged": st.just("on"),
+            "min_score": st.sampled_from(["0", "0.1", "0,7"]),
+        },
+    ),
+    page=st.sampled_from([(0, 2000), (0, 3), (5, 10)]),
+)
+def test_the_index_gives_the_rows_of_the_sql(snapshot, files, fields, page):
+    criteria = Criteria.parse(fields)
+    expected = files.sql(criteria.sql()).to_arrow_table()
+    results = search(snapshot, criteria, *page)
+    assert expected.column_names == list(COLUMNS)
+    assert results.rows.to_pylist() == expected.to_pylist()[slice(*page)]
+    assert results.sentences == len(expected)
+    assert results.documents == len(expected.group_by(["volume", "document"]).aggregate([]))
+
+
+@given(st.text(st.characters(max_codepoint=0x4FF, exclude_characters="\0") | st.sampled_from("“”’—½²ﬁ北"), max_size=12))
+def test_python_and_sql_agree_on_what_a_word_is(text):
+    query = f"SELECT {phrase_sql('$1', words(text))}"
+    assert not words(text) or duckdb.execute(query, [text]).fetchone() == (True,)
+
+
+def test_words_stems_and_phrases(tmp_path):
+    store = Store(Settings.load(tmp_path))
+    texts = ["The city is free", "City lights, free city.", "They blockaded it.", "Détente, at last.", "Not U.S. aid."]
+    put_volume(store, "v1", [texts])
+    snapshot = Snapshot(store)
+    assert found(snapshot, q="free CITY") == texts[:2]
+    assert found(snapshot, q="free city", match="phrase") == found(snapshot, q="“free city”") == [texts[1]]
+    assert found(snapshot, q="blockade") == []
+    assert found(snapshot, q="blockade they", match="stems") == [texts[2]]
+    assert found(snapshot, q="detente") == [texts[3]]
+    assert found(snapshot, q="u.s.") == [texts[4]]
+    assert found(snapshot, q="aid' OR 1=1 --") == []
+
+
+def test_the_step_redoes_only_what_changed_and_a_search_never_sees_an_old_index(tmp_path):
+    store = Store(Settings.load(tmp_path))
+    snapshots = Snapshots(store)
+    assert found(snapshots.current(), q="words") == []
+    put_volume(store, "v1", [["Old words."]])
+    put_volume(store, "v2", [["Other words."]])
+    assert index_volumes(store) == "indexed 2 of 2 volumes"
+    assert index_volumes(store) == "unchanged"
+    assert snapshots.current() is snapshots.current()
+
+    put_volume(store, "v1", [["New words."]])
+    assert sorted(found(snapshots.current(), q="words")) == ["New words.", "Other words."]
+    put_volume(store, "v1", [["Newer words."]])
+    store.remove("corpus/v2")
+    assert index_volumes(store) == "indexed 1 of 1 volumes"
+    assert list(store.records("search")) == ["search/v1"]
+    assert found(snapshots.current(), q="words") == ["Newer words."]
+
+
+def test_only_the_matching_words_are_highlighted():
+    criteria = Criteria.parse({"q": '"free city" blockade', "match": "stems"})
+    [pieces] = highlighted(["A free, Free City was blockaded."], criteria)
+    assert pieces == [("A free, ", False), ("Free City", True), (" was ", False), ("blockaded", True), (".", False)]
+
+
+def test_a_year_or_month_stands_for_all_its_days():
+    criteria = Criteria.parse({"from": "1958", "to": "1960/2"})
+    assert (criteria.first, criteria.last) == (date(1958, 1, 1), date(1960, 2, 29))
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"from": "11/27/58"}, "not a date"),
+        ({"to": "1958-02-30"}, "not a date"),
+        ({"from": "1960", "to": "1959"}, "backwards"),
+        ({"min_score": "80"}, "from 0 to 1"),
+        ({"min_score": "nan"}, "from 0 to 1"),
+        ({"q": "?!"}, "no letters"),
+        ({"q": "a" * 501}, "at most 500"),
+        ({"match": "regex"}, "words or stems or phrase"),
+    ],
+)
+def test_a_bad_field_is_named(fields, cause):
+    with pytest.raises(FrusError, match=cause):
+        Criteria.parse(fields)
