@@ -1,0 +1,100 @@
+"""One construct's classifier: the linear model, and perhaps an encoder for the sentences that it passes on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+from frus_threats.models.calibration import best_threshold, calibrated, fit_calibration
+from frus_threats.models.encoder.kept import packed, text_keys
+from frus_threats.models.examples import Examples
+from frus_threats.models.linear import LinearModel, features
+
+# Takes an encoder's id and texts, and gives a row of outputs for each text.
+Encode = Callable[[str, Sequence[str]], np.ndarray]
+HEAD_C = 0.01
+
+
+def cut_for(logits: np.ndarray, values: np.ndarray) -> float:
+    """The linear logit from which the encoder is asked, given random labels. A rarer construct passes fewer."""
+    passed = min(1.0, 1.5 * np.sqrt(values.mean()))
+    return float(np.quantile(logits, 1 - passed))
+
+
+@dataclass(frozen=True)
+class SecondStage:
+    encoder_id: str
+    cut: float
+    # Weights on the encoder's outputs, then the intercept.
+    head: np.ndarray
+    calibration: np.ndarray
+
+    def logits(self, texts: np.ndarray, linear: np.ndarray, encode: Encode) -> np.ndarray:
+        outputs = encode(self.encoder_id, texts.tolist()).astype(float)
+        return np.column_stack([(outputs * self.head[:-1]).sum(axis=1) + self.head[-1], linear])
+
+
+@dataclass(frozen=True)
+class Classifier:
+    linear: LinearModel
+    calibration: np.ndarray
+    threshold: float
+    # Keys of the fingerprints of all sentences that either stage was trained on.
+    trained: np.ndarray
+    second: SecondStage | None
+
+    @classmethod
+    def fit(
+        cls, examples: Examples, encode: Encode, encoder_id: str | None, encoder_trained: np.ndarray
+    ) -> "Classifier":
+        training = examples.training
+        trained = np.union1d(text_keys(training.fingerprint), encoder_trained)
+        held_out = examples.held_out[~np.isin(text_keys(examples.held_out.fingerprint), trained)]
+        texts, values = held_out.text.to_numpy(object), held_out.value.to_numpy()
+        training_matrix, matrix = features(training.text.tolist()), features(texts.tolist())
+        linear = LinearModel.fit(training_matrix, training.value)
+        logits = linear.logits(matrix)
+
+        second, stopped = None, np.ones(len(values), bool)
+        if encoder_id:
+            cut = cut_for(logits, values)
+            stopped = logits < cut
+            # One in twenty of the rest, so that the head meets both values however well the linear model fits.
+            seen = (
+                (linear.logits(training_matrix) >= cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
+            )
+            outputs = encode(encoder_id, training.text[seen].tolist()).astype(float)
+            head = LogisticRegression(C=HEAD_C, solver="newton-cholesky").fit(outputs, training.value[seen])
+            second = SecondStage(encoder_id, cut, np.append(head.coef_, head.intercept_), np.zeros(0))
+            both = second.logits(texts[~stopped], logits[~stopped], encode)
+            second = replace(second, calibration=fit_calibration(both, values[~stopped]))
+
+        classifier = cls(linear, fit_calibration(logits[stopped, None], values[stopped]), 0.5, trained, second)
+        return replace(classifier, threshold=best_threshold(classifier.probabilities(texts, matrix, encode)))
+
+    def probabilities(self, texts: np.ndarray, matrix: csr_matrix, encode: Encode) -> np.ndarray:
+        """`matrix` is the `features` of `texts`."""
+        logits = self.linear.logits(matrix)
+        probabilities = calibrated(logits[:, None], self.calibration)
+        if self.second and (passed := logits >= self.second.cut).any():
+            both = self.second.logits(texts[passed], logits[passed], encode)
+            probabilities[passed] = calibrated(both, self.second.calibration)
+        return probabilities
+
+    def to_bytes(self) -> bytes:
+        second = {f"second_{name}": value for name, value in asdict(self.second).items()} if self.second else {}
+        own = {"calibration": self.calibration, "threshold": np.array(self.threshold), "trained": self.trained}
+        return packed(**asdict(self.linear), **own, **second)
+
+    @classmethod
+    def read(cls, path: Path) -> "Classifier":
+        with np.load(path) as file:
+            second = None
+            if "second_cut" in file:
+                encoder_id, cut = str(file["second_encoder_id"]), float(file["second_cut"])
+                second = SecondStage(encoder_id, cut, file["second_head"], file["second_calibration"])
+            linear = LinearModel(file["columns"], file["weights"], float(file["intercept"]))
+            return cls(linear, file["calibration"], float(file["threshold"]), file["trained"], second)

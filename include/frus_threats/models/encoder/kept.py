@@ -1,0 +1,75 @@
+"""Encoder outputs are kept, so that no text goes through the same encoder twice."""
+
+import hashlib
+import io
+import logging
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from frus_threats.errors import FrusError
+from frus_threats.store import Store
+
+if TYPE_CHECKING:
+    from frus_threats.models.encoder.runtime import Encoder
+
+log = logging.getLogger(__name__)
+# The shelf of the labelled sentences. Each volume has a shelf of its own.
+LABELS = "labels"
+CHUNK = 8000
+
+
+def text_keys(texts: Iterable[str]) -> np.ndarray:
+    return np.frombuffer(b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts), "<u8")
+
+
+def packed(**arrays: np.ndarray) -> bytes:
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+class KeptOutputs:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._encoders: dict[str, Encoder] = {}
+
+    def of(self, encoder_id: str, texts: Sequence[str], shelf: str | None) -> np.ndarray:
+        """The outputs for one or more texts. New ones are put on `shelf`; with None, nothing is read or kept."""
+        if shelf is None:
+            return self._encoder(encoder_id).encode(texts)
+        keys = text_keys(texts).tolist()
+        own = self._read(encoder_id, shelf)
+        labelled = own if shelf == LABELS else self._read(encoder_id, LABELS)
+        missing = [
+            *{
+                key: text for key, text in zip(keys, texts, strict=True) if key not in own and key not in labelled
+            }.items()
+        ]
+        # Chunks of like length fill their batches.
+        missing.sort(key=lambda item: len(item[1]))
+        for start in range(0, len(missing), CHUNK):
+            log.info("Encoding %s: %d of %d sentences done", shelf, start, len(missing))
+            new_keys, new_texts = zip(*missing[start : start + CHUNK], strict=True)
+            own.update(zip(new_keys, self._encoder(encoder_id).encode(new_texts), strict=True))
+            content = packed(keys=np.array([*own], np.uint64), outputs=np.array([*own.values()]))
+            self._store.put(f"encoded/{encoder_id}/{shelf}", str(len(own)), files={"outputs.npz": content})
+        return np.array([own[key] if key in own else labelled[key] for key in keys])
+
+    def _read(self, encoder_id: str, shelf: str) -> dict[int, np.ndarray]:
+        record = self._store.record(f"encoded/{encoder_id}/{shelf}")
+        if record is None:
+            return {}
+        with np.load(self._store.path(record, "outputs.npz")) as file:
+            return dict(zip(file["keys"].tolist(), file["outputs"], strict=True))
+
+    def _encoder(self, encoder_id: str) -> "Encoder":
+        if encoder_id not in self._encoders:
+            from frus_threats.models.encoder.runtime import Encoder
+
+            record = self._store.record(f"encoders/{encoder_id}")
+            if record is None:
+                raise FrusError(f"The encoder {encoder_id} is no longer stored.")
+            self._encoders[encoder_id] = Encoder(self._store.home / record.folder, self._store.settings.workers)
+        return self._encoders[encoder_id]

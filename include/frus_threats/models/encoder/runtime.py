@@ -1,0 +1,73 @@
+"""Running the quantized encoder with ONNX Runtime."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from frus_threats.models.encoder.recipe import MAX_TOKENS
+
+MODEL_FILE, TOKENIZER_FILE = "encoder.onnx", "tokenizer.json"
+BATCH_TOKENS = 512
+OVERLAP = 32
+
+
+def load_tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_TOKENS, stride=OVERLAP)
+    return tokenizer
+
+
+def windows(tokenizer: Tokenizer, text: str) -> list[list[int]]:
+    """A text's tokens. A long text comes as several overlapping windows, which leave nothing out."""
+    first = tokenizer.encode(text)
+    return [window.ids for window in (first, *first.overflowing)]
+
+
+class Encoder:
+    def __init__(self, folder: Path, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        # A batch for each thread scales better than threads within a batch, above all on a busy machine.
+        options.intra_op_num_threads = 1
+        wanted = ("CUDAExecutionProvider", "CPUExecutionProvider")
+        providers = [provider for provider in wanted if provider in onnxruntime.get_available_providers()]
+        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, providers)
+        self._tokenizer = load_tokenizer(folder)
+        self._threads = threads
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """A row for each of one or more texts: its logits, then the principal components of its embedding.
+
+        Of a long text's windows, the one with the highest logit speaks for it.
+        """
+        by_text = [windows(self._tokenizer, text) for text in texts]
+        logits, components = self._run([window for text in by_text for window in text])
+        highest, starts = logits.max(axis=1), np.cumsum([0, *map(len, by_text)])
+        best = [
+            start + highest[start : start + len(text)].argmax() for start, text in zip(starts, by_text, strict=False)
+        ]
+        return np.hstack([logits, components])[best].astype(np.float16)
+
+    def _run(self, sequences: list[list[int]]) -> list[np.ndarray]:
+        # Only equal lengths share a batch. With no padding, no sentence can affect another's score.
+        by_length = defaultdict(list)
+        for index, tokens in enumerate(sequences):
+            by_length[len(tokens)].append(index)
+        batches = [
+            indices[start : start + BATCH_TOKENS // length]
+            for length, indices in by_length.items()
+            for start in range(0, len(indices), BATCH_TOKENS // length)
+        ]
+
+        def run(batch: list[int]) -> list[np.ndarray]:
+            return self._session.run(None, {"tokens": np.array([sequences[index] for index in batch], np.int64)})
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            outputs = list(pool.map(run, batches))
+        order = np.argsort(np.concatenate(batches))
+        return [np.concatenate(parts)[order] for parts in zip(*outputs, strict=True)]

@@ -1,0 +1,73 @@
+"""Which labels train, which tune and gate, and which are sealed. A document's hash decides, once and for all."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from frus_threats.labels.training import labelled_sentences
+from frus_threats.store import Store, digest
+
+# The fewest labels of each value.
+MIN_TO_TRAIN, MIN_TO_TEST = 3, 20
+
+
+def document_ids(labels: pd.DataFrame) -> np.ndarray:
+    return np.array([f"{volume}/{document}" for volume, document in zip(labels.volume, labels.document, strict=True)])
+
+
+def document_groups(labels: pd.DataFrame) -> np.ndarray:
+    """A number below 100 for each row's document, from the SHA-256 of volume/document."""
+    return np.array([int(hashlib.sha256(name.encode()).hexdigest(), 16) % 100 for name in document_ids(labels)], int)
+
+
+def in_sealed_documents(labels: pd.DataFrame) -> np.ndarray:
+    return document_groups(labels) % 5 == 0
+
+
+def can_test(labels: pd.DataFrame) -> bool:
+    return _rarer_value(labels) >= MIN_TO_TEST
+
+
+@dataclass(frozen=True)
+class Examples:
+    construct: str
+    training: pd.DataFrame
+    # Random labels of half the unsealed documents. They calibrate, set thresholds and gate.
+    held_out: pd.DataFrame
+    # Random labels of a fifth of the documents. No label of these documents does anything but measure.
+    sealed: pd.DataFrame
+
+    @classmethod
+    def load(cls, store: Store, construct: str) -> "Examples":
+        return cls.of(construct, labelled_sentences(store, construct))
+
+    @classmethod
+    def of(cls, construct: str, labels: pd.DataFrame) -> "Examples":
+        labels = labels.sort_values(["volume", "document", "fingerprint", "text"], ignore_index=True)
+        labels = labels.astype({"value": int})
+        sealed, random = in_sealed_documents(labels), (labels["sample"] == "random").to_numpy(bool)
+        held_out = random & ~sealed & (document_groups(labels) // 5 % 4 < 2)
+        # FRUS prints some sentences twice, and a copy would give the answer away.
+        tested = labels.fingerprint.isin(labels.fingerprint[held_out | (random & sealed)]).to_numpy(bool)
+        return cls(construct, labels[~sealed & ~tested], labels[held_out], labels[random & sealed])
+
+    @property
+    def can_train(self) -> bool:
+        return _rarer_value(self.training) >= MIN_TO_TRAIN
+
+    @property
+    def suit_an_encoder(self) -> bool:
+        """A cascade needs random labels to set its cut and to calibrate its second stage."""
+        return self.can_train and can_test(self.held_out)
+
+    @cached_property
+    def key(self) -> str:
+        return digest([[part.text.tolist(), part.value.tolist()] for part in (self.training, self.held_out)])
+
+
+def _rarer_value(labels: pd.DataFrame) -> int:
+    positives = int(labels.value.sum())
+    return min(positives, len(labels) - positives)

@@ -1,0 +1,98 @@
+"""Scoring any text with a stored model."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from frus_threats.corpus.sentences import split
+from frus_threats.errors import FrusError
+from frus_threats.models import registry
+from frus_threats.models.encoder.kept import KeptOutputs
+from frus_threats.models.linear import features
+from frus_threats.store import Store
+
+# A construct that is a special case of another never outscores it.
+WITHIN = {"danger": "threat"}
+_WRAPPED = re.compile(r"[\w,]\n[a-z]{2}")
+
+
+class Scorer:
+    """The model in use, or another stored one.
+
+    >>> Scorer().score(["They may close the corridors by force."])
+    """
+
+    def __init__(self, store: Store | None = None, model_id: str | None = None) -> None:
+        store = store or Store()
+        model = registry.stored_models(store).get(model_id) if model_id else registry.model_at(store, registry.IN_USE)
+        if model is None:
+            missing = (
+                f"no model {model_id!r}" if model_id else "no model yet. Train one with `frus-threats run --quick`"
+            )
+            raise FrusError(f"{store.home} has {missing}.")
+        self.model_id = model.key
+        self._classifiers = {
+            construct: registry.load_classifier(store, classifier_id)
+            for construct, classifier_id in model.info["classifiers"].items()
+        }
+        self._outputs = KeptOutputs(store)
+
+    @property
+    def constructs(self) -> list[str]:
+        return list(self._classifiers)
+
+    def score(self, texts: Iterable[str]) -> pd.DataFrame:
+        """A row for each text: `text`, a probability for each construct, and `model_id`.
+
+        A text of several sentences gets the highest of their probabilities, and an empty one gets none.
+        """
+        given = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str", name="text")
+        sentences = given.fillna("").astype(object).map(split).explode().dropna()
+        by_text = pd.DataFrame(self.probabilities(sentences.tolist()), sentences.index).groupby(level=0).max()
+        return given.to_frame().join(by_text).assign(model_id=self.model_id)
+
+    def score_document(self, document: str) -> pd.DataFrame:
+        """The same columns, with a row for each sentence of a plain text."""
+        return self.score(sentence for paragraph in _paragraphs(document) for sentence in split(paragraph))
+
+    def probabilities(self, texts: list[str], shelf: str | None = None) -> dict[str, np.ndarray]:
+        """Each construct's probabilities. The encoder's outputs are kept on `shelf`, if one is named."""
+        array, matrix = np.array(texts, object), features(texts)
+        passed: dict[str, set[str]] = {}
+        for classifier in self._classifiers.values():
+            if second := classifier.second:
+                passed.setdefault(second.encoder_id, set()).update(
+                    array[classifier.linear.logits(matrix) >= second.cut]
+                )
+        # Constructs share an encoder, so it reads each sentence once for all of them.
+        outputs = {
+            encoder_id: dict(zip(wanted, self._outputs.of(encoder_id, list(wanted), shelf), strict=True))
+            for encoder_id, wanted in passed.items()
+            if wanted
+        }
+        found = {
+            construct: classifier.probabilities(
+                array, matrix, lambda encoder_id, wanted: np.array([outputs[encoder_id][text] for text in wanted])
+            ).astype(np.float32)
+            for construct, classifier in self._classifiers.items()
+        }
+        for narrow, broad in WITHIN.items():
+            if narrow in found and broad in found:
+                found[narrow] = np.minimum(found[narrow], found[broad])
+        return found
+
+    def predictions(self, probabilities: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """Yes or no for each construct, at its stored threshold."""
+        found = {name: values >= self._classifiers[name].threshold for name, values in probabilities.items()}
+        for narrow, broad in WITHIN.items():
+            if narrow in found and broad in found:
+                found[narrow] &= found[broad]
+        return found
+
+
+def _paragraphs(document: str) -> list[str]:
+    """Each line, or in a text that is wrapped within sentences, what stands between blank lines."""
+    text = "\n".join(line.strip() for line in document.splitlines())
+    return text.split("\n\n" if _WRAPPED.search(text) else "\n")
