@@ -10,11 +10,10 @@ from frus_threats.labels.defaults import default_labels, default_memos, defaults
 from frus_threats.labels.frames import Frame, default_frames, drawn_frames, inclusion_probability
 from frus_threats.labels.given import given_labels
 from frus_threats.labels.journal import open_journal, select, version
-from frus_threats.labels.places import corpus_records, find_homes, place
+from frus_threats.labels.places import GIVEN_KEY, corpus_records, find_homes, place
 from frus_threats.labels.training import training_files
 from frus_threats.store import Record, Store, code_version, digest
 
-GIVEN_KEY = ["volume", "given_document", "fingerprint"]
 STEP_FILES = ("agreement", "attach", "constructs", "defaults", "frames", "given", "places", "training")
 
 

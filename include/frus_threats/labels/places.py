@@ -1,6 +1,7 @@
 """Finding a label's sentence in the text that is loaded now."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 import pyarrow as pa
@@ -9,6 +10,14 @@ import pyarrow.compute as pc
 from frus_threats.labels.journal import open_journal
 from frus_threats.store import Record, Store, digest
 
+GIVEN_KEY = ["volume", "given_document", "fingerprint"]
+# What a label may give as a volume or document.
+ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
+
+
+def corpus_record(store: Store, volume: str) -> Record | None:
+    return store.record(f"corpus/{volume}") if ID.fullmatch(volume) else None
+
 
 def corpus_records(store: Store, volumes: Iterable[str] | None = None) -> dict[str, Record]:
     """The loaded volumes, or those among `volumes`, by volume id."""
@@ -16,7 +25,7 @@ def corpus_records(store: Store, volumes: Iterable[str] | None = None) -> dict[s
     return loaded if volumes is None else {volume: loaded[volume] for volume in sorted(volumes) if volume in loaded}
 
 
-def place(store: Store, corpus: Record, keys: pd.DataFrame, columns: Iterable[str] = ()) -> pd.DataFrame:
+def place(store: Store, corpus: Record, keys: pd.DataFrame, columns: Sequence[str] = ()) -> pd.DataFrame:
     """The sentence of each (given_document, fingerprint) that finds one in a volume.
 
     A fingerprint that its document no longer holds is enough if just one other document does.
@@ -29,6 +38,15 @@ def place(store: Store, corpus: Record, keys: pd.DataFrame, columns: Iterable[st
     candidates["unique"] = ~candidates.fingerprint.duplicated(keep=False)
     pairs = keys[["given_document", "fingerprint"]].drop_duplicates().merge(candidates, on="fingerprint")
     return pairs[pairs.unique | (pairs.document == pairs.given_document)].drop(columns="unique")
+
+
+def place_all(store: Store, keys: pd.DataFrame, columns: Sequence[str] = ()) -> pd.DataFrame:
+    """As `place`, for keys of any volumes."""
+    corpus = corpus_records(store, keys.volume.dropna().unique())
+    found = [place(store, record, keys[keys.volume == volume], columns) for volume, record in corpus.items()]
+    return (
+        pd.concat(found) if found else pd.DataFrame(columns=[*GIVEN_KEY, "document", "position", *columns], dtype=str)
+    )
 
 
 def find_homes(store: Store) -> None:

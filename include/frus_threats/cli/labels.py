@@ -1,0 +1,99 @@
+"""`labels sample`, `labels import` and `labels export`."""
+
+import argparse
+import getpass
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from frus_threats.errors import FrusError
+from frus_threats.settings import DEMO_NOTICE
+from frus_threats.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def add_commands(subparsers: argparse._SubParsersAction) -> None:
+    labels = subparsers.add_parser("labels", help="move labels in and out")
+    commands = labels.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    parser = commands.add_parser("sample", help="draw sentences at random, and write a sheet to label")
+    _add_output(parser)
+    parser.add_argument("--size", "-n", type=int, default=200, help="how many sentences (default: 200)")
+    parser.add_argument("--construct", default="threat", help="what is to be labelled (default: threat)")
+    parser.add_argument("--collection", help="the collection to draw from (default: all)")
+    parser.add_argument(
+        "--volume",
+        action="append",
+        default=[],
+        help="a volume to draw from; may be repeated (default: those that random labels cover least)",
+    )
+    parser.add_argument("--seed", type=int, help="fixes the order (default: a new one, which is recorded)")
+    parser.set_defaults(handler=sample)
+
+    parser = commands.add_parser("import", help="take labels from a CSV, TSV or xlsx sheet")
+    parser.add_argument("file", type=Path, help="a sheet from `sample` or `export`, or one with columns text and label")
+    parser.add_argument("--coder", help="who labelled, where the sheet does not say (default: your login name)")
+    parser.add_argument("--construct", help="what was labelled, where the sheet does not say (default: threat)")
+    parser.add_argument("--model", action="store_true", help="the labels are a model's, not a person's")
+    parser.set_defaults(handler=import_)
+
+    parser = commands.add_parser("export", help="write the current labels as a sheet")
+    _add_output(parser)
+    parser.add_argument("--construct", help="only this construct")
+    parser.add_argument("--own", action="store_true", help="leave out the default labels")
+    parser.set_defaults(handler=export)
+
+
+def sample(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels.exporting import sample_sheet
+
+    _check_output(args)
+    sheet, summary = sample_sheet(
+        store, args.construct, args.size, collection=args.collection, volumes=args.volume, seed=args.seed
+    )
+    _write(store, args.file, sheet)
+    print(f"{summary}\nFill in the column `label` from the top, and stop where you like.", file=sys.stderr)
+
+
+def import_(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels.importing import import_labels
+
+    if store.settings.demo:
+        print(DEMO_NOTICE)
+    coder = args.coder or getpass.getuser()
+    outcome = import_labels(store, args.file, coder, args.construct, "model" if args.model else "person")
+    print(outcome)
+    if not outcome.startswith("unchanged"):
+        print("The next refresh trains on them, and adds them to the database.")
+
+
+def export(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels.exporting import export_sheet
+
+    _check_output(args)
+    _write(store, args.file, export_sheet(store, args.construct, with_defaults=not args.own))
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, help="a .csv, .tsv or .xlsx file (default: print CSV)")
+    parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+
+
+def _check_output(args: argparse.Namespace) -> None:
+    if args.file and args.file.exists() and not args.overwrite:
+        raise FrusError(f"{args.file} exists, and may hold labels. Name another file, or add --overwrite.")
+
+
+def _write(store: Store, file: Path | None, sheet: "pd.DataFrame") -> None:
+    from frus_threats.sheets import write_csv, write_sheet
+
+    if store.settings.demo:
+        sheet = sheet.assign(notice=DEMO_NOTICE)
+    rows = sheet.astype(object).where(sheet.notna(), None).itertuples(index=False, name=None)
+    if file is None:
+        write_csv(sys.stdout, list(sheet.columns), rows)
+    else:
+        write_sheet(file, list(sheet.columns), rows)
+        print(f"Wrote {len(sheet):,} rows to {file}.", file=sys.stderr)

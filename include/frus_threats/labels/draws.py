@@ -1,0 +1,114 @@
+"""Recorded random draws."""
+
+import json
+import secrets
+from collections.abc import Collection, Set
+from typing import NamedTuple
+
+import pandas as pd
+
+from frus_threats.errors import FrusError
+from frus_threats.labels.defaults import default_labels
+from frus_threats.labels.frames import default_frames, drawn_frames, inclusion_probability
+from frus_threats.labels.journal import KEY, Journal, SentenceKey, open_journal
+from frus_threats.labels.scope import Scope
+from frus_threats.store import Store, digest
+
+MAX_SIZE = 100_000
+MAX_SEED = 2**32 - 1
+# About what it takes to correct one period of a series.
+ENOUGH_LABELS = 100
+
+
+class Draw(NamedTuple):
+    id: str
+    seed: int
+    # volume, document and sentences of each document in the frame.
+    frame: pd.DataFrame
+    # volume, document, fingerprint and text of what there is to label, in order.
+    offered: pd.DataFrame
+
+
+def whole_frame(store: Store, scope: Scope, volumes: Collection[str] = ()) -> pd.DataFrame:
+    """The documents of a scope, or of some volumes in it, with the number of in-frame sentences of each."""
+    with scope.connect(store) as files:
+        frame = files.sql(
+            "SELECT volume, document, count(*) AS sentences FROM candidates GROUP BY ALL ORDER BY ALL"
+        ).df()
+    if absent := set(volumes) - set(frame.volume.unique()):
+        raise FrusError(f"{scope.name.capitalize()}: no sentence of {', '.join(sorted(absent))} is loaded.")
+    return frame[frame.volume.isin(volumes)] if volumes else frame
+
+
+def least_covered(store: Store, frame: pd.DataFrame, construct: str) -> pd.DataFrame:
+    """The part of a frame that no random labels cover; else the volumes that have few; else all of it."""
+    with open_journal(store) as journal:
+        frames = [*default_frames(default_labels(store)), *drawn_frames(journal)]
+    own = [each for each in frames if each.construct == construct]
+    documents = zip(frame.volume.tolist(), frame.document.tolist(), strict=True)
+    chance = pd.Series([inclusion_probability(own, *document) for document in documents], frame.index, float)
+    labels = (chance * frame.sentences).groupby(frame.volume).transform("sum")
+    sentences = frame.sentences.groupby(frame.volume).transform("sum")
+    thin = (labels < ENOUGH_LABELS) & (labels < sentences / 2)
+    return next((frame[part] for part in (chance == 0, thin) if part.any()), frame)
+
+
+def settled(journal: Journal, construct: str, coder: str | None = None) -> set[SentenceKey]:
+    """What a draw need not offer: sentences that a person has labelled, and those that `coder` has answered."""
+    rows = journal.execute(
+        "SELECT volume, document, fingerprint FROM standing "
+        "WHERE construct = ? AND (value NOT NULL AND coder_kind = 'person' OR coder = ?)",
+        [construct, coder],
+    )
+    return {SentenceKey(*row) for row in rows}
+
+
+def draw(
+    store: Store,
+    scope: Scope,
+    frame: pd.DataFrame,
+    size: int,
+    passed_over: Set[SentenceKey],
+    *,
+    seed: int | None = None,
+    purpose: str | None = None,
+) -> Draw | None:
+    """Shuffles a frame, and records the order as far as it takes to offer `size` sentences. None if there is none."""
+    seed = secrets.randbelow(MAX_SEED) if seed is None else seed
+    if not 1 <= size <= MAX_SIZE or not 0 <= seed <= MAX_SEED:
+        raise FrusError(f"A draw's size is from 1 to {MAX_SIZE:,}, and its seed from 0 to {MAX_SEED:,}.")
+    documents = {volume: ids.tolist() for volume, ids in frame.groupby("volume").document}
+    sentences = int(frame.sentences.sum())
+    frame_id = f"frame-{digest(documents, sentences)}"
+    order = _shuffled(store, scope, frame, f"{frame_id}/{seed}", size + len(passed_over))
+    is_open = [key not in passed_over for key in map(SentenceKey._make, order[KEY].to_numpy())]
+    offered = order.loc[is_open].head(size)
+    if offered.empty:
+        return None
+    draw_id = f"draw-{secrets.token_hex(6)}"
+    with open_journal(store, write=True) as journal:
+        journal.execute("INSERT OR IGNORE INTO frames VALUES (?, ?, ?)", [frame_id, sentences, json.dumps(documents)])
+        journal.execute(
+            "INSERT INTO draws (draw, frame, stratum, seed, purpose) VALUES (?, ?, ?, ?, ?)",
+            [draw_id, frame_id, scope.name, seed, purpose],
+        )
+        journal.executemany(
+            "INSERT INTO drawn VALUES (?, ?, ?, ?, ?)",
+            ((draw_id, rank, *key) for rank, key in enumerate(order.loc[: offered.index[-1], KEY].to_numpy(), 1)),
+        )
+    return Draw(draw_id, seed, frame, offered)
+
+
+def _shuffled(store: Store, scope: Scope, frame: pd.DataFrame, salt: str, length: int) -> pd.DataFrame:
+    """Ordering by a hash needs no library's generator, so a draw can be repeated anywhere.
+
+    The frame is in the salt so that one seed gives independent draws on different frames.
+    """
+    with scope.connect(store) as files:
+        files.register("frame", frame)
+        order = files.execute(
+            "SELECT volume, document, fingerprint, text FROM candidates SEMI JOIN frame USING (volume, document) "
+            "ORDER BY md5(concat_ws('/', ?, volume, document, position)) LIMIT ?",
+            [salt, length],
+        ).df()
+    return order.drop_duplicates(KEY, ignore_index=True)
