@@ -37,3 +37,12 @@ def interval(row: dict[str, Any] | None, decimals: int = 2, key: str = "value") 
 def file_name(*parts: str) -> str:
     """A figure's name, from names that a user may have chosen."""
     return "-".join(re.sub(r"[^\w-]", "_", part) for part in parts)
+
+
+def by_metric(results: list[dict[str, Any]], *keys: str) -> list[dict[str, Any]]:
+    """One row for each distinct value of `keys`, which holds each metric's row under the metric's name."""
+    grouped: dict[tuple[object, ...], dict[str, Any]] = {}
+    for row in results:
+        shared = {key: row[key] for key in keys}
+        grouped.setdefault(tuple(shared.values()), shared)[row["metric"]] = row
+    return list(grouped.values())

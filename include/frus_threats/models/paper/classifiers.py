@@ -1,5 +1,6 @@
 """The paper's two models. Terms are counted once; a fit then only picks rows and columns."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -7,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.svm import LinearSVC
 
@@ -31,6 +33,7 @@ class Recipe:
 
 
 NAIVE_BAYES, SVM, ALWAYS_NO = Recipe("naive_bayes"), Recipe("svm"), Recipe("always_no")
+MODELS = (NAIVE_BAYES, SVM, ALWAYS_NO)
 
 
 class TermCounts(NamedTuple):
@@ -49,6 +52,19 @@ class Fit(NamedTuple):
     def scores(self, counts: sparse.csr_matrix) -> np.ndarray:
         known = counts[:, self.vocabulary]
         return (known.sign() if self.presence_only else known) @ self.weights + self.intercept
+
+
+class RestartingSVC(LinearSVC):
+    """Now and then liblinear stalls short of the optimum, and reaches it if it takes the terms in another order."""
+
+    def fit(self, features: ArrayLike, labels: ArrayLike) -> "RestartingSVC":
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            for seed in (0, 1):
+                self.random_state = seed
+                if super().fit(features, labels).n_iter_ < self.max_iter:
+                    return self
+        self.random_state = 2
+        return super().fit(features, labels)
 
 
 def fit_predict(recipe: Recipe, train: Stems, labels: ArrayLike, test: Stems) -> Prediction:
@@ -100,13 +116,12 @@ def fit(recipe: Recipe, counts: sparse.csr_matrix, labels: np.ndarray) -> Fit:
 def estimator(recipe: Recipe) -> BernoulliNB | LinearSVC:
     if recipe.model == "naive_bayes":
         return BernoulliNB(alpha=1.0)
-    return LinearSVC(
+    return RestartingSVC(
         C=1.0,
         penalty=recipe.penalty,
         # liblinear pairs an L1 penalty only with the squared hinge. The paper's formula is L2 with the plain one.
         loss="squared_hinge" if recipe.penalty == "l1" else "hinge",
         class_weight=CLASS_WEIGHTS[recipe.class_weights],
         tol=1e-3,
-        max_iter=100_000,
-        random_state=0,
+        max_iter=20_000,
     )

@@ -2,44 +2,33 @@
 
 from typing import TYPE_CHECKING, Any
 
-from frus_threats.models.paper.runs import run_if_changed
+from frus_threats.models.paper.runs import Run, run_if_changed
 from frus_threats.store import Store
 
 if TYPE_CHECKING:
     from frus_threats.models.paper.sample import Sample
 
-RECORD = "paper/cross_validation"
-
 
 def cross_validate(store: Store) -> str:
-    def load() -> "Sample":
-        from frus_threats.models.paper.sample import load_sample
-
-        return load_sample(store, None, "threat").alone()
-
-    return run_if_changed(store, RECORD, load, lambda sample, key, info: _run(store, sample, key, info))
+    return run_if_changed(store, "paper_cv", _run, None, "threat", other_collections=False)
 
 
 def headline(store: Store) -> dict[str, Any] | None:
     """The newest run's collection, construct, labels, positives, coder_kinds, run_id and metrics[model][metric]."""
-    record = store.record(RECORD)
-    return record.info if record else None
+    return next((record.info for record in store.records("paper/paper_cv").values()), None)
 
 
-def _run(store: Store, sample: "Sample", key: str, info: dict[str, str]) -> str:
-    from frus_threats.models.metrics import add_results
-    from frus_threats.models.paper.classifiers import ALWAYS_NO, NAIVE_BAYES, SVM
-    from frus_threats.models.paper.folds import fold_rows
+def _run(sample: "Sample") -> Run:
+    from frus_threats.models.paper.classifiers import MODELS
+    from frus_threats.models.paper.grid import Grid
     from frus_threats.models.paper.trials import Trials
 
-    trials = Trials(sample.labels)
-    folds, bootstrap = trials.plain_folds(sample.rows), trials.bootstrap(sample.rows)
-    columns = {"experiment": "paper_cv", "collection": sample.collection, "construct": sample.construct}
-    rows = {
-        recipe.model: fold_rows(trials, recipe, folds, bootstrap, **columns) for recipe in (NAIVE_BAYES, SVM, ALWAYS_NO)
+    grid = Grid(sample, Trials(sample.labels))
+    grid.compare_models("paper_cv", None, grid.plain_folds)
+    metrics = {
+        recipe.model: {metric: found.value for metric, found in grid.metrics("paper_cv", recipe.model).items()}
+        for recipe in MODELS
     }
-    run = add_results(store, "paper_cv", key, [row for of_model in rows.values() for row in of_model])
-    metrics = {model: {row["metric"]: row["value"] for row in rows[model] if "fold" not in row} for model in rows}
-    store.put(RECORD, key, info={**info, **run.info, **sample.summary(), "metrics": metrics})
     f1 = ", ".join(f"{model} {metrics[model]['f1']:.2f}" for model in ("naive_bayes", "svm"))
-    return f"cross-validated on {len(sample.rows):,} random labels of {sample.collection}: F1 {f1}"
+    outcome = f"cross-validated on {len(sample.rows):,} random labels of {sample.collection}: F1 {f1}"
+    return Run(outcome, grid.results, {}, {"metrics": metrics})

@@ -31,14 +31,15 @@ class Sample:
     @property
     def key(self) -> str:
         """Changes with the labels and their text, and with nothing else."""
-        columns = self.labels[["source", "text", "stems", "date", "value", "stratum", "coder_kind"]]
+        columns = self.labels[["source", "position", "text", "stems", "date", "value", "stratum", "coder_kind"]]
         rows = pd.util.hash_pandas_object(columns.assign(stems=columns["stems"].map(" ".join)), index=False)
         return digest(self.collection, self.construct, self.rows.tolist(), rows.tolist())
 
     def summary(self) -> dict[str, Any]:
         own = self.labels.iloc[self.rows]
         kinds = {kind: int(count) for kind, count in own["coder_kind"].value_counts().items()}
-        return {"labels": len(own), "positives": int(own["value"].sum()), "coder_kinds": kinds}
+        sizes = {"labels": len(own), "positives": int(own["value"].sum()), "coder_kinds": kinds}
+        return {"collection": self.collection, "construct": self.construct, **sizes}
 
     def alone(self) -> "Sample":
         """Without the other collections' labels."""

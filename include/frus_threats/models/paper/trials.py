@@ -76,6 +76,10 @@ class Trials:
         return pa.ListArray.from_arrays(pa.array(starts), stems.flatten()).to_pylist()
 
 
+def tested_rows(splits: Sequence[Split]) -> np.ndarray:
+    return np.sort(np.concatenate([split.test for split in splits]))
+
+
 def pool(splits: Sequence[Split], scores: list[np.ndarray]) -> Prediction:
     order = np.argsort(np.concatenate([split.test for split in splits]))
     # Rounding keeps sums that differ only in their last bits tied, on every machine.

@@ -1,0 +1,39 @@
+"""Table 1: how much each collection holds, and which volumes it comes from."""
+
+from frus_threats.models.paper import printed
+from frus_threats.store import Store, code_version, digest
+
+RECORD = "paper/collections"
+COUNTS = """
+    WITH members AS (
+        SELECT collection, volume, count(*) AS documents FROM collections GROUP BY collection, ROLLUP (volume)
+    ), framed AS NOT MATERIALIZED (
+        SELECT collection, volume, stems FROM collections JOIN sentences USING (volume, document) WHERE in_frame
+    ), counted AS (
+        SELECT collection, volume, count(*) AS sentences FROM framed GROUP BY collection, ROLLUP (volume)
+    ), stemmed AS (
+        SELECT collection, volume, count(DISTINCT stem) AS stems
+        FROM (SELECT DISTINCT collection, volume, stem FROM (SELECT *, unnest(stems) AS stem FROM framed))
+        GROUP BY collection, ROLLUP (volume)
+    )
+    SELECT m.*, coalesce(c.sentences, 0) AS sentences, coalesce(s.stems, 0) AS stems
+    FROM members m
+    LEFT JOIN counted c ON c.collection = m.collection AND c.volume IS NOT DISTINCT FROM m.volume
+    LEFT JOIN stemmed s ON s.collection = m.collection AND s.volume IS NOT DISTINCT FROM m.volume
+    ORDER BY m.collection, m.volume
+"""
+
+
+def count_collections(store: Store) -> bool:
+    """Whether anything had changed."""
+    keys = {name: record.key for name, record in store.records("collections").items()}
+    key = digest(keys, code_version("models/paper/sizes.py", "models/paper/printed.py"))
+    if store.is_current(RECORD, key):
+        return False
+    with store.connect() as files:
+        rows = {(row["collection"], row["volume"]): row for row in files.sql(COUNTS).to_arrow_table().to_pylist()}
+    for collection, (documents, sentences, stems) in printed.COLLECTIONS.items():
+        total = rows.setdefault((collection, None), {"collection": collection})
+        total |= {"paper_documents": documents, "paper_sentences": sentences, "paper_stems": stems}
+    store.put(RECORD, key, {"paper_collections": list(rows.values())})
+    return True
