@@ -1,15 +1,15 @@
 """Both network sources under the real ingest: a fault or a withdrawal costs no rows."""
 
 import pytest
+from sources.invented import BASE, VOLUME, tei
+from sources.loopback import cut_off
+from sources.rendering import FEED, FILE, TREE, feed, render, tree
 
 from frus_threats.collections import Collection, Entry
 from frus_threats.sources.github import blob_hash
 from frus_threats.store import Store
 from frus_threats.warehouse.ingest import ingest_batch
 from frus_threats.warehouse.planning import plan_ingest
-from sources.invented import BASE, VOLUME, tei
-from sources.loopback import cut_off
-from sources.rendering import FEED, FILE, TREE, feed, render, tree
 
 COLLECTION = Collection("invented", (Entry(VOLUME),))
 
