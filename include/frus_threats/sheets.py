@@ -30,13 +30,7 @@ class Row(NamedTuple):
 
 def read_sheet(path: Path, wanted: Collection[str]) -> list[Row]:
     """The rows that are not empty, below the first row that names any of the `wanted` columns."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise FrusError(f"{path} cannot be read: {error.strerror}.") from error
-    if len(content) > MAX_BYTES:
-        raise FrusError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it.")
+    content = _read_bytes(path)
     read = _workbook_lines if content.startswith(WORKBOOK_SIGNATURES) else _text_lines
     lines = read(path, content, wanted)
     header = _header(lines, wanted)
@@ -53,6 +47,10 @@ def read_sheet(path: Path, wanted: Collection[str]) -> list[Row]:
             cells = [_unescaped(cell).strip() for cell in cells] + [""] * (len(header) - len(cells))
             rows.append(Row(number, {name: cell for name, cell in zip(header, cells, strict=False) if name}))
     return rows
+
+
+def read_text(path: Path) -> str:
+    return _decoded(path, _read_bytes(path))
 
 
 def safe_cell(value: object) -> object:
@@ -81,6 +79,17 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Iterable[objec
         raise FrusError(f"{path} cannot be written: {error.strerror}.") from error
 
 
+def _read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise FrusError(f"{path} cannot be read: {error.strerror}.") from error
+    if len(content) > MAX_BYTES:
+        raise FrusError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it.")
+    return content
+
+
 def _names(cells: list[str]) -> list[str]:
     return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
 
@@ -95,7 +104,7 @@ def _unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _text_lines(path: Path, content: bytes, wanted: Collection[str]) -> Iterator[_Line]:
+def _decoded(path: Path, content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(
@@ -103,7 +112,11 @@ def _text_lines(path: Path, content: bytes, wanted: Collection[str]) -> Iterator
     ).best()
     if decoded is None:
         raise FrusError(f"{path} is neither text nor a workbook. Save it as CSV in UTF-8, or as xlsx.")
-    text = str(decoded)
+    return str(decoded)
+
+
+def _text_lines(path: Path, content: bytes, wanted: Collection[str]) -> Iterator[_Line]:
+    text = _decoded(path, content)
 
     def split(separator: str, strict: bool) -> Iterator[_Line]:
         number = 0
@@ -128,7 +141,8 @@ def _workbook_lines(path: Path, content: bytes, wanted: Collection[str]) -> Iter
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         grids = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
         }
     except CalamineError as error:
         raise FrusError(f"{path} cannot be read as a workbook: {error}.") from error

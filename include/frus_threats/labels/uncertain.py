@@ -1,6 +1,7 @@
 """Active learning: the sentences whose labels would teach a model most."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from threading import Lock
 
 import pandas as pd
@@ -12,10 +13,13 @@ from frus_threats.labels.constructs import Construct
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.journal import SentenceKey, open_journal, select
 from frus_threats.labels.scope import Scope
+from frus_threats.labels.sealing import is_sealed
+from frus_threats.settings import Settings
 from frus_threats.store import Record, Store
+from frus_threats.store.snapshot import Snapshots
 
 # Ranking every sentence takes too long for each answer, so a pool is ranked, and again before it can run out.
-POOL = 1000
+POOL = 2000
 ANSWERS_PER_POOL = 500
 
 # Both rank `unlabelled`, which has each sentence's fingerprint and stems.
@@ -35,7 +39,8 @@ def uncertain_pool(store: Store, construct: Construct, scope: Scope) -> list[Sen
     """
     with open_journal(store) as journal:
         (answers,) = journal.execute("SELECT count(*) FROM answers WHERE construct = ?", [construct.name]).fetchone()
-    scores = [record for record in store.live() if "scores" in record.tables]
+    live = _snapshots(store.settings).current().records.values()
+    scores = [record for record in live if "scores" in record.tables]
     return _pool(store, construct, scope, scores, answers // ANSWERS_PER_POOL)
 
 
@@ -43,6 +48,11 @@ def words_query(words: tuple[str, ...]) -> tuple[str, dict[str, list[str]]]:
     """A phrase is found in a sentence that has all of its stems."""
     stems = {f"word{number}": word for number, word in enumerate(stem_texts(words).to_pylist())}
     return BY_WORDS.format(any_word=" OR ".join(f"list_has_all(stems, ${name})" for name in stems)), stems
+
+
+@lru_cache(maxsize=1)
+def _snapshots(settings: Settings) -> Snapshots:
+    return Snapshots(Store(settings))
 
 
 def _pool_key(store: Store, construct: Construct, scope: Scope, scores: list[Record], round_: int) -> Hashable:
@@ -64,4 +74,6 @@ def _pool(store: Store, construct: Construct, scope: Scope, scores: list[Record]
                 raise FrusError(f"No model scores {construct.name} yet. Give it a few search words to start from.")
             query, stems = words_query(construct.words)
             rows = files.execute(query, {**stems, "pool": POOL}).fetchall()
-    return list({row[2]: SentenceKey(*row) for row in rows}.values())
+    # No model learns from a sealed document, so a label there would be wasted.
+    keys = [key for key in map(SentenceKey._make, rows) if not is_sealed(key.volume, key.document)]
+    return list({key.fingerprint: key for key in keys}.values())
