@@ -48,7 +48,7 @@ class VolumeIndex:
 
     @cached_property
     def sentences(self) -> pa.RecordBatch:
-        """For each row: document, position, in_frame, its document's ordinal, and the place at which its words start."""
+        """For each row: document, ordinal, position, in_frame, and the place at which its words start."""
         return self._map("sentences")
 
     def with_phrase(self, phrase: Sequence[str]) -> np.ndarray:

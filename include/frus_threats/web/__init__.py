@@ -1,0 +1,1 @@
+"""The workbench: pages for reading the evidence and for labelling, served inside the Airflow UI."""

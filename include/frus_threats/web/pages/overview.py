@@ -1,0 +1,79 @@
+"""The series of every collection, and one collection's periods as a table."""
+
+from fastapi import APIRouter, Response
+from markupsafe import Markup
+
+from frus_threats.warehouse.status import summarise
+from frus_threats.web import chart
+from frus_threats.web.pages.models import model_history, model_in_use
+from frus_threats.web.periods import GRAINS, Grain, Period, periods_of
+from frus_threats.web.rendering import TEMPLATES
+from frus_threats.web.visit import Visit
+
+router = APIRouter()
+
+DEFAULT_GRAIN: Grain = "quarter"
+
+
+@router.get("/")
+def overview(visit: Visit, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
+    visit.construct(construct)
+    status = summarise(visit.store)
+    return visit.page(
+        "overview.html",
+        construct=construct,
+        grain=grain,
+        grains=GRAINS,
+        status=status,
+        figures={name: _figure(visit, name, construct, grain) for name in visit.collections},
+        in_use=model_in_use(visit.snapshot),
+        history=[row for row in model_history(visit.snapshot) if row["construct"] == construct],
+    )
+
+
+@router.get("/series/{collection}")
+def series(visit: Visit, collection: str, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
+    chosen = visit.collection(collection), visit.construct(construct), grain
+    return visit.page(
+        "series.html",
+        collection=collection,
+        construct=construct,
+        grain=grain,
+        grains=GRAINS,
+        figure=_figure(visit, *chosen),
+        table=visit.snapshot.remember(("periods", *chosen), lambda: _render(visit, "periods.html", *chosen)),
+    )
+
+
+def _figure(visit: Visit, collection: str, construct: str, grain: Grain) -> Markup:
+    """The same for every user, and a weekly series has a thousand marks: so it is drawn once."""
+    chosen = collection, construct, grain
+    return visit.snapshot.remember(("figure", *chosen), lambda: _render(visit, "chart.html", *chosen))
+
+
+def _render(visit: Visit, template: str, collection: str, construct: str, grain: Grain) -> Markup:
+    def rows(sql: str, *more: str) -> list[dict]:
+        return visit.snapshot.rows(sql, [collection, *more])
+
+    def evidence(period: Period) -> str:
+        dates = {"from": period.start, "to": period.last_day}
+        flagged = "on" if period.row["flagged"] else None
+        return visit.url("search", collection=collection, **dates, construct=construct, flagged=flagged, order="score")
+
+    periods = periods_of(
+        rows("FROM series WHERE collection = ? AND construct = ? AND grain = ? ORDER BY period", construct, grain),
+        grain,
+    )
+    if not periods:
+        return Markup()
+    weeks = rows("FROM regimes WHERE collection = ? AND construct = ? AND most_likely ORDER BY period", construct)
+    volumes = rows("FROM volume_spans WHERE collection = ? AND documents > 0 ORDER BY first_date, volume")
+    return Markup(
+        TEMPLATES.get_template(template).render(
+            periods=periods,
+            chart=chart.lay_out(periods, weeks, volumes),
+            at=chart,
+            evidence=evidence,
+            caption=f"{construct} in {collection}, by {grain}",
+        )
+    )

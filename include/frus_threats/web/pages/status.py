@@ -1,0 +1,51 @@
+"""What the pipeline holds and did: volumes, checks, the latest results, and the last refresh."""
+
+from fastapi import APIRouter, Response
+
+from frus_threats.warehouse.status import summarise
+from frus_threats.web.visit import Visit
+
+router = APIRouter()
+
+METRICS = ("accuracy", "precision", "recall", "f1", "average_precision")
+# The others, which vary one setting each, are in the report.
+EXPERIMENTS = {
+    "paper_cv": "The paper’s models, under 10-fold cross-validation",
+    "sealed": "The model in use, on sealed documents",
+}
+
+
+@router.get("/status")
+def status(visit: Visit) -> Response:
+    rows = visit.snapshot.rows
+    results = rows(
+        """
+        SELECT experiment, construct, collection, model, max(finished_at) AS finished_at,
+               list({'metric': metric, 'value': value, 'low': low, 'high': high}) AS metrics
+        FROM latest_results
+        WHERE fold IS NULL AND list_contains(?, experiment)
+        GROUP BY experiment, construct, collection, model, variant
+        ORDER BY construct <> 'threat', construct, collection, model
+        """,
+        [list(EXPERIMENTS)],
+    )
+    checks = rows(
+        """
+        SELECT name, count(*) FILTER (outcome = 'passed') AS passed, count(*) FILTER (outcome = 'warned') AS warned,
+               count(*) FILTER (outcome = 'failed') AS failed, max(observed) AS worst, max(allowed) AS allowed
+        FROM checks GROUP BY name ORDER BY failed DESC, warned DESC, name
+        """
+    )
+    steps = rows(
+        "FROM refreshes QUALIFY row_number() OVER (PARTITION BY step ORDER BY finished_at DESC) = 1"
+        " ORDER BY finished_at"
+    )
+    return visit.page(
+        "status.html",
+        status=summarise(visit.store),
+        results=results,
+        experiments=EXPERIMENTS,
+        metrics=METRICS,
+        checks=checks,
+        steps=steps,
+    )

@@ -1,0 +1,71 @@
+"""The periods of a series: their names, their ends, and which of them are peaks."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import median
+from typing import Any, Literal, get_args
+
+from frus_threats.web.rendering import day
+
+Grain = Literal["week", "month", "quarter", "year"]
+GRAINS = get_args(Grain)
+MONTHS = {"month": 1, "quarter": 3, "year": 12}
+PEAKS = 4
+# Below this share of the usual number of sentences, one short memo can make a period look like a crisis.
+THIN = 0.25
+
+
+@dataclass
+class Period:
+    """A row of `series`, with what a page adds to it."""
+
+    row: dict[str, Any]
+    start: date
+    stop: date
+    name: str
+    thin: bool
+    peak: int | None = None
+
+    @property
+    def last_day(self) -> date:
+        return self.stop - timedelta(1)
+
+    @property
+    def estimate(self) -> float:
+        return self.row["estimate"]
+
+    @property
+    def corrected(self) -> bool:
+        return self.row["method"] == "corrected"
+
+
+def periods_of(rows: list[dict[str, Any]], grain: Grain) -> list[Period]:
+    """Takes one series in order of time, and ranks its highest local maxima as peaks."""
+    enough = THIN * median(row["sentences"] for row in rows) if rows else 0
+    periods = [
+        Period(row, row["period"], next_start(row["period"], grain), _name(row["period"], grain), thin)
+        for row in rows
+        for thin in [row["sentences"] < enough]
+    ]
+    solid = [period for period in periods if not period.thin]
+    summits = [
+        period
+        for at, period in enumerate(solid)
+        if period.estimate > 0 and period is max(solid[max(at - 1, 0) : at + 2], key=lambda near: near.estimate)
+    ]
+    for rank, period in enumerate(sorted(summits, key=lambda period: -period.estimate)[:PEAKS], 1):
+        period.peak = rank
+    return periods
+
+
+def next_start(start: date, grain: Grain) -> date:
+    if grain == "week":
+        return start + timedelta(7)
+    years, month = divmod(start.month - 1 + MONTHS[grain], 12)
+    return date(start.year + years, month + 1, 1)
+
+
+def _name(start: date, grain: Grain) -> str:
+    if grain == "week":
+        return f"Week of {day(start)}"
+    return {"month": f"{start:%B} ", "quarter": f"Q{(start.month + 2) // 3} ", "year": ""}[grain] + str(start.year)

@@ -1,0 +1,55 @@
+"""What every page is given: who asks, the data as it is now, and ways to answer."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from frus_threats.labels.constructs import construct_names
+from frus_threats.store import Store
+from frus_threats.store.snapshot import Snapshot
+from frus_threats.web.guards import MAX_FORM_BYTES, User
+from frus_threats.web.rendering import address, render
+
+
+class _Visit:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.user: User = request.state.visitor
+        self.store: Store = request.app.state.store
+        self.snapshot: Snapshot = request.app.state.snapshots.current()
+        self.constructs: list[str] = list(construct_names(self.store))
+
+    @property
+    def collections(self) -> list[str]:
+        return [name.partition("/")[2] for name in self.snapshot.records if name.startswith("collections/")]
+
+    def construct(self, name: str) -> str:
+        if name not in self.constructs:
+            raise HTTPException(404, f"No construct is named “{name}”.")
+        return name
+
+    def collection(self, name: str) -> str:
+        if name not in self.collections:
+            raise HTTPException(404, f"No collection named “{name}” is loaded.")
+        return name
+
+    def url(self, *path: str, **query: object) -> str:
+        return address(self.request, *path, **query)
+
+    def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
+        choices = {"constructs": self.constructs, "collections": self.collections}
+        return render(self.request, template, choices | values, status)
+
+    def redirect(self, *path: str, **query: object) -> Response:
+        return RedirectResponse(self.url(*path, **query), 303)
+
+
+async def _form(request: Request) -> dict[str, str]:
+    """Read here because FastAPI would read a declared form before it runs the guards."""
+    form = await request.form(max_files=0, max_fields=50, max_part_size=MAX_FORM_BYTES)
+    return {name: str(value) for name, value in form.items()}
+
+
+Visit = Annotated[_Visit, Depends(_Visit)]
+Form = Annotated[dict[str, str], Depends(_form)]

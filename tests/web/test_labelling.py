@@ -1,0 +1,110 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+from web.standalone import client_for, offered
+
+from frus_threats.labels.attach import attach_labels
+from frus_threats.labels.coding import recent
+
+
+def own_labels(store):
+    attach_labels(store)
+    with store.connect() as files:
+        return files.sql("SELECT coder, fingerprint, value, sample FROM labels WHERE coder_kind = 'person'").fetchall()
+
+
+def test_answer_skip_undo_and_correct(demo_store):
+    client = client_for(demo_store)
+    first = offered(client.get("/label"))
+    assert offered(client.get("/label")) == first
+    second = offered(client.post("/label", data=first | {"answer": "yes"}))
+    third = offered(client.post("/label", data=second | {"answer": "skip"}))
+    assert len({first["fingerprint"], second["fingerprint"], third["fingerprint"]}) == 3
+    assert offered(client.post("/label/undo", data=third)) == second
+    assert own_labels(demo_store) == [("ada", first["fingerprint"], 1, "random")]
+
+    assert offered(client.get("/label", params=first)) == first
+    client.post("/label", data=first | {"answer": "no"})
+    assert own_labels(demo_store) == [("ada", first["fingerprint"], 0, "random")]
+    history = client.get("/label/history").text
+    assert [history.count(f'class="badge {word}"') for word in ("yes", "no", "undone")] == [1, 1, 1]
+
+
+def test_the_coder_is_the_user_whatever_the_form_says(demo_store):
+    client = client_for(demo_store)
+    client.post("/label", data=offered(client.get("/label")) | {"answer": "no", "coder": "bo"})
+    assert [label[0] for label in own_labels(demo_store)] == ["ada"]
+
+
+def test_a_bad_answer_is_refused_and_not_kept(demo_store):
+    client = client_for(demo_store)
+    good = offered(client.get("/label")) | {"answer": "yes"}
+    for fault in ("answer", "fingerprint", "volume", "offered_by", "queue", "construct"):
+        assert client.post("/label", data=good | {fault: "../x"}).status_code in (400, 404), fault
+    assert own_labels(demo_store) == []
+
+
+def test_a_second_opinion_is_blind_and_a_disagreement_is_listed(demo_store):
+    ada, bo = client_for(demo_store), client_for(demo_store, "bo")
+    sentence = offered(ada.get("/label"))
+    ada.post("/label", data=sentence | {"answer": "yes"})
+    page = bo.get("/label", params={"queue": "second_opinion", "context": "on"})
+    assert offered(page)["fingerprint"] == sentence["fingerprint"]
+    assert ">ada" not in page.text and "/documents/" not in page.text
+    bo.post("/label", data=offered(page) | {"answer": "no"})
+    listed = bo.get("/agreement").text.partition('id="disagreements"')[2]
+    assert '">yes</span> ada' in listed and '">no</span> bo' in listed
+
+
+def test_a_refused_construct_keeps_what_was_typed(demo_store):
+    client = client_for(demo_store)
+    draft = {"name": "threat", "words": "stand by, promise", "codebook": "An hour of writing."}
+    refused = client.post("/constructs", data=draft)
+    assert refused.status_code == 400 and "built in" in refused.text and draft["codebook"] in refused.text
+    assert client.post("/constructs", data=draft | {"name": "Firm resolve"}).url.path == "/frus/constructs/firm_resolve"
+    assert "Revised." in client.post("/constructs/firm_resolve", data=draft | {"codebook": "Revised."}).text
+    assert "Revised." in client.get("/label", params={"construct": "firm_resolve", "queue": "uncertain"}).text
+
+
+def test_two_coders_lose_no_acknowledged_label_when_the_server_is_killed(demo_store):
+    acknowledged, enough = {"ada": [], "bo": []}, threading.Event()
+
+    def code(coder, url):
+        with httpx.Client(base_url=url, cookies={"user": coder}, timeout=120, trust_env=False) as client:
+            try:
+                while True:
+                    sentence = offered(client.get("/label"))
+                    assert client.post("/label", data=sentence | {"answer": "yes"}).status_code == 303
+                    acknowledged[coder].append(sentence["fingerprint"])
+                    if min(map(len, acknowledged.values())) >= 20:
+                        enough.set()
+            except httpx.TransportError:
+                pass
+            finally:
+                enough.set()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/frus"
+        server = subprocess.Popen(
+            [sys.executable, "-m", "uvicorn", "--factory", "standalone:mounted", "--fd", str(listener.fileno())],
+            cwd=Path(__file__).parent,
+            env=os.environ | {"FRUS_HOME": str(demo_store.home)},
+            pass_fds=[listener.fileno()],
+        )
+    with ThreadPoolExecutor() as pool:
+        coders = [pool.submit(code, coder, url) for coder in acknowledged]
+        enough.wait()
+        server.kill()
+        assert server.wait() == -signal.SIGKILL
+        for coder in coders:
+            coder.result()
+    for coder, fingerprints in acknowledged.items():
+        assert len(fingerprints) >= 20
+        assert set(fingerprints) <= {row["fingerprint"] for row in recent(demo_store, "threat", coder, 10_000)}
