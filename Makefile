@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo run up test setup docs lock bench test-cluster
+
+demo: setup ## Everything, on an invented corpus, with no network
+	$(BIN)/frus-threats --demo run
+
+run: setup ## Everything, on FRUS. Pass options as in: make run ARGS=--quick
+	$(BIN)/frus-threats run $(ARGS)
+
+up: setup ## Airflow and the workbench
+	$(BIN)/frus-threats up $(ARGS)
+
+test: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+test-cluster: setup ## The compose file's services as local processes. Needs Debian and root
+	tests/cluster/install.sh
+	$(BIN)/pytest tests/cluster --cluster
+
+bench: setup
+	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: setup
+	$(BIN)/python -m frus_threats.tables.dictionary > docs/data-dictionary.md
+
+lock: setup ## Pin the versions that pyproject.toml allows
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-annotate --no-header --quiet --output-file requirements.txt
+
+setup: .venv/installed
+
+# pip installs torch, because it honours a machine's settings for where torch's CPU build is. uv is quicker for the rest.
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Needs Python 3.11 to 3.13: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.txt uv torch
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable '.[test,cluster]'
+	touch $@
+
+.env: ## Secrets for docker-compose.yaml
+	umask 077; $(PYTHON) -c 'import base64, os; [print(f"{name}={base64.urlsafe_b64encode(os.urandom(30)).decode()}") \
+		for name in ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "AIRFLOW_SECRET_KEY", "AIRFLOW_JWT_SECRET")]; \
+		print("AIRFLOW_FERNET_KEY=" + base64.urlsafe_b64encode(os.urandom(32)).decode())' > $@
