@@ -1,9 +1,12 @@
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from airflow_server import Server
+from filelock import FileLock
 from hypothesis import settings
-from support import ingest
+from support import frus_threats, ingest
 
 from frus_threats.collections import load_collections
 from frus_threats.demo import make_demo_home
@@ -45,3 +48,31 @@ def ingested_demo_home(tmp_path_factory):
 def demo_store(ingested_demo_home, tmp_path):
     """A home of the test's own, with the invented corpus ingested."""
     return Store(Settings.load(shutil.copytree(ingested_demo_home, tmp_path / "demo")))
+
+
+@pytest.fixture(scope="session")
+def demo_run(tmp_path_factory, worker_id):
+    """One real `frus-threats --demo run` for all test processes: its home, which must stay as it is, and its output."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "demo run é"
+    folder.mkdir(exist_ok=True)
+    output = folder / "output.txt"
+    with FileLock(folder / "lock"):
+        if not output.exists():
+            done = frus_threats(folder, "--demo", "run")
+            assert done.returncode == 0, done.stdout + done.stderr
+            output.write_text(done.stdout + done.stderr)
+    return SimpleNamespace(home=folder / "demo", output=output.read_text())
+
+
+@pytest.fixture
+def refreshed_store(demo_run, tmp_path):
+    """A home of the test's own, with everything that a run makes."""
+    return Store(Settings.load(shutil.copytree(demo_run.home, tmp_path / "refreshed")))
+
+
+@pytest.fixture(scope="session")
+def server(demo_run, tmp_path_factory):
+    """A real `frus-threats up`. Mark its tests with xdist_group("server"), so that only one is started."""
+    with Server(shutil.copytree(demo_run.home, tmp_path_factory.mktemp("server") / "home é")) as running:
+        yield running

@@ -1,5 +1,10 @@
 """What several test files need."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 from frus_threats.collections import find_collection
 from frus_threats.tables import TABLES
 from frus_threats.warehouse.database import open_read_only
@@ -7,6 +12,7 @@ from frus_threats.warehouse.ingest import ingest_batch
 from frus_threats.warehouse.membership import update_memberships
 from frus_threats.warehouse.planning import plan_ingest
 
+COMMAND = [sys.executable, "-m", "frus_threats.cli"]
 # These hold the time or id of a run.
 LOGS = {"results", "refreshes"}
 
@@ -28,3 +34,17 @@ def published_rows(database, tables=None):
             kept = [f'"{c.name}"' for c in TABLES[name].columns if c.type != "TIMESTAMP" and c.name != "run_id"]
             rows[name] = connection.sql(f'SELECT {", ".join(kept)} FROM "{name}" ORDER BY ALL').fetchall()
     return rows
+
+
+def edit_volume(store, volume, change):
+    """Rewrites a volume in a folder source. Returns the XML that it had."""
+    file = Path(store.settings.source) / f"{volume}.xml"
+    original = file.read_text(encoding="utf-8")
+    file.write_text(change(original), encoding="utf-8")
+    return original
+
+
+def frus_threats(home, *arguments, **environment):
+    """Runs the command, as a user would."""
+    environment = {**os.environ, "FRUS_HOME": str(home), "FRUS_SOURCE": str(home / "no source"), **environment}
+    return subprocess.run([*COMMAND, *arguments], env=environment, capture_output=True, text=True, timeout=900)

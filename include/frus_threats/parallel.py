@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -15,12 +16,16 @@ def map_in_processes(function: Callable[[Item], Result], items: Sequence[Item], 
     if min(workers, len(items)) <= 1:
         yield from map(function, items)
         return
-    # Inside an Airflow task, only fork works.
-    pool = ProcessPoolExecutor(min(workers, len(items)), multiprocessing.get_context("fork"), _end_with_parent)
+    pool = process_pool(min(workers, len(items)))
     try:
         yield from pool.map(function, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def process_pool(workers: int) -> ProcessPoolExecutor:
+    # Inside an Airflow task, only fork works.
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _end_with_parent)
 
 
 def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
@@ -31,6 +36,8 @@ def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
 
 def _end_with_parent() -> None:
     """A worker that outlived a killed task would wait for ever, and keep the task's locks."""
+    # Files are safe against a sudden end, and Airflow would catch KeyboardInterrupt and go on to the next task.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
     assert parent is not None
 

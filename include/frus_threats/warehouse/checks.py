@@ -20,16 +20,16 @@ class Check(NamedTuple):
 
 # Only what no real volume shows may fail. A microfiche supplement, for one, is all empty documents.
 CHECKS = {
-    "unique_documents": Check("repeated_ids", 0, "failed", "document ids that repeat"),
-    "unique_sentences": Check("repeated_positions", 0, "failed", "sentence positions that repeat"),
-    "required_fields": Check("missing_fields", 0, "failed", "documents without an id or kind"),
-    "sentence_text": Check("empty_sentences", 0, "failed", "sentences without text or fingerprint"),
+    "unique_documents": Check("repeated_ids", 0, "failed", "count of repeated document ids"),
+    "unique_sentences": Check("repeated_positions", 0, "failed", "count of repeated sentence positions"),
+    "required_fields": Check("missing_fields", 0, "failed", "count of documents without an id or kind"),
+    "sentence_text": Check("empty_sentences", 0, "failed", "count of sentences without text"),
     "dates_of_the_age": Check("dates_of_another_age", 0.5, "failed", "share of dates decades from the volume's"),
     "markup": Check("markup_in_text", 0.05, "failed", "share of sentences with markup in them"),
-    "text_kept": Check("lost_sentences", 0.9, "failed", "share of the last good version's sentences that are gone"),
+    "text_kept": Check("lost", 0.9, "failed", "share lost of the last good version's sentences or documents"),
     "titles": Check("untitled_documents", 0.05, "warned", "share of documents without a title"),
     "dated": Check("undated_documents", 0.1, "warned", "share of documents without a date"),
-    "possible_dates": Check("impossible_dates", 0, "warned", "dates that name no real day"),
+    "possible_dates": Check("impossible_dates", 0, "warned", "count of dates that name no real day"),
     "dates_in_range": Check("dates_outside_volume", 0.01, "warned", "share of dates over two years from the volume's"),
     "stray_markup": Check("markup_in_text", 0, "warned", "share of sentences with markup in them"),
     "empty_documents": Check("empty_documents", 0.1, "warned", "share of documents without a sentence"),
@@ -47,8 +47,8 @@ def check_volumes(store: Store, staged: list[Record], forced: Collection[str] = 
     for record in staged:
         # Forcing a volume is how a user says that its loss of text is real.
         before = None if record.volume in forced else store.record(record.name)
-        had = before.info["sentences"] if before else 0
-        measures.loc[record.volume, "lost_sentences"] = max(0, 1 - record.info["sentences"] / had) if had else 0
+        sizes = [(record.info[size], before.info[size]) for size in ("sentences", "documents")] if before else []
+        measures.loc[record.volume, "lost"] = max([0, *(1 - now / had for now, had in sizes if had)])
     measures = measures.fillna(0)
     unexpected = _validate(measures)
     return {
@@ -68,7 +68,7 @@ def check_volumes(store: Store, staged: list[Record], forced: Collection[str] = 
 
 def describe_failures(checks: list[dict[str, Any]]) -> str:
     return " ".join(
-        f"Check {row['name']} failed ({CHECKS[row['name']].meaning}: {row['observed']:.3g}, allowed {row['allowed']:g})."
+        f"Check {row['name']} failed: {CHECKS[row['name']].meaning} is {row['observed']:.3g}, over {row['allowed']:g}."
         for row in checks
         if row["outcome"] == "failed"
     )

@@ -11,7 +11,7 @@ UNSETTLED = ""
 
 
 def reader_version() -> str:
-    return code_version("corpus/*.py", "corpus/names/*.yaml", "tables/corpus.py")
+    return code_version("corpus/*.py", "corpus/names/*.yaml", "sources/site/bundle.py", "tables/corpus.py")
 
 
 def settled_key(version: str) -> str:

@@ -1,0 +1,52 @@
+"""The `frus-threats` command. Each handler imports what it needs, so that the quick commands start quickly."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from frus_threats.cli import doctor, labels, outputs, pipeline, query, score, status
+from frus_threats.errors import FrusError
+from frus_threats.settings import Settings
+from frus_threats.store import Store
+
+ENVIRONMENT = """environment:
+  FRUS_HOME         where all data lives (default: ~/frus-data)
+  FRUS_SOURCE       github (default), site, or a folder of <volume>.xml or .xml.xz files
+  FRUS_COLLECTIONS  a file of your own collections"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="frus-threats",
+        description="Measure threat in the Foreign Relations of the United States.",
+        epilog=ENVIRONMENT,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--demo", action="store_true", help="use the invented corpus, in $FRUS_HOME/demo")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (pipeline, status, query, score, labels, outputs, doctor):
+        module.add_commands(commands)
+    args = parser.parse_args(arguments)
+    try:
+        return args.handler(args, Store(_settings(args.demo))) or 0
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except (FrusError, OSError) as error:
+        print(f"frus-threats: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+def _settings(demo: bool) -> Settings:
+    settings = Settings.load()
+    if not demo or settings.demo:
+        return settings
+    from frus_threats.demo import make_demo_home
+
+    make_demo_home(settings.home / "demo")
+    return Settings.load(settings.home / "demo")

@@ -1,0 +1,3 @@
+from frus_threats.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,40 @@
+"""`report` and `export`."""
+
+import argparse
+from pathlib import Path
+
+from frus_threats.errors import FrusError
+from frus_threats.settings import DEMO_NOTICE
+from frus_threats.store import Store
+
+
+def add_commands(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser("report", help="write the HTML report and its figures, and print where")
+    parser.set_defaults(handler=report)
+
+    parser = subparsers.add_parser("export", help="write a frozen, citable release")
+    parser.add_argument("folder", nargs="?", type=Path, help="a new folder (default: one under $FRUS_HOME/exports)")
+    parser.set_defaults(handler=export)
+
+
+def report(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.report.write import report_path, write_report
+
+    _require_corpus(store)
+    with store.lock("write_report"):
+        write_report(store)
+    print(report_path(store))
+
+
+def export(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.report.export import export
+
+    _require_corpus(store)
+    print(export(store, args.folder))
+
+
+def _require_corpus(store: Store) -> None:
+    if not store.records("corpus"):
+        raise FrusError(f"Nothing is loaded in {store.home}. Start with `frus-threats run`.")
+    if store.settings.demo:
+        print(DEMO_NOTICE)

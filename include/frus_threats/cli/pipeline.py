@@ -1,0 +1,89 @@
+"""`run`, `up`, `publish` and `paths`."""
+
+import argparse
+import logging
+import sys
+from datetime import datetime
+
+from frus_threats.errors import FrusError
+from frus_threats.settings import DEMO_NOTICE, SHIPPED
+from frus_threats.store import Store
+
+WAIT_SECONDS = 30
+
+
+def add_commands(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser("run", help="run the DAGs once, with no server, and print the headline results")
+    parser.add_argument("--collection", action="append", metavar="NAME", help="load only this one; may be repeated")
+    parser.add_argument("--quick", action="store_true", help="train no encoder")
+    parser.add_argument("--ingest-only", action="store_true", help="load and publish, but train and score nothing")
+    parser.set_defaults(handler=run)
+
+    parser = subparsers.add_parser("up", help="start Airflow with the DAGs scheduled, on loopback, behind a login")
+    parser.add_argument("--port", type=int, default=8080, help="default: %(default)s")
+    parser.set_defaults(handler=up)
+
+    parser = subparsers.add_parser("publish", help="bring frus.duckdb up to date from the files, or rebuild it")
+    parser.set_defaults(handler=publish)
+
+    parser = subparsers.add_parser("paths", help="print where the DAGs or the plugin are, for an Airflow of your own")
+    parser.add_argument("folder", choices=["dags", "plugins"])
+    parser.set_defaults(handler=lambda args, store: print(SHIPPED / args.folder))
+
+
+def run(args: argparse.Namespace, store: Store) -> int:
+    from frus_threats.cli.status import print_status
+    from frus_threats.collections import find_collection, load_collections
+    from frus_threats.orchestration.runner import run_dags
+    from frus_threats.sources import open_source
+
+    settings = store.settings
+    names = [find_collection(settings, name).name for name in args.collection or load_collections(settings)]
+    runs: dict[str, dict] = {f"ingest_{name}": {"required": bool(args.collection)} for name in names}
+    try:
+        open_source(settings).listing(lambda volume: False)
+    except FrusError as error:
+        if args.ingest_only or not store.records("corpus"):
+            raise
+        print(f"{error}\nGoing on with the volumes that are already loaded.", file=sys.stderr)
+        runs = {}
+    if not args.ingest_only:
+        runs["refresh_models"] = {"quick": args.quick}
+
+    log_file = store.home / "logs" / f"run-{datetime.now():%Y%m%d-%H%M%S}.log"
+    if settings.demo:
+        print(DEMO_NOTICE)
+    print(f"Source: {settings.source}\nLog:    {log_file}", flush=True)
+    failures = run_dags(store, runs, log_file)
+    try:
+        _publish_when_free(store)
+    except FrusError as error:
+        failures.append(str(error))
+    print()
+    print_status(store)
+    for cause in dict.fromkeys("\n".join(failures).splitlines()):
+        print(f"FAILED: {cause}", file=sys.stderr)
+    return int(bool(failures))
+
+
+def up(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.orchestration.server import serve
+
+    if store.settings.demo:
+        print(DEMO_NOTICE)
+    serve(store, args.port)
+
+
+def publish(args: argparse.Namespace, store: Store) -> None:
+    logging.basicConfig(format="%(message)s")
+    print(f"{store.settings.database}: {_publish_when_free(store)}")
+
+
+def _publish_when_free(store: Store) -> str:
+    from frus_threats.warehouse.database import DatabaseHeld
+    from frus_threats.warehouse.publish import publish
+
+    try:
+        return publish(store, WAIT_SECONDS)
+    except DatabaseHeld as held:
+        raise FrusError(f"{held} Nothing is lost: `frus-threats publish`, or the next run, catches up.") from held

@@ -1,0 +1,80 @@
+"""`frus-threats status`, which `run` also ends with."""
+
+import argparse
+import textwrap
+
+from frus_threats.cli.text_table import print_table
+from frus_threats.settings import DEMO_NOTICE
+from frus_threats.store import Store
+
+
+def add_commands(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser("status", help="show what is loaded, stale or set aside, and the latest results")
+    parser.set_defaults(handler=lambda args, store: print_status(store))
+
+
+def print_status(store: Store) -> None:
+    from frus_threats.warehouse.status import summarise
+
+    status = summarise(store)
+    if store.settings.demo:
+        print(DEMO_NOTICE)
+    print(f"Home: {store.home}\n")
+    if not status.volumes:
+        print("Nothing is loaded yet. Start with `frus-threats run`.")
+        return
+    print_table(
+        ["collection", "volumes", "documents", "sentences", "not in source"],
+        [
+            [each.name, len(each.volumes), each.documents, each.sentences, len(each.missing)]
+            for each in status.collections
+            if each.has_run
+        ]
+        + [
+            [
+                "all loaded",
+                sum(bool(each.documents) for each in status.volumes),
+                sum(each.documents for each in status.volumes),
+                sum(each.sentences for each in status.volumes),
+                None,
+            ]
+        ],
+    )
+    print()
+    _print_list("Not run yet", [each.name for each in status.collections if not each.has_run])
+    for state, heading in {"missing": "Not in the source", "no_documents": "No documents yet"}.items():
+        _print_list(heading, [each.volume for each in status.volumes if each.state == state])
+    _print_list("Withdrawn from the source, and kept", [v.volume for v in status.volumes if v.state == "withdrawn"])
+    _print_list("Warnings, in the table `checks`", [each.volume for each in status.volumes if each.warnings])
+    for each in status.volumes:
+        if each.state == "set_aside":
+            print(f"Set aside: {each.volume}{', whose last good version stays' * bool(each.documents)}. {each.reason}")
+    for line in status.stale:
+        print(f"Stale: {line}")
+    _print_results(store)
+
+
+def _print_results(store: Store) -> None:
+    from frus_threats.models import steps
+    from frus_threats.models.paper.cross_validation import headline
+
+    if labels := store.record("labels"):
+        print(f"\nLabels: {labels.info['attached']:,} attach to a sentence, and {labels.info['unattached']:,} do not.")
+        _print_list("Labelled volumes that are not loaded", labels.info["missing_volumes"])
+    if paper := headline(store):
+        kinds = " and ".join("model-labelled" if kind == "model" else "people's" for kind in paper["coder_kinds"])
+        print(f"\nThe paper's models, 10 folds, on {paper['labels']:,} {kinds} sentences of {paper['collection']}:")
+        metrics = ["accuracy", "precision", "recall", "f1"]
+        rows = [[model, *(_rounded(values[name]) for name in metrics)] for model, values in paper["metrics"].items()]
+        print_table(["model", *metrics], rows)
+    if models := steps.headline(store):
+        print("", *models, sep="\n")
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 3)
+
+
+def _print_list(heading: str, names: list[str]) -> None:
+    if names:
+        print(textwrap.fill(f"{heading}: {', '.join(names)}", 110, subsequent_indent="  ", break_on_hyphens=False))

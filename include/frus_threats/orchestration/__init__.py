@@ -1,0 +1,1 @@
+"""The one corner of the package that imports Airflow, apart from the pages."""

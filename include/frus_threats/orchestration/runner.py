@@ -1,0 +1,85 @@
+"""`frus-threats run`: the DAGs, once, with no server. Airflow's own output goes to a log file."""
+
+import logging
+import os
+import tempfile
+import time
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Any, TextIO
+
+from frus_threats.errors import FrusError
+from frus_threats.orchestration.environment import airflow_environment
+from frus_threats.parallel import process_pool
+from frus_threats.store import Store
+
+log = logging.getLogger(__name__)
+
+
+def run_dags(store: Store, runs: dict[str, dict[str, Any]], log_file: Path) -> list[str]:
+    """Runs each DAG with its params, in order. Returns the causes of any failures."""
+    log_file.parent.mkdir(parents=True, exist_ok=True)
+    # A throwaway Airflow database: a scheduler that shared it would take up these runs too.
+    # And a process of its own, since Airflow takes over its process's output and signals.
+    with tempfile.TemporaryDirectory(prefix="frus-airflow-") as scratch, process_pool(1) as pool:
+        environment = airflow_environment(store.settings, Path(scratch))
+        try:
+            return pool.submit(_run_all, runs, environment, log_file).result()
+        except BrokenProcessPool:
+            return [f"The run was killed, perhaps for lack of memory. See {log_file}, and run again to go on."]
+
+
+def _run_all(runs: dict[str, dict[str, Any]], environment: dict[str, str], log_file: Path) -> list[str]:
+    os.environ.clear()
+    os.environ.update(environment)
+    terminal = os.fdopen(os.dup(1), "w")
+    with log_file.open("ab") as output:
+        os.dup2(output.fileno(), 1)
+        os.dup2(output.fileno(), 2)
+    dags = _load_dags()
+    _show_progress(terminal)
+    failures: list[str] = []
+    for dag_id, params in runs.items():
+        log.info(f"== {dag_id}")
+        failures += _run(dags[dag_id], params)
+    return failures
+
+
+def _load_dags() -> dict[str, Any]:
+    from airflow.dag_processing.dagbag import DagBag
+    from airflow.utils.db import initdb
+
+    initdb()
+    bag = DagBag()
+    if bag.import_errors:
+        raise FrusError("\n".join(bag.import_errors.values()))
+    return dict(bag.dags)
+
+
+def _run(dag: Any, params: dict[str, Any]) -> list[str]:
+    causes: list[str] = []
+
+    def note(context: dict[str, Any]) -> None:
+        error, task_id = context.get("exception"), context["ti"].task_id
+        if task_id != "mark_failed":
+            causes.append(str(error) if isinstance(error, FrusError) else f"{dag.dag_id}.{task_id}: {error!r}")
+
+    for task in dag.tasks:
+        # The user is waiting, and can run again.
+        task.retries = 0
+        task.on_failure_callback = [note]
+    succeeded = dag.test(run_conf=params, logical_date=None).state == "success"
+    return [] if succeeded else causes or [f"{dag.dag_id} failed."]
+
+
+def _show_progress(terminal: TextIO) -> None:
+    started = time.time()
+
+    class Elapsed(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            minutes, seconds = divmod(int(record.created - started), 60)
+            return f"{minutes:3}:{seconds:02}  {record.getMessage()}"
+
+    handler = logging.StreamHandler(terminal)
+    handler.setFormatter(Elapsed())
+    logging.getLogger("frus_threats").addHandler(handler)

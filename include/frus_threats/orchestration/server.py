@@ -1,0 +1,107 @@
+"""`frus-threats up`: Airflow's scheduler and UI, on loopback."""
+
+import http.client
+import json
+import signal
+import socket
+import sys
+import threading
+from contextlib import closing
+from pathlib import Path
+
+from filelock import Timeout
+
+from frus_threats.collections import load_collections
+from frus_threats.errors import FrusError
+from frus_threats.orchestration.environment import airflow_environment
+from frus_threats.orchestration.logins import users, write_passwords
+from frus_threats.orchestration.processes import Family
+from frus_threats.settings import SHIPPED
+from frus_threats.store import Store
+
+HOST = "127.0.0.1"
+# `airflow standalone` would also start log servers, which listen on every interface.
+SERVICES = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
+
+
+def serve(store: Store, port: int) -> None:
+    """Runs until Ctrl-C or SIGTERM."""
+    load_collections(store.settings)
+    stopping = threading.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(signal_number, lambda *_: stopping.set())
+    home = store.home / "airflow"
+    environment = airflow_environment(store.settings, home) | server_settings(home, port)
+    try:
+        with store.lock("up").acquire(timeout=0):
+            family = Family(home / "processes.json")
+            try:
+                _require_free(port)
+                write_passwords(home / "passwords.json")
+                print("Starting Airflow...", flush=True)
+                _supervise(family, home, environment, port, stopping)
+            finally:
+                family.stop()
+    except Timeout:
+        raise FrusError(f"`frus-threats up` is already running for {store.home}.") from None
+
+
+def _supervise(family: Family, home: Path, environment: dict[str, str], port: int, stopping: threading.Event) -> None:
+    airflow = [sys.executable, "-m", "airflow"]
+    migration = family.start([*airflow, "db", "migrate"], environment, home / "migrate.log")
+    while migration.poll() is None:
+        if stopping.wait(0.1):
+            return
+    if migration.returncode:
+        raise FrusError(f"Airflow could not set up its database. See {home / 'migrate.log'}.")
+    services = {
+        name: family.start([*airflow, name, *options], environment, home / f"{name}.log")
+        for name, options in SERVICES.items()
+    }
+    ready = False
+    while not stopping.wait(1):
+        family.take_roll()
+        for name, service in services.items():
+            if service.poll() is not None:
+                raise FrusError(f"Airflow's {name} has stopped. See {home / name}.log.")
+        if not ready and (ready := _is_healthy(port)):
+            print(
+                f"Airflow    http://{HOST}:{port}\n"
+                f"Workbench  http://{HOST}:{port}/plugin/frus-threats\n"
+                f"Log in as admin. The password is in {home / 'passwords.json'}. Ctrl-C stops everything.",
+                flush=True,
+            )
+
+
+def server_settings(home: Path, port: int) -> dict[str, str]:
+    settings = {
+        "CORE__PLUGINS_FOLDER": SHIPPED / "plugins",
+        "CORE__PARALLELISM": 4,
+        "CORE__EXECUTION_API_SERVER_URL": f"http://{HOST}:{port}/execution/",
+        "CORE__SIMPLE_AUTH_MANAGER_USERS": ",".join(f"{name}:{role}" for name, role in users().items()),
+        "CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": home / "passwords.json",
+        "API__HOST": HOST,
+        "API__PORT": port,
+        "DAG_PROCESSOR__PARSING_PROCESSES": 1,
+        "DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": 60,
+        # Without this, a finished task holds its slot for five seconds.
+        "WORKERS__MIN_HEARTBEAT_INTERVAL": 1,
+    }
+    return {f"AIRFLOW__{name}": str(value) for name, value in settings.items()}
+
+
+def _require_free(port: int) -> None:
+    try:
+        socket.create_server((HOST, port)).close()
+    except (OSError, OverflowError) as error:
+        raise FrusError(f"Cannot listen on port {port}: {error}. Choose another with --port.") from error
+
+
+def _is_healthy(port: int) -> bool:
+    try:
+        with closing(http.client.HTTPConnection(HOST, port, timeout=2)) as connection:
+            connection.request("GET", "/api/v2/monitor/health")
+            health = json.load(connection.getresponse())
+    except (OSError, ValueError, http.client.HTTPException):
+        return False
+    return all(health[part]["status"] == "healthy" for part in ("scheduler", "dag_processor"))

@@ -1,0 +1,43 @@
+"""Steps of the nightly refresh that belong to no one part of the package."""
+
+import time
+
+from frus_threats.models.steps import prune_models, refresh_encoder
+from frus_threats.store import Store
+from frus_threats.warehouse.membership import update_memberships
+from frus_threats.warehouse.mentions import refresh_mentions
+
+LOG_DAYS = 30
+
+
+def attach(store: Store) -> str:
+    from frus_threats.labels.attach import attach_labels
+
+    # A labelled volume that was just read again may be in a collection too.
+    update_memberships(store)
+    return attach_labels(store)
+
+
+def index_text(store: Store) -> str:
+    from frus_threats.search.index import index_volumes
+
+    outcomes = [refresh_mentions(store), index_volumes(store)]
+    return "; ".join(outcome for outcome in outcomes if not outcome.startswith("unchanged")) or "unchanged"
+
+
+def train_encoder(store: Store, quick: bool) -> str:
+    if quick:
+        return "skipped: a quick run trains no encoder"
+    if store.settings.demo and not store.settings.encoder:
+        return "skipped: the demo downloads no encoder"
+    return refresh_encoder(store)
+
+
+def prune(store: Store) -> str:
+    oldest = time.time() - LOG_DAYS * 86400
+    logs = [file for pattern in ("logs/*.log", "airflow/logs/**/*.log") for file in store.home.glob(pattern)]
+    old_logs = [file for file in logs if file.exists() and file.stat().st_mtime < oldest]
+    for file in old_logs:
+        file.unlink(missing_ok=True)
+    models, deleted = prune_models(store), store.prune() + len(old_logs)
+    return f"deleted {deleted} superseded outputs and old logs; models: {models}" if deleted else models

@@ -1,0 +1,68 @@
+import csv
+
+import pytest
+
+from frus_threats.collections import Entry, find_collection, load_collections
+from frus_threats.errors import FrusError
+from frus_threats.settings import Settings
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    def load(content):
+        file = tmp_path / "own.yaml"
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        monkeypatch.setenv("FRUS_COLLECTIONS", str(file))
+        return load_collections(Settings.load())
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "suez: [frus1955-57v15]",
+        "suez: frus1955-57v15",
+        "# Mine\r\n\r\nSuez:\r\n  - ' frus1955-57v15 '\r\n  -\r\n",
+        "suez:\n  - Volume: frus1955-57v15\n",
+        "suez: [frus1955-57v15]".encode("utf-8-sig"),
+        "suez: [frus1955-57v15]".encode("utf-16"),
+    ],
+)
+def test_a_file_as_people_write_it_adds_to_the_built_in_collections(own, content):
+    collections = own(content)
+    assert collections["suez"].entries == (Entry("frus1955-57v15"),)
+    assert list(collections)[:5] == ["berlin", "cuba", "china", "foreign-policy", "kennedy-khrushchev"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("a: [frus1]\nA: [frus2]", "line 2: a is given twice"),
+        ("a: [../secrets]", "not a volume id"),
+        ("a: frus1, frus2", "Write a list as"),
+        ("a:", "lists no volume"),
+        ("a: [{volume: frus1, chapter: Cuba}]", "found volume, chapter"),
+        ("<b>: [frus1]", "must be up to 64 letters"),
+        ("- frus1", "expected lines such as"),
+        ("a: [frus1", "expected ',' or"),
+        ("#" * 1_000_001, "over the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_is_refused_with_the_cause(own, content, cause):
+    with pytest.raises(FrusError, match=cause):
+        own(content)
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(FrusError, match="There are: berlin"):
+        find_collection(Settings.load(), "potsdam")
+
+
+def test_built_in_volumes_are_in_the_catalogue_and_potsdam_is_not_berlin(shared):
+    with (shared / "frus" / "catalogue.csv").open(encoding="utf-8") as file:
+        catalogue = {row["volume"] for row in csv.DictReader(file)}
+    collections = load_collections(Settings.load())
+    assert {entry.volume for each in collections.values() for entry in each.entries} <= catalogue
+    assert not collections["berlin"].lists("frus1945Berlinv01")

@@ -1,0 +1,160 @@
+import os
+import resource
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import duckdb
+import pytest
+from support import edit_volume, ingest, published_rows
+
+from frus_threats.errors import FrusError
+from frus_threats.tables import TABLES
+from frus_threats.warehouse import publish as publishing
+from frus_threats.warehouse.database import DatabaseHeld
+from frus_threats.warehouse.publish import publish
+from frus_threats.warehouse.status import summarise
+
+NOTEBOOK = """
+import duckdb, sys
+connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "True")
+connection.execute(sys.argv[3])
+print("open", flush=True)
+sys.stdin.read()
+connection.close()
+"""
+
+
+@contextmanager
+def notebook(store, sql="SELECT 1", read_only=False):
+    command = [sys.executable, "-c", NOTEBOOK, store.settings.database, str(read_only), sql]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.opened = process.stdout.readline() == b"open\n"
+        yield process
+
+
+@pytest.fixture
+def store(demo_store):
+    """Published, with one more row waiting."""
+    publish(demo_store)
+    demo_store.put("extra", "key", {"collections": [{"collection": "extra", "volume": "v", "document": "d1"}]})
+    return demo_store
+
+
+def query(store, sql):
+    with duckdb.connect(store.settings.database, read_only=True) as connection:
+        return connection.sql(sql).fetchall()
+
+
+def has_extra(store):
+    return query(store, "SELECT count(*) FROM collections WHERE collection = 'extra'") == [(1,)]
+
+
+def test_every_table_and_column_is_as_declared_with_its_comment(store):
+    columns = query(
+        store, "SELECT table_name, column_name, data_type, comment FROM duckdb_columns() WHERE NOT internal"
+    )
+    assert {row for row in columns if row[0] in TABLES} == {
+        (name, *column) for name, table in TABLES.items() for column in table.columns
+    }
+    assert query(store, "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'frus'") == [
+        ("v1.2.0+",)
+    ]
+
+
+def test_a_reader_does_not_block_publishing(store):
+    with notebook(store, read_only=True) as reader:
+        assert reader.opened
+        publish(store)
+        assert has_extra(store)
+
+
+def test_publishing_names_a_writer_waits_for_it_and_keeps_its_work(store):
+    sql = "CREATE TABLE mine AS SELECT 7 AS n; CREATE VIEW my_view AS SELECT count(*) FROM collections, mine"
+    with notebook(store, sql) as writer:
+        with pytest.raises(DatabaseHeld, match=f"PID {writer.pid}"):
+            publish(store)
+        assert f"PID {writer.pid}" in summarise(store).stale[-1]
+        threading.Timer(0.3, writer.stdin.close).start()
+        publish(store, wait_seconds=60)
+    assert has_extra(store)
+    assert query(store, "FROM mine") == [(7,)]
+    assert query(store, "FROM my_view") == query(store, "SELECT count(*) FROM collections")
+    assert not any("PID" in line for line in summarise(store).stale)
+
+
+def test_no_writer_gets_in_between_the_copy_and_the_rename(store, monkeypatch):
+    original, opened = publishing._bring_up_to_date, []
+
+    def meanwhile(*arguments):
+        with notebook(store, "CREATE TABLE lost AS SELECT 1") as writer:
+            opened.append(writer.opened)
+        return original(*arguments)
+
+    monkeypatch.setattr(publishing, "_bring_up_to_date", meanwhile)
+    publish(store)
+    assert opened == [False]
+
+
+def test_the_log_of_a_killed_writer_is_taken_in_even_under_a_reader(store):
+    with notebook(store, "CREATE TABLE mine AS SELECT 7") as writer:
+        writer.kill()
+    assert store.settings.database.with_suffix(".duckdb.wal").exists()
+    with notebook(store, read_only=True):
+        publish(store)
+    assert query(store, "FROM mine") == [(7,)]
+    assert has_extra(store)
+
+
+def test_a_deleted_database_or_table_is_rebuilt(store):
+    publish(store)
+    expected = published_rows(store.settings.database)
+    with notebook(store, "DROP TABLE documents") as writer:
+        assert writer.opened
+    publish(store)
+    assert published_rows(store.settings.database) == expected
+    with notebook(store, "CREATE TABLE mine AS SELECT 7") as writer:
+        writer.kill()
+    store.settings.database.unlink()
+    publish(store)
+    assert published_rows(store.settings.database) == expected
+
+
+def test_a_users_table_with_a_needed_name_is_not_overwritten(demo_store):
+    with duckdb.connect(demo_store.settings.database) as connection:
+        connection.execute("CREATE TABLE labels AS SELECT 7")
+    with pytest.raises(FrusError, match="Your own labels"):
+        publish(demo_store)
+    assert query(demo_store, "FROM labels") == [(7,)]
+
+
+def test_updating_by_volume_gives_the_rows_of_a_rebuild(store):
+    edit_volume(store, "demo1961v01", lambda xml: xml.replace('"d5"', '"d555"').replace("Mayor", "Prefect"))
+    ingest(store, "marenport")
+    publish(store)
+    updated = published_rows(store.settings.database)
+    store.settings.database.unlink()
+    publish(store)
+    assert published_rows(store.settings.database) == updated
+
+
+@pytest.mark.parametrize("room", [100, 300_000, None], ids=["none", "part of the copy", "the copy alone"])
+def test_a_full_disk_leaves_the_database_whole(store, room):
+    database = store.settings.database
+    before = published_rows(database)
+    rows = [{"collection": "large", "volume": "v", "document": os.urandom(64).hex()} for _ in range(30_000)]
+    store.put("large", "key", {"collections": rows})
+    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room or database.stat().st_size, limits[1]))
+    try:
+        with pytest.raises((OSError, FrusError), match="too large"):
+            publish(store)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+    assert published_rows(database) == before
+    assert not list(store.home.glob(".*partial*"))
+    publish(store)
+    assert has_extra(store)
