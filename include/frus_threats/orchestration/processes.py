@@ -19,6 +19,7 @@ class Family:
     def __init__(self, roll: Path) -> None:
         self._roll = roll
         self._members: set[psutil.Process] = set()
+        self._children: list[subprocess.Popen[bytes]] = []
         for pid, started in json.loads(roll.read_bytes()) if roll.exists() else []:
             with suppress(psutil.NoSuchProcess):
                 if (process := psutil.Process(pid)).create_time() == started:
@@ -36,6 +37,7 @@ class Family:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
+        self._children.append(child)
         self._members.add(psutil.Process(child.pid))
         self._write_roll()
         return child
@@ -67,6 +69,8 @@ class Family:
                         member.terminate()
             asked |= self._members
             time.sleep(0.1)
+        for child in self._children:
+            child.wait()
         self._roll.unlink(missing_ok=True)
 
     def _write_roll(self) -> None:

@@ -39,4 +39,11 @@ def conform(name: str, rows: Any) -> pa.Table:
 
 
 def write(name: str, rows: Any, path: Path) -> None:
-    pq.write_table(conform(name, rows), path, compression="zstd")
+    table = conform(name, rows)
+    # Trying a dictionary on columns that hardly repeat costs a tenth of an ingest.
+    repetitive = [
+        f"{column.name}.list.element" if pa.types.is_list(column.type) else column.name
+        for column in table.schema
+        if column.name not in ("text", "fingerprint")
+    ]
+    pq.write_table(table, path, compression="zstd", use_dictionary=repetitive)
