@@ -5,14 +5,14 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from frus_threats.report import formats, model_card, paper
+from frus_threats.report import formats, measurements, model_card, paper
 from frus_threats.report.figures import Figures
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Record, Store
 
 # A section is a module with a TITLE, and `describe(files, figures)`, which returns what its template shows.
 # The template is templates/<module>.html, and knows that as `section`.
-SECTIONS = (paper, model_card)
+SECTIONS = (paper, model_card, measurements)
 
 
 def render(store: Store, records: list[Record]) -> tuple[str, dict[str, bytes]]:

@@ -1,0 +1,1 @@
+"""Measurements made from the scores: series, regimes, effects, memos and exchanges."""

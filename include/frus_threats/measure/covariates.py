@@ -1,0 +1,55 @@
+"""The paper's proposal: does its SVM gain from knowing who wrote to whom, and in what kind of document?"""
+
+from typing import Any
+
+import pandas as pd
+
+from frus_threats.measure.parts import Part
+from frus_threats.models.metrics import add_results, result_rows
+from frus_threats.models.paper.classifiers import SVM
+from frus_threats.models.paper.sample import Sample, TooFewLabels, load_sample
+from frus_threats.models.paper.trials import Trials
+from frus_threats.store import Store
+
+# A covariate becomes one more term of each of the document's sentences.
+TERMS = """
+    SELECT volume, document, 'kind=' || kind AS term FROM documents
+    UNION ALL SELECT volume, document, role || '=' || coalesce(person, office) FROM correspondents
+    UNION ALL SELECT volume, document, role || ' seniority=' || seniority FROM correspondents
+"""
+
+
+def refresh(store: Store, part: Part) -> bool:
+    try:
+        sample = load_sample(store, None, part.subject).alone()
+    except TooFewLabels:
+        store.put(part.name, part.key)
+        return False
+    with store.connect(part.records) as files:
+        found = files.sql(f"SELECT volume || '/' || document, term FROM ({TERMS}) WHERE term IS NOT NULL").df()
+    terms = found.groupby(found.columns[0])["term"].agg(sorted).to_dict()
+    covariates = [terms.get(source, []) for source in sample.labels["source"]]
+    stands, made_from = part.keep_if_made_from(store, sample.key, covariates)
+    if not stands:
+        add_results(store, "covariates", part.key, compare(sample, covariates))
+        store.put(part.name, part.key, info={"measured_from": made_from})
+    return not stands
+
+
+def compare(sample: Sample, covariates: list[list[str]]) -> list[dict[str, Any]]:
+    """Folds are grouped by document. Otherwise a sender's name would give away the document's other labels."""
+    longer = [[*stems, *terms] for stems, terms in zip(sample.labels["stems"], covariates, strict=True)]
+    plain, extended = Trials(sample.labels), Trials(sample.labels.assign(stems=pd.Series(longer)))
+    folds, bootstrap = plain.grouped_folds(sample.rows), plain.bootstrap(sample.rows)
+    without, with_them = plain.predict(SVM, *folds), extended.predict(SVM, *folds)
+    variants = {
+        "text": bootstrap.intervals(without),
+        "text_and_covariates": bootstrap.intervals(with_them),
+        "difference": bootstrap.differences(with_them, without),
+    }
+    names = {"experiment": "covariates", "collection": sample.collection, "construct": sample.construct}
+    return [
+        row
+        for variant, metrics in variants.items()
+        for row in result_rows(metrics, model=SVM.model, variant=variant, **names)
+    ]

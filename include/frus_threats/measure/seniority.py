@@ -1,0 +1,71 @@
+"""The paper's conjecture: is there more talk of threats among senior officials?"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from frus_threats.measure.audit import DOCUMENT, Audit, read_audit
+from frus_threats.measure.documents import WRITTEN, scored_documents
+from frus_threats.measure.parts import Part
+from frus_threats.measure.rates import MIN_EFFECTIVE_LABELS, MIN_POSITIVES, effective_labels
+from frus_threats.measure.slopes import slope
+from frus_threats.store import Store
+
+RANKED = f"""
+    SELECT volume, document, role, seniority IN ('head_of_government', 'cabinet') AS senior
+    FROM correspondents JOIN documents USING (volume, document) WHERE seniority IS NOT NULL AND {WRITTEN}
+"""
+# On each side. An interval clustered by document needs more than a handful of them.
+MIN_DOCUMENTS = 10
+
+
+def refresh(store: Store, part: Part) -> bool:
+    rows = []
+    with store.connect(part.records) as files:
+        ranked = files.sql(RANKED).df()
+        for names, documents in scored_documents(files, part.subject):
+            audit = read_audit(store, part, names["construct"])
+            for role in ("sender", "recipient"):
+                known = documents.merge(ranked[ranked["role"] == role])
+                rows += [{**names, "role": role, **row} for row in seniority_effects(known, audit)]
+    store.put(part.name, part.key, {"seniority_effects": rows})
+    return True
+
+
+def seniority_effects(documents: pd.DataFrame, audit: Audit) -> Iterator[dict[str, Any]]:
+    yield from _effects("uncorrected", documents.assign(total=documents["expected"]))
+    # Design-based supervised learning (Egami and others 2023): each document's predicted count, plus its labelled
+    # sentences' errors over their chance of being drawn. A classifier that errs more on seniors cannot bias that.
+    labels = audit.labels
+    errors = labels.assign(error=(labels["value"] - labels["prediction"]) / labels["inclusion_probability"])
+    by_document = errors.groupby(DOCUMENT, as_index=False)[["error", "value"]].sum()
+    framed = documents.merge(audit.documents.dropna()).merge(by_document, "left").fillna({"error": 0, "value": 0})
+    yield from _effects("corrected", framed.assign(total=framed["predicted"] + framed["error"]))
+
+
+def _effects(method: str, documents: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    cells = documents.groupby(["kind", documents["date"].dt.year], dropna=False).ngroup()
+    for adjusted, cell in ((False, cells * 0), (True, cells)):
+        compared = documents[documents["senior"].groupby(cell).transform("nunique") == 2]
+        senior, other = sides = [compared[compared["senior"] == side] for side in (True, False)]
+        if min(map(len, sides)) < MIN_DOCUMENTS or (method == "corrected" and not _enough_labels(sides)):
+            continue
+        total, sentences, is_senior = compared[["total", "sentences", "senior"]].to_numpy(float).T
+        if effect := slope(total / sentences, is_senior, sentences, cell[compared.index].to_numpy()):
+            yield {
+                "method": method,
+                "adjusted": adjusted,
+                "documents": len(compared),
+                "senior_documents": len(senior),
+                "senior_share": senior["total"].sum() / senior["sentences"].sum(),
+                "other_share": other["total"].sum() / other["sentences"].sum(),
+                "effect": effect.value,
+                "low": effect.low,
+                "high": effect.high,
+            }
+
+
+def _enough_labels(sides: list[pd.DataFrame]) -> bool:
+    worth = (effective_labels(*side[["sentences", "inclusion_probability"]].to_numpy(float).T) for side in sides)
+    return min(worth) >= MIN_EFFECTIVE_LABELS and sum(side["value"].sum() for side in sides) >= MIN_POSITIVES

@@ -1,0 +1,96 @@
+"""The share of sentences that show a construct in each period, corrected where the labels allow."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from frus_threats.measure.audit import Audit, read_audit
+from frus_threats.measure.documents import period_starts, scored_documents
+from frus_threats.measure.parts import Part
+from frus_threats.measure.rates import (
+    MIN_EFFECTIVE_LABELS,
+    MIN_LABELS,
+    MIN_POSITIVES,
+    corrected_rate,
+    effective_labels,
+    labels_only_rate,
+)
+from frus_threats.store import Store
+
+GRAINS = ("week", "month", "quarter", "year")
+
+
+def refresh(store: Store, part: Part) -> bool:
+    rows = []
+    with store.connect(part.records) as files:
+        for names, documents in scored_documents(files, part.subject):
+            audit = read_audit(store, part, names["construct"])
+            rows += [{**names, **row} for row in series(documents, audit)]
+    store.put(part.name, part.key, {"series": rows})
+    return True
+
+
+def series(documents: pd.DataFrame, audit: Audit) -> list[dict[str, Any]]:
+    documents = documents.dropna(subset="date").merge(audit.documents, how="left", on=["volume", "document"])
+    documents["framed"] = documents["sentences"].where(documents["inclusion_probability"] > 0, 0)
+    labels = audit.labels.merge(documents[["volume", "document", "date"]])
+    design = documents[["sentences", "inclusion_probability"]].to_numpy(float)
+    rows = []
+    for grain in GRAINS:
+        periods = documents.assign(period=period_starts(documents["date"], grain))
+        by_period = periods.groupby("period")
+        totals = by_period[["sentences", "flagged", "expected", "framed", "predicted"]].sum()
+        totals["documents"] = by_period.size()
+        volumes = periods[["period", "volume"]].drop_duplicates().sort_values("volume")
+        totals["volumes"] = volumes.groupby("period")["volume"].agg(" ".join)
+        drawn = dict(list(labels.groupby(period_starts(labels["date"], grain))))
+        members = by_period.indices
+        rows += [
+            {"grain": grain, **_row(period, design[members[period.Index]], drawn.get(period.Index))}
+            for period in totals.itertuples()
+        ]
+    return rows
+
+
+def _row(period: Any, design: np.ndarray, labels: pd.DataFrame | None) -> dict[str, Any]:
+    coders = set() if labels is None else set(labels["coder_kind"])
+    row = {
+        "period": period.Index.date(),
+        "sentences": period.sentences,
+        "documents": period.documents,
+        "volumes": period.volumes,
+        "flagged": period.flagged,
+        "mean_probability": period.expected / period.sentences,
+        "frame_share": period.framed / period.sentences,
+        "labels": 0 if labels is None else len(labels),
+        "positives": 0 if labels is None else int(labels["value"].sum()),
+        "labelled_by": "both" if len(coders) > 1 else min(coders, default=None),
+    }
+    reason = _why_uncorrected(period, design, row["labels"], row["positives"])
+    if reason or labels is None:
+        return {**row, "method": "uncorrected", "reason": reason, "estimate": row["mean_probability"]}
+    values, predictions, inclusion = labels[["value", "prediction", "inclusion_probability"]].to_numpy(np.float64).T
+    rate = corrected_rate(values, predictions, inclusion, period.predicted / period.sentences)
+    alone = labels_only_rate(values, inclusion)
+    return {
+        **row,
+        "method": "corrected",
+        "estimate": rate.estimate,
+        "low": rate.low,
+        "high": rate.high,
+        "labels_only_low": alone.low,
+        "labels_only_high": alone.high,
+    }
+
+
+def _why_uncorrected(period: Any, design: np.ndarray, labels: int, positives: int) -> str | None:
+    if period.framed < period.sentences:
+        return "not every sentence could have been drawn"
+    if labels < MIN_LABELS:
+        return f"fewer than {MIN_LABELS} random labels"
+    if positives < MIN_POSITIVES:
+        return f"fewer than {MIN_POSITIVES} positive labels"
+    if effective_labels(*design.T) < MIN_EFFECTIVE_LABELS:
+        return "part of the period was sampled too thinly"
+    return None

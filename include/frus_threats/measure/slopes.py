@@ -1,0 +1,46 @@
+"""A regression slope whose interval allows each document an error of its own size."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+
+class Slope(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def slope(
+    outcome: np.ndarray, causes: np.ndarray, weights: np.ndarray, cells: np.ndarray, lags: int = 0
+) -> Slope | None:
+    """The first cause's weighted least-squares slope among rows of the same cell, or None if they cannot give one.
+
+    A row is a document, weighted by its sentences: the same slope as on the sentences, with errors clustered by
+    document. They are of the jackknife kind (HC3), since a few long documents carry much of the weight. With `lags`,
+    rows are in order of time, and errors that many rows apart may be correlated (Newey and West).
+    """
+    codes = pd.factorize(cells)[0]
+    shared = np.bincount(codes)[codes] > 1
+    codes, weights = pd.factorize(codes[shared])[0], weights[shared].astype(float)
+    columns = np.column_stack([outcome, causes])[shared].astype(float)
+    totals = np.bincount(codes, weights)
+    freedom = len(columns) - len(totals) - (columns.shape[1] - 1)
+    if freedom < 2:
+        return None
+    means = np.column_stack([np.bincount(codes, weights * column) / totals for column in columns.T])
+    centred = (columns - means[codes]) * np.sqrt(weights)[:, None]
+    y, x = centred[:, 0], centred[:, 1:]
+    if np.linalg.matrix_rank(x, tol=1e-6) < x.shape[1]:
+        return None
+    influence = np.linalg.pinv(x)
+    coefficients = influence @ y
+    leverage = weights / totals[codes] + np.einsum("ij,ji->i", x, influence)
+    if leverage.max() > 1 - 1e-9:
+        return None
+    scores = influence[0] * (y - x @ coefficients) / (1 - leverage)
+    serial = sum(2 * (1 - lag / (lags + 1)) * (scores[lag:] @ scores[:-lag]) for lag in range(1, lags + 1))
+    half = stats.t.ppf(0.975, freedom) * np.sqrt(scores @ scores + max(serial, 0))
+    return Slope(float(coefficients[0]), float(coefficients[0] - half), float(coefficients[0] + half))

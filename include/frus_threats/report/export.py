@@ -1,0 +1,119 @@
+"""A frozen, citable release of every table."""
+
+import hashlib
+import json
+import secrets
+import shutil
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from frus_threats.errors import FrusError
+from frus_threats.report.export_formats import write_table
+from frus_threats.report.formats import rows
+from frus_threats.settings import DEMO_NOTICE, INCLUDE
+from frus_threats.store import Record, Store, code_version, digest
+from frus_threats.store.files import flush, put_in_place
+from frus_threats.tables import TABLES, dictionary
+
+# These say how the pipeline ran, and may name folders of this machine.
+LOGS = ("refreshes", "checks", "volume_states")
+README = """\
+# Threat in the Foreign Relations of the United States: release {release}
+
+{notice}Cite as: frus-threats {version}, release {release}, model {model}, exported {day}.
+
+| Where | What |
+|---|---|
+| `parquet/` | Every table, exactly as stored |
+| `csv/` | The same in UTF-8. Text that a spreadsheet would run as a formula has an apostrophe put before it |
+| `stata/` | The same for Stata 14 and later. A large table comes in numbered parts, to be appended |
+| `data-dictionary.md` | What each table and column means. The pipeline's logs ({logs}) are left out |
+| `codebooks/` | The definition of each construct |
+| `manifest.json` | The hashes of the volumes, labels, code and these files, the model, and each table's rows |
+
+In CSV and Stata, the items of a list are joined by `|`.
+
+Labels whose `coder_kind` is `model`, as all default labels are, are model-labelled: no person has checked them.
+A row of `series` whose `method` is `uncorrected` carries the classifier's errors, and has no interval.
+"""
+
+
+def export(store: Store, folder: Path | None = None) -> Path:
+    """Writes the release into `folder`, which must be new or empty. It appears whole, or not at all."""
+    folder = (folder or store.home / "exports" / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}").expanduser().resolve()
+    records = store.live()
+    if not any("documents" in record.tables for record in records):
+        raise FrusError("There is nothing to export, as no volume is loaded. Start with: frus-threats run")
+    partial = folder.with_name(f".{folder.name}.{secrets.token_hex(4)}.partial")
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise FrusError(
+                f"{folder} exists and is not an empty folder. A release is never overwritten: name another."
+            )
+        partial.mkdir(parents=True)
+        _write_release(store, records, partial)
+        for path in partial.rglob("*"):
+            flush(path)
+        put_in_place(partial, folder)
+    except OSError as error:
+        raise FrusError(f"The release cannot be written to {folder}: {error.strerror or error}.") from error
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return folder
+
+
+def _write_release(store: Store, records: list[Record], folder: Path) -> None:
+    notice = DEMO_NOTICE if store.settings.demo else None
+    with store.connect(records) as files:
+        counts = {name: write_table(files, TABLES[name], folder, notice) for name in TABLES if name not in LOGS}
+        manifest = {**_provenance(files, records), "notice": notice, "rows": counts}
+        own = files.sql("SELECT construct, codebook FROM constructs WHERE NOT built_in").fetchall()
+    built_in = (INCLUDE / "labels" / "codebook.md").read_text(encoding="utf-8")
+    pages = {
+        "data-dictionary.md": dictionary.render(),
+        "codebooks/threat-danger-issued.md": built_in,
+        **{f"codebooks/{construct}.md": f"{codebook}\n" for construct, codebook in own},
+        "README.md": README.format(
+            release=manifest["release"],
+            notice=f"**{notice}**\n\n" if notice else "",
+            version=manifest["code"]["version"],
+            model=manifest["model_id"] or "none",
+            day=manifest["exported_at"][:10],
+            logs=", ".join(LOGS),
+        ),
+    }
+    (folder / "codebooks").mkdir()
+    for name, text in pages.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    written = sorted(path for path in folder.rglob("*") if path.is_file())
+    manifest["files"] = {path.relative_to(folder).as_posix(): _sha256(path) for path in written}
+    (folder / "manifest.json").write_text(json.dumps(manifest, indent=1, default=str) + "\n", encoding="utf-8")
+
+
+def _provenance(files: DuckDBPyConnection, records: list[Record]) -> dict[str, Any]:
+    exported = [record for record in records if record.tables.keys() - set(LOGS)]
+    labels = """
+        SELECT construct, count(*) AS labels, sha256(string_agg(label, chr(10) ORDER BY label)) AS sha256
+        FROM (SELECT construct, concat_ws(',', volume, given_document, fingerprint, coder, value, sample) AS label
+              FROM given_labels)
+        GROUP BY construct ORDER BY construct
+    """
+    models = rows(files, "FROM models SEMI JOIN model_in_use USING (model_id) ORDER BY construct")
+    return {
+        "release": digest([(record.name, record.key) for record in exported]),
+        "exported_at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "code": {"version": version("frus-threats"), "hash": code_version("**/*.py")},
+        "model_id": models[0]["model_id"] if models else None,
+        "model": models,
+        "labels": rows(files, labels),
+        "volumes": {record.volume: record.info["sha256"] for record in records if "documents" in record.tables},
+    }
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

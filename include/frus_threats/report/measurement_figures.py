@@ -1,0 +1,112 @@
+"""The figures of the measurements."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from numpy.typing import ArrayLike
+
+from frus_threats.report.figures import BLUE, GREY, ORANGE, PALE, VERMILION
+
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+STATE_COLOURS = {"steady": PALE, "calm": "#C6DBEF", "watchful": "#F0E442", "tense": ORANGE, "crisis": "#A63603"}
+MOST_NAMED_VOLUMES = 14
+ROW_INCHES = 1.5
+
+
+def paint_series(figure: Figure, series: pd.DataFrame, regimes: pd.DataFrame, spans: pd.DataFrame) -> None:
+    """Each construct's share with its regimes beneath, over the documents and volumes that all of it rests on."""
+    by_construct = list(series.groupby("construct", sort=False))
+    heights = [*[1, 0.13] * len(by_construct), 0.4, 0.2 + 0.08 * min(len(spans), MOST_NAMED_VOLUMES)]
+    *rows, documents, volumes = figure.subplots(len(heights), sharex=True, height_ratios=heights)
+    months = pd.DateOffset(months=MONTHS_IN[series["grain"].iloc[0]])
+    for (construct, periods), share, states in zip(by_construct, rows[::2], rows[1::2], strict=True):
+        _share(share, periods, months)
+        share.set_ylabel(str(construct))
+        _states(states, regimes[regimes["construct"] == construct])
+    periods = by_construct[0][1]
+    _blocks(documents, periods["period"], periods["period"] + months, periods["documents"], color=GREY)
+    documents.set_ylabel("documents")
+    _volumes(volumes, spans)
+    _dates(volumes)
+    volumes.set_xlim(periods["period"].min(), periods["period"].max() + months)
+    named = set(regimes["state_name"])
+    key = [
+        Line2D([], [], color=BLUE, marker="o", label="corrected, 95% interval"),
+        Line2D([], [], color=GREY, marker="o", markerfacecolor="white", linestyle=":", label="uncorrected"),
+        *(Patch(color=colour, label=name) for name, colour in STATE_COLOURS.items() if name in named),
+    ]
+    figure.legend(handles=key, loc="outside upper center", ncols=len(key), columnspacing=1, handlelength=1.5)
+
+
+def paint_exchanges(figure: Figure, letters: pd.DataFrame) -> None:
+    """Two sides' letters over time, and each reply against the letter before it."""
+    grid = figure.subplot_mosaic([["issued", "pairs"], ["threat", "pairs"]], width_ratios=[1.7, 1])
+    grid["issued"].sharex(grid["threat"])
+    for (side, own), colour, marker in zip(letters.groupby("sender_country"), (BLUE, VERMILION), "o^", strict=False):
+        style = {"color": colour, "marker": marker, "alpha": 0.65, "linewidths": 0}
+        for construct in ("issued", "threat"):
+            grid[construct].scatter(own["date"], own[construct], 5 + own["sentences"] / 3, **style)
+        replies = own.dropna(subset="issued_before")
+        grid["pairs"].scatter(replies["issued_before"], replies["threat"], 5 + replies["sentences"] / 3, **style)
+        grid["pairs"].scatter([], [], 25, label=f"from {side}", **style)
+    for name, label in (("issued", "threats issued"), ("threat", "threats perceived"), ("pairs", "perceived in reply")):
+        grid[name].set_ylabel(label)
+        grid[name].yaxis.set_major_formatter(_percent)
+    grid["issued"].tick_params(labelbottom=False)
+    _dates(grid["threat"])
+    grid["pairs"].set_xlabel("issued in the letter before")
+    grid["pairs"].xaxis.set_major_formatter(_percent)
+    figure.legend(loc="outside upper center", ncols=2)
+
+
+def _share(axes: Axes, periods: pd.DataFrame, length: pd.DateOffset) -> None:
+    starts, ends = periods["period"], periods["period"] + length
+    middle, estimate = (starts + (ends - starts) / 2).to_numpy(), periods["estimate"].to_numpy()
+    corrected = (periods["method"] == "corrected").to_numpy()
+    # The line breaks at every period with no documents.
+    gaps = np.flatnonzero(starts.to_numpy()[1:] != ends.to_numpy()[:-1]) + 1
+    axes.plot(np.insert(middle, gaps, middle[gaps]), np.insert(estimate, gaps, np.nan), ":", color=GREY, linewidth=0.8)
+    axes.plot(middle[~corrected], estimate[~corrected], "o", color=GREY, markerfacecolor="white")
+    axes.vlines(middle[corrected], periods["low"][corrected], periods["high"][corrected], color=BLUE)
+    axes.plot(middle[corrected], estimate[corrected], "o", color=BLUE)
+    axes.set_ylim(bottom=0)
+    axes.yaxis.set_major_formatter(_percent)
+
+
+def _states(axes: Axes, regimes: pd.DataFrame) -> None:
+    for name, weeks in regimes.groupby("state_name"):
+        ends = weeks["period"] + pd.Timedelta(days=7)
+        _blocks(axes, weeks["period"], ends, np.ones(len(weeks)), color=STATE_COLOURS[str(name)])
+    axes.set_ylim(0, 1)
+    axes.set_axis_off()
+    axes.text(-0.01, 0.5, "regime", ha="right", va="center", size=7, color=GREY, transform=axes.transAxes)
+
+
+def _blocks(axes: Axes, starts: pd.Series, ends: pd.Series, heights: ArrayLike, color: str) -> None:
+    """Bars as one outline, since thousands of separate ones take seconds to draw."""
+    edges = np.column_stack([starts, ends]).ravel()
+    axes.stairs(np.column_stack([heights, np.zeros(len(starts))]).ravel()[:-1], date2num(edges), fill=True, color=color)
+
+
+def _volumes(axes: Axes, spans: pd.DataFrame) -> None:
+    rows = np.arange(len(spans))
+    named = len(spans) <= MOST_NAMED_VOLUMES
+    axes.hlines(rows, spans["first_date"], spans["last_date"], color=GREY, linewidth=3 if named else 0.5)
+    axes.set_ylim(len(spans) - 0.4, -0.6)
+    if named:
+        axes.set_yticks(rows, spans["volume"].str.removeprefix("frus"), size=6.5)
+    else:
+        axes.set(yticks=[], ylabel=f"{len(spans)} volumes")
+
+
+def _percent(share: float, _: int) -> str:
+    return f"{100 * share:g}%"
+
+
+def _dates(axes: Axes) -> None:
+    locator = AutoDateLocator(minticks=3, maxticks=10)
+    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator, show_offset=False))

@@ -1,0 +1,111 @@
+"""The report's section on what was measured."""
+
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from frus_threats.report.figures import Drawn, Figures
+from frus_threats.report.formats import file_name, rows
+from frus_threats.report.measurement_figures import ROW_INCHES, paint_exchanges, paint_series
+
+TITLE = "Measurements"
+BUILT_IN_FIRST = "list_position(['threat', 'danger', 'issued'], construct), construct"
+# Of months, quarters and years, a figure takes the first whose periods typically have this many sentences.
+SENTENCES_A_PERIOD = 500
+MOST_PERIODS = 160
+MIN_LETTERS_DRAWN = 30
+
+SUMMARY = f"""
+    SELECT construct, model_id, count(*) AS periods, count(*) FILTER (method = 'corrected') AS corrected,
+        weighted_avg(frame_share, sentences) AS frame_share, sum(labels) AS labels,
+        list(DISTINCT labelled_by ORDER BY labelled_by) FILTER (labelled_by IS NOT NULL) AS labelled_by,
+        1 - sum(high - low) / nullif(sum(labels_only_high - labels_only_low), 0) AS narrower
+    FROM series WHERE collection = ? AND grain = ? GROUP BY construct, model_id ORDER BY {BUILT_IN_FIRST}
+"""
+STATES = f"""
+    SELECT construct, list(state_share ORDER BY state) AS shares, any_value(forecast_errors) AS errors
+    FROM (SELECT DISTINCT collection, construct, state, state_share FROM regimes)
+    LEFT JOIN forecast_errors USING (collection, construct)
+    WHERE collection = ? GROUP BY construct ORDER BY {BUILT_IN_FIRST}
+"""
+LETTERS = """
+    WITH letters AS (
+        SELECT exchanges.*, any_value(sentences) AS sentences,
+            max(share) FILTER (construct = 'issued') AS issued, max(share) FILTER (construct = 'threat') AS threat,
+            list_sort([sender_country, recipient_country]) AS sides
+        FROM exchanges JOIN document_scores USING (volume, document) WHERE collection = ? GROUP BY ALL
+    )
+    SELECT reply.*, letter.issued AS issued_before
+    FROM letters AS reply LEFT JOIN letters AS letter
+        ON letter.last_before_reply AND letter.reply_volume = reply.volume AND letter.reply_document = reply.document
+    WHERE reply.sides = (SELECT sides FROM letters GROUP BY sides ORDER BY count(*) DESC, sides LIMIT 1)
+    ORDER BY reply.date, reply.volume, reply.document
+"""
+MEMOS = f"""
+    SELECT construct, variant, model, map(list(metric), list({{value: value, low: low, high: high}})) AS metrics
+    FROM latest_results WHERE experiment = 'memos' GROUP BY construct, variant, model
+    ORDER BY {BUILT_IN_FIRST}, variant,
+        list_position(['always_yes', 'length', 'text', 'text_svd', 'pooled_cross_fitted'], model)
+"""
+COVARIATES = f"""
+    SELECT collection, construct, map(list(variant), list({{value: value, low: low, high: high}})) AS f1
+    FROM latest_results WHERE experiment = 'covariates' AND metric = 'f1'
+    GROUP BY collection, construct ORDER BY {BUILT_IN_FIRST}
+"""
+
+
+def describe(files: DuckDBPyConnection, figures: Figures) -> dict[str, Any]:
+    measured = files.sql("SELECT DISTINCT collection FROM series ORDER BY ALL").fetchall()
+    return {
+        "collections": [_collection(files, figures, name) for (name,) in measured],
+        "seniority": rows(
+            files,
+            f"""FROM seniority_effects WHERE role = 'sender' AND construct NOT IN ('danger', 'issued')
+            ORDER BY {BUILT_IN_FIRST}, collection, method, adjusted""",
+        ),
+        "covariates": rows(files, COVARIATES),
+        "memos": rows(files, MEMOS),
+    }
+
+
+def _collection(files: DuckDBPyConnection, figures: Figures, name: str) -> dict[str, Any]:
+    grain = _grain(files, name)
+    series, regimes, spans = (
+        files.execute(query, [name]).df()
+        for query in (
+            f"FROM series WHERE collection = ? AND grain = '{grain}' ORDER BY {BUILT_IN_FIRST}, period",
+            "FROM regimes WHERE collection = ? AND most_likely ORDER BY period",
+            "FROM volume_spans WHERE collection = ? ORDER BY first_date, volume",
+        )
+    )
+    height = 1.8 + ROW_INCHES * series["construct"].nunique()
+    top = """FROM document_rankings JOIN documents USING (volume, document)
+        WHERE collection = ? AND construct = 'threat' ORDER BY rank, volume, document LIMIT 5"""
+    slopes = """FROM exchange_effects WHERE collection = ? AND construct = 'threat'
+        ORDER BY replier != 'all', replier, adjusted"""
+    return {
+        "name": name,
+        "grain": grain,
+        "series": figures.draw(
+            file_name("series", name), lambda figure: paint_series(figure, series, regimes, spans), height
+        ),
+        "summary": rows(files, SUMMARY, name, grain),
+        "states": rows(files, STATES, name),
+        "documents": rows(files, top, name),
+        "letters": _letters(files, figures, name),
+        "slopes": rows(files, slopes, name),
+    }
+
+
+def _grain(files: DuckDBPyConnection, name: str) -> str:
+    query = """SELECT grain FROM series WHERE collection = ? AND grain IN ('month', 'quarter') GROUP BY grain
+        HAVING count(DISTINCT period) <= ? AND (median(sentences) >= ? OR grain = 'quarter') ORDER BY grain"""
+    fitting = files.execute(query, [name, MOST_PERIODS, SENTENCES_A_PERIOD]).fetchone()
+    return fitting[0] if fitting else "year"
+
+
+def _letters(files: DuckDBPyConnection, figures: Figures, name: str) -> Drawn | None:
+    letters = files.execute(LETTERS, [name]).df().dropna(subset=["issued", "threat"])
+    if len(letters) < MIN_LETTERS_DRAWN:
+        return None
+    return figures.draw(file_name("exchanges", name), lambda figure: paint_exchanges(figure, letters), 3.4)
