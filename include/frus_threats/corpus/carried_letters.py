@@ -9,10 +9,7 @@ from frus_threats.corpus.persons import country_of, surname
 from frus_threats.corpus.records import Document, Person
 
 _REACH = 700
-_OPENING = re.compile(
-    r"\bbegin (?:verbatim |unofficial )?(?:text|message)|[\n:] ?[\"“]|[\n:] ?(?:my )?dear ", re.IGNORECASE
-)
-_ANNOUNCED = re.compile(r"\b(?:follow(?:ing|s)|deliver)", re.IGNORECASE)
+_OPENING = re.compile(r"[Bb](?i:egin (?:verbatim |unofficial )?(?:text|message))|[\n:] ?(?:[\"“]|(?i:(?:my )?dear ))")
 _LETTER = re.compile(r"\b(?:letter|message|reply)\b", re.IGNORECASE)
 _SALUTATION = re.compile(r"\bdear ([^\n:,]{1,60})", re.IGNORECASE)
 _PRESIDENTIAL = re.compile(r"Presidential (?=letter|message|reply)")
@@ -33,15 +30,17 @@ def carried_letter(document: Document, leader: Callable[[str], Person | None]) -
         if paragraph.role == "body" and not paragraph.attachment and not is_bracket(paragraph.text)
     )
     start = "\n".join(text[:_REACH] for text in islice(body, 5))[:_REACH]
-    opening = _OPENING.search(start) if _ANNOUNCED.search(start) else None
+    opening = _OPENING.search(start) if _is_announced(start) else None
     if not opening:
         return None, None
     cover, greeting = start[: opening.start()], _SALUTATION.search(start, opening.start())
-    if not (_ANNOUNCED.search(cover) and (greeting or _LETTER.search(cover))):
+    if not (_is_announced(cover) and (greeting or _LETTER.search(cover))):
         return None, None
     named = [
         (person, name[1] or ("from" if name[3] else None))
-        for name in _NAME.finditer(f"{_PRESIDENTIAL.sub('from President', cover)} to {greeting[1] if greeting else ''}")
+        for name in _NAME.finditer(
+            f"{_PRESIDENTIAL.sub('from President ', cover)} to {greeting[1] if greeting else ''}"
+        )
         if (person := leader(name[2]))
     ]
     addressed = [person for person, link in named if link in ("to", "for")]
@@ -50,6 +49,11 @@ def carried_letter(document: Document, leader: Callable[[str], Person | None]) -
     if writer := next(writers, None) or _signer(document, leader("President")):
         return writer, next((person for person in addressed if country_of(person) != country_of(writer)), None)
     return None, next(iter(addressed), None) if greeting else None
+
+
+def _is_announced(text: str) -> bool:
+    text = text.lower()
+    return any(word in text for word in ("following", "follows", "deliver"))
 
 
 def _signer(document: Document, president: Person | None) -> Person | None:

@@ -13,6 +13,7 @@ from frus_threats.corpus.persons import Directory, country_of, post_on
 from frus_threats.corpus.records import Document, Header, Person
 from frus_threats.corpus.word_lists import word_list
 
+_LONGEST_PARTY = 500
 _BETWEEN = re.compile(r" [Bb]etween (.{1,500})")
 _AND = re.compile(r"^,? (?:and )?")
 _ANYONES = word_list("anyones_titles")
@@ -32,7 +33,7 @@ def heading_parties(header: Header) -> tuple[str | None, str | None]:
     sender, recipient = parties(header.title, header.place)
     if sender or recipient:
         return sender, recipient
-    marked = {name.direction: name.text for name in reversed(header.names)}
+    marked = {name.direction: name.text[:_LONGEST_PARTY] for name in reversed(header.names)}
     if {"from", "to"} <= marked.keys() and (pair := _BETWEEN.search(header.title)):
         first = offices.first_party(pair[1])
         if rest := _AND.sub("", pair[1][len(first) :]):

@@ -13,13 +13,17 @@ _DAY = r"(\d{1,2})(?:st|nd|rd|th|d)?"
 _UNTIL = rf"(?:(?: ?[-–—/] ?|,? and |, | to )(?:{MONTH} )?\d{{1,2}}){{0,4}}"
 _MONTH_FIRST = re.compile(rf"\b{MONTH} ?{_DAY}{_UNTIL}[,.]? ?(\d{{4}})(?!\d)", re.IGNORECASE)
 _DAY_FIRST = re.compile(rf"\b{_DAY}(?:[-–]\d{{1,2}})? {MONTH},? (\d{{4}})(?!\d)", re.IGNORECASE)
+_YEAR = re.compile(r"[0-9][0-9]{3}")
+_CORRECTION = re.compile(r" \[(?<=\d \[)\d{1,2}\??\]")
 _DAY_ALONE = re.compile(rf"\b{MONTH} (\d{{1,2}})\b")
 _MONTH_ALONE = re.compile(rf"{MONTH} (\d{{4}})")
 
 
 def printed_date(text: str) -> datetime.date | None:
     """The first day in "May 4, 1961", "4 May 1961" or "May 4–6, 1961". Raises ValueError for February 30."""
-    text = text.replace("[", "").replace("]", "")
+    if not _YEAR.search(text):
+        return None
+    text = _CORRECTION.sub("", text).replace("[", "").replace("]", "")
     if found := _MONTH_FIRST.search(text):
         month, day, last_month, year = found.groups()
     elif found := _DAY_FIRST.search(text):

@@ -1,6 +1,7 @@
 """What the words of a heading say: the kind of document, and who wrote to whom."""
 
 import re
+from functools import lru_cache
 
 from frus_threats.corpus.dates import MONTH
 from frus_threats.corpus.word_lists import word_list
@@ -54,12 +55,14 @@ def kind_of(title: str, source_note: str | None = None) -> str:
     return "letter" if all(parties(title)) else "other"
 
 
+@lru_cache(maxsize=4096)
 def _named_kind(title: str) -> re.Match[str] | None:
     named = _KIND.search(title[:_LONGEST].lower())
     # In "The Delegation at the Meeting of Ministers to the President", the meeting is not the kind.
     return None if named and title.startswith(("The ", "Mr. ")) and " to " in title else named
 
 
+@lru_cache(maxsize=4096)
 def parties(title: str, place: str | None = None) -> tuple[str | None, str | None]:
     """Sender and recipient in the heading's words, each with its "the" if it has one."""
     title = title[:_LONGEST]

@@ -15,7 +15,13 @@ _LETTERED = word_list("lettered")
 _OPENERS = word_list("openers")
 _SHORTENED = _NEVER_LAST | _BEFORE_NUMBERS | _SOMETIMES_LAST
 
-_STOP = re.compile(r"[.?!](?:[\"'”’)\]]{0,4} |(?=[A-Z][a-z]))")
+# The commonest cases are settled here, for speed. "Mr." and "U.S. policy" are no candidates, and a `plain` stop,
+# between a word and a capital, ends a sentence unless that word ends as an abbreviation or list marker does.
+_CANDIDATE = r"""(?<!\ Mr\.)(?<!^Mr\.)(?!(?<=\ U\.S\.)\ [a-z])
+    (?: (?P<plain>(?<=[a-z]{3}\.)\ (?=[A-Z])) | ["'”’)\]]{0,4}\  | (?=[A-Z][a-z]) )"""
+_ANY_STOP = re.compile(r"[.?!]" + _CANDIDATE, re.VERBOSE)
+_FULL_STOP = re.compile(r"\." + _CANDIDATE, re.VERBOSE)  # One literal is found much faster than one of three.
+_DOUBTFUL_ENDINGS = {word[-3:] for word in _SHORTENED} | {"iii", "vii", "xii", "xiv", "xvi", "xix"}
 _NEXT = re.compile(r"([\"'“‘(\[]{0,4})(\w{0,20})(.?)")
 _MARKERS = re.compile(
     r"[\"“‘(\[]{0,2}(?:\(?(?:\d{1,2}(?:\.\d{1,2})?|[A-Za-z]|[IVX]{2,5}|[ivx]{2,5}|P\. ?S)[.)] ?){1,3}"
@@ -37,12 +43,14 @@ def split(text: str) -> list[str]:
 def split_spaced(text: str) -> list[str]:
     """`split`, for text that already has single spaces, as a reader's paragraphs do."""
     sentences, start = [], 0
-    for stop in _STOP.finditer(text):
+    for stop in (_ANY_STOP if "?" in text or "!" in text else _FULL_STOP).finditer(text):
         at, end = stop.span()
-        if _ends_sentence(text, start, at, end):
+        if (stop.lastgroup and text[at - 3 : at] not in _DOUBTFUL_ENDINGS) or _ends_sentence(text, start, at, end):
             sentences.append(text[start:end].rstrip())
             start = end
-    return [*sentences, text[start:]] if text else []
+    if text:
+        sentences.append(text[start:])
+    return sentences
 
 
 def _ends_sentence(text: str, start: int, at: int, end: int) -> bool:
@@ -51,7 +59,7 @@ def _ends_sentence(text: str, start: int, at: int, end: int) -> bool:
     word = before[before.rfind(" ") + 1 :]
     spaced = text[end - 1] == " "
     if len(word) > 4 and spaced and word.isalpha() and text[end].isupper() and word.lower() not in _SHORTENED:
-        return True  # Nine stops in ten.
+        return True
 
     quotes, following, after = _NEXT.match(text, end).groups()  # type: ignore[union-attr]
     if not _ALPHANUMERIC.search(before) or _MARKERS.fullmatch(text, start, at + 1):

@@ -8,43 +8,43 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frus_threats.corpus.porter import stem
 from frus_threats.corpus.word_lists import word_list
 
 _STOP_WORDS = word_list("stop_words")
-_LONGEST_WORD = 60
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _INITIALS = re.compile(r"(?<![^\W\d_])(?:[^\W\d_]\.){2,}")
+# Lowers ASCII letters and blanks other ASCII but the full stop, byte for byte, so that offsets still hold.
+_FOLD = bytes(
+    byte if byte > 127 or byte == 46 else ord(chr(byte).lower() if chr(byte).isalpha() else " ") for byte in range(256)
+)
 
 
 def stem_texts(texts: Sequence[str] | pa.Array | pa.ChunkedArray, *, keep_stop_words: bool = False) -> pa.ListArray:
     """The stems of each text, in order. A word is two or more letters; "U.S." is read as "US"."""
-    strings = pa.chunked_array([texts]) if isinstance(texts, pa.Array) else texts
-    strings = strings.combine_chunks() if isinstance(strings, pa.ChunkedArray) else pa.array(strings, pa.string())
-    tokens = pc.ascii_split_whitespace(pc.utf8_lower(strings))
+    strings = texts if isinstance(texts, pa.Array | pa.ChunkedArray) else pa.array(texts, pa.string())
+    strings = pa.concat_arrays([pa.array([], pa.string()), *pa.chunked_array(strings.cast(pa.string())).chunks])
+    valid, offsets, data = strings.buffers()
+    folded = pa.StringArray.from_buffers(len(strings), offsets, pa.py_buffer(data.to_pybytes().translate(_FOLD)), valid)
+    tokens = pc.ascii_split_whitespace(folded)
     distinct = pc.dictionary_encode(tokens.flatten())
-    stems = pa.array(
-        [_stems(token, keep_stop_words) for token in distinct.dictionary.to_pylist()], pa.list_(pa.string())
-    )
-    by_token = stems.take(distinct.indices)
-    offsets = np.asarray(by_token.offsets)[np.asarray(tokens.offsets)]
-    return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), by_token.flatten())
-
-
-@lru_cache(maxsize=1 << 18)
-def _stems(token: str, keep_stop_words: bool) -> list[str]:
-    if "." in token[:-1]:
-        token = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", token)
-    words = [token] if token.isalpha() and len(token) > 1 else _LETTERS.findall(token)
-    return [_stem(word) for word in words if keep_stop_words or word not in _STOP_WORDS]
-
-
-@lru_cache(maxsize=1 << 18)
-def _stem(word: str) -> str:
-    return _stemmer()(word) if len(word) <= _LONGEST_WORD else word
+    stems = list(map(_stemmer(keep_stop_words), distinct.dictionary.to_numpy(zero_copy_only=False)))
+    by_token = pa.array(stems, pa.list_(pa.string())).take(distinct.indices)
+    starts = np.asarray(by_token.offsets)[np.asarray(tokens.offsets)]
+    return pa.ListArray.from_arrays(pa.array(starts, pa.int32()), by_token.flatten())
 
 
 @cache
-def _stemmer() -> Callable[[str], str]:
-    from nltk.stem import PorterStemmer
+def _stemmer(keep_stop_words: bool) -> Callable[[str], list[str]]:
+    dropped = frozenset() if keep_stop_words else _STOP_WORDS
 
-    return PorterStemmer().stem
+    @lru_cache(maxsize=1 << 18)
+    def stems(token: str) -> list[str]:
+        word = token.rstrip(".").lower()
+        if word.isalpha():
+            return [stem(word)] if len(word) > 1 and word not in dropped else []
+        if "." in word:
+            token = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", token)
+        return [stem(word) for word in _LETTERS.findall(token.lower()) if word not in dropped]
+
+    return stems

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from frus_threats.corpus.collector import collector_paused
 from frus_threats.corpus.correspondents import correspondents, heading_parties
 from frus_threats.corpus.dates import date_in_chapter
 from frus_threats.corpus.editors import classification, is_bracket
@@ -19,12 +23,13 @@ from frus_threats.store.parquet import schema
 
 Row = tuple[Any, ...]
 
-_TABLES = ("volumes", "documents", "attachments", "paragraphs", "sentences", "persons", "correspondents")
+_TABLES = ("volumes", "documents", "attachments", "paragraphs", "persons", "correspondents")
 _SITE = "https://history.state.gov/historicaldocuments"
 _YEARS = re.compile(r"frus(\d{4})(?:-(\d{4}|\d\d))?")
 _OWN_WORDS = ("body", "subheading")
 
 
+@collector_paused()
 def tabulate(volume: Volume) -> dict[str, pa.Table]:
     """The tables that `tables/corpus.py` declares, but for `mentions`. With no documents, most are empty."""
     rows: dict[str, list[Row]] = {name: [] for name in _TABLES}
@@ -38,14 +43,13 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
         rows["attachments"] += [
             (document.id, number, *_heading(header)) for number, header in enumerate(document.attachments, 1)
         ]
-        paragraphs = list(_paragraph_rows(document, editorial))
-        rows["paragraphs"] += paragraphs
-        rows["sentences"] += _sentence_rows(paragraphs)
+        rows["paragraphs"] += _paragraph_rows(document, editorial)
         if not editorial:
             rows["correspondents"] += [
                 (document.id, role, *one) for role, one in correspondents(document, kind, directory)
             ]
-    return {name: _table(name, volume.id, rows[name]) for name in _TABLES}
+    tables = {name: _table(name, volume.id, rows[name]) for name in _TABLES}
+    return tables | {"sentences": _sentences(tables["paragraphs"], [row[-1] for row in rows["paragraphs"]])}
 
 
 def covered_years(volume: str) -> tuple[int | None, int | None]:
@@ -82,23 +86,29 @@ def _paragraph_rows(document: Document, editorial: bool) -> Iterator[Row]:
         yield document.id, number, paragraph.attachment, role, paragraph.footnote, paragraph.text
 
 
-def _sentence_rows(paragraphs: list[Row]) -> Iterator[Row]:
-    position = 0
-    for document, number, attachment, role, _, paragraph in paragraphs:
-        if role in _OWN_WORDS:
-            for text in split_spaced(paragraph):
-                position += 1
-                in_frame = role == "body" and text.count(" ") >= 2 and not is_bracket(text)
-                yield document, position, number, attachment, text, fingerprint(text), in_frame
+def _sentences(paragraphs: pa.Table, texts: list[str]) -> pa.Table:
+    """`texts` is the paragraphs' text column, which saves reading it back from Arrow."""
+    own = np.flatnonzero(pc.is_in(paragraphs["role"], pa.array(_OWN_WORDS)).to_numpy())
+    split = [split_spaced(texts[index]) for index in own.tolist()]
+    sentences = list(chain.from_iterable(split))
+    parents = paragraphs.drop_columns("text").take(np.repeat(own, np.fromiter(map(len, split), int)))
+    # Documents are in order, so a sentence's position is its distance from the first with the same code.
+    codes = parents["document"].combine_chunks().dictionary_encode().indices.to_numpy()
+    counted = [text.find(" ", text.find(" ") + 1) > 0 and not ("[" in text and is_bracket(text)) for text in sentences]
+    text = pa.array(sentences, pa.string())
+    columns = {
+        **{name: parents[name] for name in ("volume", "document", "paragraph", "attachment")},
+        "position": np.arange(len(codes)) - np.searchsorted(codes, codes) + 1,
+        "text": text,
+        "fingerprint": list(map(fingerprint, sentences)),
+        "stems": stem_texts(text),
+        "in_frame": pc.and_(pc.equal(parents["role"], "body"), pa.array(counted, pa.bool_())),
+    }
+    return pa.table(columns, schema=schema("sentences"))
 
 
 def _table(name: str, volume: str, rows: list[Row]) -> pa.Table:
-    """`rows` hold the declared columns in order, without `volume` and `stems`."""
+    """`rows` hold the declared columns in order, after `volume`."""
     declared = schema(name)
-    fields = [field for field in declared if field.name not in ("volume", "stems")]
-    values = zip(*rows, strict=True) if rows else [()] * len(fields)
-    columns = {field.name: pa.array(column, field.type) for field, column in zip(fields, values, strict=True)}
-    columns["volume"] = pa.repeat(volume, len(rows))
-    if "stems" in declared.names:
-        columns["stems"] = stem_texts(columns["text"])
-    return pa.table(columns, schema=declared)
+    columns = zip(*rows, strict=True) if rows else [()] * (len(declared) - 1)
+    return pa.table([pa.repeat(volume, len(rows)), *columns], schema=declared)

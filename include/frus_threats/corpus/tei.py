@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from frus_threats.corpus.collector import collector_paused
 from frus_threats.corpus.records import Person, Volume
 from frus_threats.corpus.tei_document import DocumentReader
 from frus_threats.corpus.tei_text import TEI, XML_ID, text_of
@@ -21,12 +22,13 @@ _DIV = TEI + "div"
 _DOCUMENT_ID = re.compile(r"[\w.-]{1,64}")
 
 
+@collector_paused()
 def read_tei(volume: str, content: bytes) -> Volume:
     """Reads a whole volume, or a file that holds one document. Raises FrusError for a file that is neither."""
     root = _parse(volume, content)
     result = Volume(volume, _title(root) or volume, persons=list(_persons(root)))
     seen: set[str] = set()
-    for div, chapters in _document_divs(volume, root, []):
+    for div, chapters in _document_divs(volume, root):
         document = div.get(XML_ID, "")
         if not _DOCUMENT_ID.fullmatch(document):
             raise FrusError(f"{volume}: the document on line {div.sourceline} has no usable xml:id")
@@ -45,7 +47,7 @@ def read_tei(volume: str, content: bytes) -> Volume:
 def _parse(volume: str, content: bytes) -> Element:
     if len(content) > MAX_BYTES:
         raise FrusError(f"{volume} is larger than the limit of {MAX_BYTES >> 20} MiB")
-    if content.count(b"<") + content.count(b"=") > MAX_MARKUP:
+    if len(content) > 3 * MAX_MARKUP and content.count(b"<") + content.count(b"=") > MAX_MARKUP:
         raise FrusError(f"{volume} has more than the limit of {MAX_MARKUP:,} tags and attributes")
     # libxml2 itself refuses nesting past 256 elements and a run of text past 10 MB.
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False)
@@ -55,7 +57,7 @@ def _parse(volume: str, content: bytes) -> Element:
         raise FrusError(f"{volume} is not well-formed XML, or is cut short: {error.msg}") from error
     if root.tag not in (TEI + "TEI", _DIV):
         raise FrusError(f"{volume} is not TEI: its root element is {root.tag[:100]}")
-    if next(root.iter(etree.Entity), None) is not None:
+    if root.getroottree().docinfo.internalDTD is not None and next(root.iter(etree.Entity), None) is not None:
         raise FrusError(f"{volume} uses entities of its own, which are never expanded")
     return root
 
@@ -66,17 +68,17 @@ def _title(root: Element) -> str:
     return ", ".join(filter(None, map(text_of, complete or titles)))
 
 
-def _document_divs(volume: str, element: Element, chapters: list[str]) -> Iterator[tuple[Element, list[str]]]:
-    """Each document under `element`, with the titles of the chapters around it, outermost first."""
-    if element.tag == _DIV:
-        if element.get("type") == "document":
-            yield element, chapters
-        elif (head := element.find(TEI + "head")) is not None and (title := text_of(head)):
-            chapters = [*chapters, title[:MAX_CHAPTER_TITLE]]
-            if len(chapters) > MAX_CHAPTER_DEPTH:
+def _document_divs(volume: str, root: Element) -> Iterator[tuple[Element, list[str]]]:
+    """Each document, with the titles of the chapters around it, outermost first."""
+    titles: dict[Element | None, list[str]] = {None: []}
+    for div in root.iter(_DIV):
+        titles[div] = chapters = titles[next(div.iterancestors(_DIV), None)]
+        if div.get("type") == "document":
+            yield div, chapters
+        elif (head := div.find(TEI + "head")) is not None and (title := text_of(head)):
+            if len(chapters) == MAX_CHAPTER_DEPTH:
                 raise FrusError(f"{volume} nests chapters past the limit of {MAX_CHAPTER_DEPTH}")
-    for child in element.iterchildren(_DIV, TEI + "text", TEI + "group", TEI + "front", TEI + "body", TEI + "back"):
-        yield from _document_divs(volume, child, chapters)
+            titles[div] = [*chapters, title[:MAX_CHAPTER_TITLE]]
 
 
 def _persons(root: Element) -> Iterator[Person]:

@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 from frus_threats.corpus.dates import printed_date
 from frus_threats.corpus.headings import without_number
 from frus_threats.corpus.records import Document, Header, Name, Paragraph, Role
-from frus_threats.corpus.tei_text import NAMES, NOTE, TEI, XML_ID, add_inline, text_of
+from frus_threats.corpus.tei_text import NAMES, NOTE, NOTES, TEI, XML_ID, add_inline, single_spaced, text_of
 
 _FRUS = "{http://history.state.gov/frus/ns/1.0}"
 _ATTACHMENT = _FRUS + "attachment"
@@ -16,6 +16,7 @@ _DATE, _DATELINE, _DIV, _HEAD, _ITEM, _LABEL, _LIST, _P, _ROW, _SEG = (
     TEI + name for name in ("date", "dateline", "div", "head", "item", "label", "list", "p", "row", "seg")
 )
 _OPENER, _CLOSER, _POSTSCRIPT, _SALUTE = (TEI + name for name in ("opener", "closer", "postscript", "salute"))
+_CELL = TEI + "cell"
 _ROLES: dict[str, Role] = {
     _HEAD: "heading",
     _OPENER: "heading",
@@ -24,6 +25,7 @@ _ROLES: dict[str, Role] = {
     TEI + "table": "table",
 }
 _BLOCKS = {*_ROLES, _ATTACHMENT, _DATELINE, _DIV, _ITEM, _LIST, _P, _POSTSCRIPT, _ROW, _SALUTE}
+_INLINE = NAMES | NOTES
 _NAME_LISTS = {"subject", "participants", "references", "from", "to", "memo", "submitted"}
 _PART_OF_A_DATE = re.compile(r"\d{4}(?:-\d\d)?|--.*|\d\d:.*")
 _TIME_OR_ZONE = re.compile(r"(?:T.*|Z|[+-]\d\d:\d\d)$")
@@ -45,19 +47,26 @@ class DocumentReader:
 
     def _read_block(self, block: Element, role: Role, attachment: int) -> None:
         if block.tag == _ROW:
-            self._parts.append(" " + " | ".join(filter(None, (text_of(cell, self._notes) for cell in block))))
+            self._parts.append(block.text or " ")
+            for column, cell in enumerate(block):
+                self._parts.append(" | " if column and cell.tag == _CELL else " ")
+                add_inline(cell, self._parts, self._notes)
         else:
             self._read_content(block, role, attachment)
         self._end_paragraph(role, attachment)
 
     def _read_content(self, element: Element, role: Role, attachment: int) -> None:
-        parts = self._parts
+        parts, notes = self._parts, self._notes
         if text := element.text:
             parts.append(text)
         for child in element:
             tag = child.tag
+            if tag in _INLINE:
+                add_inline(child, parts, notes)
+                continue
             if tag in _BLOCKS:
-                if tag != _ITEM or (before := child.getprevious()) is None or before.tag != _LABEL:
+                pending = len(parts) > 1 or notes
+                if pending and (tag != _ITEM or (before := child.getprevious()) is None or before.tag != _LABEL):
                     self._end_paragraph(role, attachment)
                 if tag == _ATTACHMENT:
                     self.document.attachments.append(self._header(child))
@@ -65,21 +74,21 @@ class DocumentReader:
                 elif tag != _DIV or child.get("type") != "document":
                     self._read_block(child, _role(child, role), attachment)
             elif tag == _SEG and child.get("type") == "margin":
-                self._notes.append(child)
+                notes.append(child)
                 parts.append(" ")
-            elif tag not in NAMES and tag != NOTE and len(child) and any(inner.tag in _BLOCKS for inner in child):
+            elif len(child) and any(inner.tag in _BLOCKS for inner in child):
                 parts.append(" ")
                 self._read_content(child, role, attachment)
             else:
-                add_inline(child, parts, self._notes)
+                add_inline(child, parts, notes)
                 continue
-            if tail := child.tail:
+            if (tail := child.tail) and (len(parts) > 1 or not tail.isspace()):
                 parts.append(tail)
 
     def _end_paragraph(self, role: Role, attachment: int) -> None:
         paragraphs, notes = self.document.paragraphs, self._notes
-        if text := " ".join("".join(self._parts).split()):
-            paragraphs.append(Paragraph(text, role, attachment))
+        if not (text := "".join(self._parts)).isspace():
+            paragraphs.append(Paragraph(single_spaced(text), role, attachment))
         del self._parts[1:]
         for note in notes:  # A note inside this one joins the list as it is read.
             if text := text_of(note, notes):

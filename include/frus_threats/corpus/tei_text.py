@@ -19,7 +19,13 @@ def text_of(element: Element, notes: list[Element] | None = None) -> str:
     parts = [element.text or " "]
     for child in element:
         add_inline(child, parts, [] if notes is None else notes)
-    return " ".join("".join(parts).split())
+    return single_spaced("".join(parts))
+
+
+def single_spaced(text: str) -> str:
+    """The same as `" ".join(text.split())`, but quicker for indented XML, as it makes no string for each word."""
+    text = " ".join(map(str.strip, text.split("\n"))).strip()
+    return text if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 def add_inline(element: Element, parts: list[str], notes: list[Element]) -> None:
