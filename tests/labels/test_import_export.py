@@ -46,7 +46,7 @@ def test_a_sample_comes_back_as_random_labels(command, query, tmp_path, ending, 
     command("sample", path, "--size", 10, "--construct", "resolve", "--volume", "demo1961v01")
     rows = [row.cells for row in read_sheet(path, ["text"])]
     assert (len(rows), rows[0]["notice"]) == (10, DEMO_NOTICE)
-    for row, label in zip(rows, ["yes", "No", "", True, 0, 1.0], strict=False):
+    for row, label in zip(rows, ["yes", "No", "", True, "0.00E+00", 1.0], strict=False):
         row["label"] = label
     rows[0]["fingerprint"] = "1.23457E+15"
     rows[1]["text"] += " (my note)"

@@ -86,7 +86,7 @@ def test_uncertain_starts_from_words_and_then_follows_scores(store, query, work)
     with store.connect() as files:
         scores = files.sql(
             "SELECT volume, document, position, fingerprint, 'resolve' AS construct, "
-            "if(document IN ('d7', 'd8', 'd9'), 0.45, if(position % 2, 0.9, 0.1)) AS probability "
+            "if(document IN ('d7', 'd8', 'd9'), 0.45, if(position % 2, 0.9, 0.1))::FLOAT AS probability "
             "FROM sentences"
         ).to_arrow_table()
     store.put("scores/all", "1", {"scores": scores.to_pylist()})

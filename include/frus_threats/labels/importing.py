@@ -67,7 +67,7 @@ def _new(journal: Journal, answers: list[Answer]) -> list[Answer]:
     ]
 
 
-def _counts(new: list[Answer], random: set[tuple[str, ...]]) -> list[str]:
+def _counts(new: list[Answer], random: set[tuple[str, str, str, str]]) -> list[str]:
     counts = Counter((each.construct, each.coder, each.coder_kind) for each in new)
     drawn = sum((each.construct, each.volume, each.document, each.fingerprint) in random for each in new)
     return [

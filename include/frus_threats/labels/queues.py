@@ -1,7 +1,8 @@
 """The next sentence for a coder, from one of three queues."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Generator, Hashable, Iterable
+from contextlib import closing
+from itertools import chain, islice
 from threading import Lock
 
 from cachetools import LRUCache, cached
@@ -13,6 +14,7 @@ from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.draws import draw, settled, whole_frame
 from frus_threats.labels.frames import draw_order
 from frus_threats.labels.journal import KEY, SentenceKey, open_journal
+from frus_threats.labels.places import place_all
 from frus_threats.labels.scope import Scope, find_scope
 from frus_threats.labels.uncertain import uncertain_pool
 from frus_threats.store import Store, digest
@@ -31,7 +33,8 @@ def next_sentence(store: Store, queue: str, construct: str, coder: str, collecti
     if queue == "random":
         return _random(store, construct, coder, scope)
     if queue == "second_opinion":
-        return _first(store, _coded_by_others(store, construct, coder, scope), queue)
+        with closing(_coded_by_others(store, construct, coder, scope)) as keys:
+            return _first(store, keys, queue)
     pool = uncertain_pool(store, definition, scope)
     with open_journal(store) as journal:
         answered = "SELECT 1 FROM standing WHERE construct = ? AND fingerprint = ?"
@@ -57,19 +60,20 @@ def _random(store: Store, construct: str, coder: str, scope: Scope) -> Offer | N
     return _first(store, map(SentenceKey._make, new.offered[KEY].to_numpy()), "random", new.id) if new else None
 
 
-def _coded_by_others(store: Store, construct: str, coder: str, scope: Scope) -> Iterator[SentenceKey]:
+def _coded_by_others(store: Store, construct: str, coder: str, scope: Scope) -> Generator[SentenceKey]:
     """Other users' sentences, then the random default ones. Fingerprints are hashes, so their order is a shuffle."""
+    members, defaults = _members_and_defaults(store, construct, scope)
     with open_journal(store) as journal:
         mine = "SELECT fingerprint FROM standing WHERE construct = ? AND coder = ?"
         answered = {row[0] for row in journal.execute(mine, [construct, coder])}
         others = journal.execute(
             "SELECT volume, document, fingerprint FROM standing "
-            "WHERE construct = ? AND coder != ? AND value NOT NULL ORDER BY fingerprint",
-            [construct, coder],
-        ).fetchall()
-    members, defaults = _members_and_defaults(store, construct, scope)
-    for keys in (others, defaults):
-        yield from (SentenceKey(*key) for key in keys if key[2] not in answered and (key[0], key[1]) in members)
+            "WHERE construct = ? AND value NOT NULL ORDER BY fingerprint",
+            [construct],
+        )
+        for key in chain(others, defaults):
+            if key[2] not in answered and (key[0], key[1]) in members:
+                yield SentenceKey(*key)
 
 
 def _cache_key(store: Store, construct: str, scope: Scope) -> Hashable:
@@ -84,4 +88,5 @@ def _members_and_defaults(store: Store, construct: str, scope: Scope) -> tuple[s
         members.update(zip(rows["volume"], rows["document"], strict=True))
     defaults = default_labels(store)
     random = defaults[(defaults.construct == construct) & (defaults["sample"] == "random")]
-    return members, random.sort_values("fingerprint")[KEY].to_numpy().tolist()
+    attached = place_all(store, random.rename(columns={"document": "given_document"}))
+    return members, attached.sort_values("fingerprint")[KEY].to_numpy().tolist()

@@ -17,7 +17,7 @@ from frus_threats.store import Store
 WORDS = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
 # What R, pandas and Excel write for an empty cell.
 EMPTY = {"", "na", "n/a", "#n/a", "nan", "null"}
-NUMBER = re.compile(r"(\d)([.,]0+)?")
+NUMBER = re.compile(r"(\d)([.,]0+)?([eE]\+?0+)?")
 FINGERPRINT = re.compile(r"[0-9a-f]{16}")
 # A spreadsheet takes one fingerprint in 800 for a number, and rounds it.
 NUMERIC_FINGERPRINT = re.compile(r"\d+(e\d+)?")
