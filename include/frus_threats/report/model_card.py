@@ -36,10 +36,10 @@ def describe(files: DuckDBPyConnection, figures: Figures) -> dict[str, Any]:
 def _sealed(files: DuckDBPyConnection, figures: Figures, model_id: str, construct: str) -> dict[str, Any]:
     results = rows(
         files,
-        """FROM results WHERE experiment = 'sealed' AND variant = ? AND construct = ? AND fold IS NULL
+        """FROM results WHERE experiment LIKE 'sealed%' AND variant = ? AND construct = ? AND fold IS NULL
         QUALIFY rank() OVER (ORDER BY finished_at DESC) = 1
-        ORDER BY collection <> 'all', collection, list_position(['svm', 'naive_bayes', 'always_no'], model) NULLS FIRST,
-            model""",
+        ORDER BY collection <> 'all', collection, experiment,
+            list_position(['svm', 'naive_bayes', 'always_no'], model) NULLS FIRST""",
         model_id,
         construct,
     )
@@ -60,16 +60,17 @@ def _sealed(files: DuckDBPyConnection, figures: Figures, model_id: str, construc
     positives = sum(row["value"] for row in predictions)
     name = file_name("model", construct)
     return {
-        "results": by_metric(results, "collection", "model"),
+        "results": by_metric(results, "experiment", "collection", "model"),
         "sealed_labels": len(predictions),
-        "sealed_positives": positives,
         "model_labelled": sum(row["coder_kind"] == "model" for row in predictions),
         "errors": errors,
-        "curves": figures.draw(name, partial(_curves, predictions), 3.3) if positives else None,
+        "curves": figures.draw(name, partial(_curves, f"{construct}, by model {model_id}", predictions), 3.5)
+        if positives
+        else None,
     }
 
 
-def _curves(predictions: list[dict[str, Any]], figure: Figure) -> None:
+def _curves(title: str, predictions: list[dict[str, Any]], figure: Figure) -> None:
     truth, probability, predicted = (
         np.array([row[column] for row in predictions]) for column in ("value", "probability", "predicted")
     )
@@ -78,20 +79,20 @@ def _curves(predictions: list[dict[str, Any]], figure: Figure) -> None:
     ranking.step(recall, precision, where="post", color=BLUE, label="At every threshold")
     if predicted.any():
         found = truth[predicted].sum()
-        ranking.plot(found / truth.sum(), found / predicted.sum(), "o", color="black", ms=5, label="At the one in use")
+        ranking.plot(
+            found / truth.sum(), found / predicted.sum(), "o", color="black", ms=5, label="At the threshold in use"
+        )
     ranking.axhline(truth.mean(), color=GREY, linestyle=":", label="Chance")
     ranking.set(title="(a) Precision and recall", xlabel="Recall", ylabel="Precision")
-    ranking.legend(loc="center left")
 
     bins = np.digitize(probability, CALIBRATION_EDGES)
-    calibration.plot([0, 1], [0, 1], color=GREY, linestyle=":")
+    calibration.plot([0, 1], [0, 1], color=GREY, linestyle="--", linewidth=0.8, label="Perfect calibration")
     for members in (bins == number for number in np.unique(bins)):
         mean, count, positives = probability[members].mean(), members.sum(), truth[members].sum()
         calibration.vlines(mean, *beta.interval(0.95, positives + 0.5, count - positives + 0.5), color=BLUE)
         calibration.plot(mean, positives / count, "o", color=BLUE)
-        calibration.annotate(
-            f"{count:,}", (mean, positives / count), (4, -6), textcoords="offset points", size=7, color=GREY
-        )
     calibration.set(title="(b) Calibration", xlabel="Mean probability", ylabel="Share labelled positive")
     for axes in (ranking, calibration):
-        axes.set(xlim=(-0.03, 1.03), ylim=(-0.05, 1.03))
+        axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+    figure.suptitle(title, x=0.005, ha="left")
+    figure.legend(loc="outside lower center", ncols=4)

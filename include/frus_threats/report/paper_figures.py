@@ -45,12 +45,20 @@ def threats_found(curves: Rows, figure: Figure) -> None:
         axes.axhline(_column(curves, model, "test_positives")[0], color="black", label="Positives in the test set")
         axes.use_sticky_edges = False
     for axes, model in _panels(rates, "cd"):
-        for metric, ranges, colour, style, band in (
-            ("recall", printed.RECALL, GREEN, "o-", {}),
-            ("precision", printed.PRECISION, PURPLE, "s--", {"fill": False, "hatch": "////"}),
+        for metric, ranges, colour, style, hatch in (
+            ("recall", printed.RECALL, GREEN, "o-", None),
+            ("precision", printed.PRECISION, PURPLE, "s--", "////"),
         ):
             axes.plot(_sizes(curves, model), _column(curves, model, metric), style, color=colour, label=metric.title())
-            axes.axhspan(*ranges[model], color=colour, alpha=0.3, linewidth=0, **band, label=f"The paper's {metric}")
+            axes.axhspan(
+                *ranges[model],
+                color=colour,
+                alpha=0.3,
+                linewidth=0,
+                fill=not hatch,
+                hatch=hatch,
+                label=f"The paper's {metric}",
+            )
         axes.set(xlabel=SIZE_LABEL, ylim=(-0.02, 1.02))
     counts[0].set(ylabel="Test sentences flagged", ylim=(0, None))
     rates[0].set_ylabel("Recall and precision")

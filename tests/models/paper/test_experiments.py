@@ -64,7 +64,7 @@ def test_no_experiment_scores_a_sentence_that_its_model_was_trained_on(invented_
 def test_the_holdout_is_70_to_30_and_grows_from_100(finished):
     train, test = holdout(finished)
     assert (len(train), len(test)) == (630, 270)
-    assert training_sizes(finished) == [100, 126, 189, 252, 315, 378, 441, 504, 567, 630]
+    assert training_sizes(finished) == [100, 189, 252, 315, 378, 441, 504, 567, 630]
     at_100 = {metric: found.value for metric, found in finished.metrics("paper_holdout", "svm", "100").items()}
     assert at_100["recall"] == at_100["true_positives"] / at_100["test_positives"]
     assert at_100["precision"] == at_100["true_positives"] / (at_100["true_positives"] + at_100["false_positives"])

@@ -51,9 +51,9 @@ def holdout(grid: Grid) -> Split:
 
 
 def training_sizes(grid: Grid) -> list[int]:
-    """100, and then every tenth of the training rows."""
+    """100, and then each tenth of the training rows that is clearly more."""
     tenths = (len(holdout(grid).train) * np.arange(1, 11) // 10).tolist()
-    return [FIRST_SIZE, *(size for size in tenths if size > FIRST_SIZE)]
+    return [FIRST_SIZE, *(size for size in tenths if size > FIRST_SIZE + tenths[0] / 2)]
 
 
 def half_size(sizes: list[int]) -> int:
