@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCH ?= build/bench
 
 .PHONY: demo run up test setup docs lock bench test-cluster
 
@@ -20,17 +21,26 @@ test: setup
 
 test-cluster: setup ## The compose file's services as local processes. Needs Debian and root
 	tests/cluster/install.sh
-	$(BIN)/pytest tests/cluster --cluster
+	$(BIN)/pytest tests/cluster --slow
 
-bench: setup
-	$(BIN)/python -m benchmarks $(ARGS)
+bench: setup ## Takes hours, and needs the real volumes in ../shared. See docs/benchmarks.md
+	$(BIN)/python benchmarks/ingest.py
+	$(BIN)/python benchmarks/paper.py
+	for size in one collections all full; do \
+		PYTHONPATH=tests $(BIN)/python benchmarks/interfaces.py $$size $(BENCH)/$$size || exit; \
+		PYTHONPATH=tests $(BIN)/python benchmarks/scheduler.py $$size $(BENCH)/$$size-scheduled || exit; \
+		$(BIN)/python benchmarks/pages.py $(BENCH)/$$size/home || exit; \
+	done
+	PYTHONPATH=tests $(BIN)/python benchmarks/cores.py $(BENCH)/cores
 
 docs: setup
 	$(BIN)/python -m frus_threats.tables.dictionary > docs/data-dictionary.md
 
-lock: setup ## Pin the versions that pyproject.toml allows
+# torch pins its own CUDA libraries, and its CPU build must not be made to fetch them.
+lock: ## Pin the versions that pyproject.toml allows
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet --output-file requirements.txt
+	sed -i.bak -E '/^(nvidia-|cuda-|triton)/d' requirements.txt && rm requirements.txt.bak
 
 setup: .venv/installed
 

@@ -17,7 +17,7 @@ ENVIRONMENT = """environment:
   FRUS_COLLECTIONS  a file of your own collections"""
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="frus-threats",
         description="Measure threat in the Foreign Relations of the United States.",
@@ -28,7 +28,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (pipeline, status, query, score, labels, outputs, doctor):
         module.add_commands(commands)
-    args = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(arguments)
     try:
         return args.handler(args, Store(_settings(args.demo))) or 0
     except BrokenPipeError:

@@ -13,7 +13,7 @@ from frus_threats.store import write_whole
 def airflow_environment(settings: Settings, airflow_home: Path) -> dict[str, str]:
     """This process's environment, less whatever points at an Airflow of the user's own."""
     airflow_home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    _write_secrets(airflow_home / "airflow.cfg")
+    write_secrets(airflow_home / "airflow.cfg")
     return {
         **{name: value for name, value in os.environ.items() if not name.startswith("AIRFLOW")},
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
@@ -27,7 +27,7 @@ def airflow_environment(settings: Settings, airflow_home: Path) -> dict[str, str
     }
 
 
-def _write_secrets(config: Path) -> None:
+def write_secrets(config: Path) -> None:
     """Left to itself, Airflow writes absolute paths into this file, and the home could not be moved."""
     if not config.exists():
         text = (

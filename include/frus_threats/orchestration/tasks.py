@@ -35,8 +35,9 @@ def frus_dag(dag_id: str, description: str, schedule: Any, **options: Any) -> DA
         tags={"frus"},
         default_args={
             "owner": "frus-threats",
-            "retries": 2,
-            "retry_delay": timedelta(minutes=2),
+            "retries": 3,
+            "retry_delay": timedelta(seconds=20),
+            "retry_exponential_backoff": 4,
             "execution_timeout": timedelta(hours=2),
             # Every step works from whatever is on disk, so one failure need not hold up the rest.
             "trigger_rule": "all_done",
