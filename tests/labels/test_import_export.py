@@ -102,6 +102,16 @@ def test_bad_rows_are_all_named_and_nothing_is_imported(store, take, sentences):
     assert progress(store, "threat", "ann").by_everyone == 0
 
 
+def test_both_labels_for_a_sentence_that_is_printed_twice_do_not_stop_a_plain_sheet(store, take, query, sentences):
+    edit_volume(store, "demo1961v01", lambda xml: xml.replace("<p>", "<p>This is printed twice. ", 2))
+    ingest(store, "marenport")
+    outcome = take(
+        ["text", "label"], [("This is printed twice.", 1), (sentences[0][1], 1), ("This is printed twice.", 0)]
+    )
+    assert "Rows 2, 4 were left out" in outcome
+    assert query(OWN) == [(sentences[0][1], 1, True)]
+
+
 def test_an_old_sheet_does_not_undo_a_correction_but_an_edited_one_corrects(store, take, query, sentences):
     key, text = sentences[0]
     take(["text", "label"], [(text, 1)])

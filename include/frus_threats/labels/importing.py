@@ -21,18 +21,18 @@ def import_labels(
 ) -> str:
     """Says what was imported. `coder`, `construct` and `coder_kind` stand in where the sheet has no such cell."""
     construct = construct and get_construct(store, plain_name(construct)).name
-    rows = read_answers(store, path, construct, coder, coder_kind)
+    rows, undecided = read_answers(store, path, construct, coder, coder_kind)
     with open_journal(store, write=True) as journal:
         new = _new(journal, _with_true_draws(journal, _at_home(journal, rows)))
         add_answers(journal, new)
     if not new:
-        return f"unchanged: {path} holds no new label"
+        return "\n".join([f"unchanged: {path} holds no new label", *_undecided(undecided)])
     find_homes(store)
     with open_journal(store) as journal:
         rows = dict(zip(_at_home(journal, rows), rows.values(), strict=True))
         new = _at_home(journal, new)
         random = {(frame.construct, *key) for frame in drawn_frames(journal) for key in frame.sample}
-    return "\n".join([*_counts(new, random), *_unattached(store, rows)])
+    return "\n".join([*_counts(new, random), *_unattached(store, rows), *_undecided(undecided)])
 
 
 def _at_home(journal: Journal, answers: Iterable[Answer]) -> list[Answer]:
@@ -88,8 +88,19 @@ def _unattached(store: Store, rows: dict[Answer, int]) -> list[str]:
     numbers = sorted({number for key, number in zip(keys, rows.values(), strict=True) if key not in found})
     if not numbers:
         return []
-    shown = ", ".join(map(str, numbers[:ROWS_SHOWN])) + (", …" if len(numbers) > ROWS_SHOWN else "")
     return [
-        f"No loaded sentence matches {len(numbers):,} of the rows ({shown}). "
+        f"No loaded sentence matches {len(numbers):,} of the rows ({_listed(numbers)}). "
         "Their labels are kept as unattached, and attach once their sentences are loaded."
     ]
+
+
+def _undecided(numbers: list[int]) -> list[str]:
+    message = (
+        f"Rows {_listed(numbers)} were left out: they give both labels to a sentence that FRUS prints more than once. "
+        "Add the columns volume and document to say which printing each is."
+    )
+    return [message] if numbers else []
+
+
+def _listed(numbers: list[int]) -> str:
+    return ", ".join(map(str, numbers[:ROWS_SHOWN])) + (", …" if len(numbers) > ROWS_SHOWN else "")

@@ -49,6 +49,17 @@ def place_all(store: Store, keys: pd.DataFrame, columns: Sequence[str] = ()) -> 
     )
 
 
+def printed_twice(store: Store, fingerprints: list[str]) -> set[str]:
+    if not fingerprints:
+        return set()
+    with store.connect(list(corpus_records(store).values())) as files:
+        files.register("wanted", pa.table({"fingerprint": fingerprints}))
+        found = files.sql(
+            "SELECT fingerprint FROM sentences SEMI JOIN wanted USING (fingerprint) GROUP BY ALL HAVING count(*) > 1"
+        )
+        return {fingerprint for (fingerprint,) in found.fetchall()}
+
+
 def find_homes(store: Store) -> None:
     """Looks through all volumes for the sentences that were labelled as bare text, and have not been found yet."""
     with open_journal(store) as journal:

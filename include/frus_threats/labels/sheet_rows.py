@@ -10,7 +10,7 @@ from frus_threats.labels.coding import check_coder
 from frus_threats.labels.constructs import construct_names, plain_name
 from frus_threats.labels.defaults import DEFAULT_CODER, default_labels
 from frus_threats.labels.journal import KEY, Answer
-from frus_threats.labels.places import ID, corpus_records
+from frus_threats.labels.places import ID, corpus_records, printed_twice
 from frus_threats.sheets import read_sheet
 from frus_threats.store import Store
 
@@ -24,26 +24,43 @@ NUMERIC_FINGERPRINT = re.compile(r"\d+(e\d+)?")
 FAULTS_SHOWN = 20
 
 
-def read_answers(store: Store, path: Path, construct: str | None, coder: str, coder_kind: str) -> dict[Answer, int]:
-    """Each distinct label of a sheet, with its row. Rows that repeat a default label are left out."""
+def read_answers(
+    store: Store, path: Path, construct: str | None, coder: str, coder_kind: str
+) -> tuple[dict[Answer, int], list[int]]:
+    """Each distinct label of a sheet with its row, and the rows whose sentence cannot be told from a twin.
+
+    Rows that repeat a default label are left out.
+    """
     reader = _RowReader(store, construct, coder, coder_kind)
     rows = read_sheet(path, ["text", "sentence", "fingerprint"])
     if rows and rows[0].cells.keys().isdisjoint(["label", "value", "degree", *reader.constructs]):
         raise FrusError(f"{path} has no column named 'label'. Its columns are: {', '.join(rows[0].cells)}.")
     first: dict[tuple[str | None, ...], tuple[Answer, int]] = {}
-    faults = []
+    faults, clashes = {}, []
     for row in rows:
         try:
             for answer in reader.answers(row.cells):
                 earlier, number = first.setdefault(identity(answer), (answer, row.number))
                 if earlier.value != answer.value:
-                    raise FrusError(f"{answer.construct} is {answer.value}, but {earlier.value} in row {number}.")
+                    clashes.append((answer, row.number, number))
         except FrusError as error:
-            faults.append(f"row {row.number}: {error}")
+            faults[row.number] = str(error)
+    # FRUS prints some sentences twice, and a sample of bare texts may hold both, labelled differently.
+    twins = printed_twice(store, [answer.fingerprint for answer, _, _ in clashes if not answer.volume])
+    undecided = set()
+    for answer, number, earlier_number in clashes:
+        if not answer.volume and answer.fingerprint in twins:
+            first.pop(identity(answer), None)
+            undecided |= {number, earlier_number}
+        else:
+            faults[number] = (
+                f"{answer.construct} is {answer.value}, but {int(not answer.value)} in row {earlier_number}."
+            )
     if faults:
+        named = [f"row {number}: {faults[number]}" for number in sorted(faults)[:FAULTS_SHOWN]]
         more = [f"and {len(faults) - FAULTS_SHOWN:,} more rows"] if len(faults) > FAULTS_SHOWN else []
-        raise FrusError("\n  ".join([f"Nothing was imported from {path}:", *faults[:FAULTS_SHOWN], *more]))
-    return dict(first.values())
+        raise FrusError("\n  ".join([f"Nothing was imported from {path}:", *named, *more]))
+    return dict(first.values()), sorted(undecided)
 
 
 def identity(answer: Answer) -> tuple[str | None, ...]:
