@@ -73,8 +73,9 @@ def _from_documents(inputs: Inputs) -> Iterator[Part]:
             yield Part(kind, name, records + labels, waits_for=unscored)
         for kind in ("regimes", "forecasts", "exchanges"):
             yield Part(kind, name, records, waits_for=unscored)
-    with_memos = sorted({volume for audit in audits for volume in audit.info["memo_volumes"]})
-    records = audits + inputs.of(with_memos, "sentences", "document_scores")
+    pooled = [audit for code in ("threat", "danger", "issued") for audit in inputs.named(f"measure/audit/{code}")]
+    with_memos = sorted({volume for audit in pooled for volume in audit.info["memo_volumes"]})
+    records = pooled + inputs.of(with_memos, "sentences", "document_scores")
     yield Part("memos", "memos", records, waits_for=inputs.unscored(with_memos))
     for audit in audits:
         records = [audit, *inputs.of(audit.info["framed_volumes"], "documents", "correspondents")]

@@ -1,0 +1,44 @@
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+from frus_threats.labels.attach import attach_labels
+from frus_threats.measure.refresh import refresh_measures
+from frus_threats.models import steps
+from frus_threats.settings import Settings
+from frus_threats.store import Store
+from frus_threats.warehouse.mentions import refresh_mentions
+from frus_threats.warehouse.publish import publish
+
+BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+
+
+@pytest.fixture(scope="session")
+def measured(ingested_demo_home, tmp_path_factory):
+    """The demo, scored, measured and published. It must stay as it is."""
+    store = Store(Settings.load(shutil.copytree(ingested_demo_home, tmp_path_factory.mktemp("measured") / "demo")))
+    attach_labels(store)
+    steps.refresh_linear(store)
+    steps.score_volumes(store, steps.volumes_to_score(store))
+    steps.serve(store)
+    refresh_measures(store)
+    refresh_mentions(store)
+    publish(store)
+    return store
+
+
+@pytest.fixture
+def measured_copy(measured, tmp_path):
+    return Store(Settings.load(shutil.copytree(measured.home, tmp_path / "copy")))
+
+
+@pytest.fixture(scope="session")
+def simulate_coverage():
+    return runpy.run_path(str(BENCHMARKS / "coverage.py"))["simulate"]
+
+
+@pytest.fixture(scope="session")
+def plant():
+    return runpy.run_path(str(BENCHMARKS / "regimes.py"))["plant"]

@@ -1,0 +1,165 @@
+import subprocess
+import sys
+
+import pytest
+from lxml import html
+from support import edit_volume, ingest
+
+from frus_threats.demo.volumes import CRISES
+from frus_threats.labels.attach import attach_labels
+from frus_threats.labels.constructs import save_construct
+from frus_threats.measure.refresh import refresh_measures
+from frus_threats.models import steps
+from frus_threats.report import measurements, page
+from frus_threats.settings import SQL
+from frus_threats.tables import measure
+from frus_threats.warehouse.database import open_read_only
+
+EXAMPLES = sorted((SQL / "examples").glob("*.sql"))
+
+
+def query(store, sql):
+    with store.connect() as files:
+        return files.sql(sql).fetchall()
+
+
+def folders(store):
+    return {name: record.folder for name, record in store.records("measure").items()}
+
+
+def test_series_count_the_dated_sentences_in_the_frame_and_leave_gaps(measured):
+    for grain in ("week", "month", "quarter", "year"):
+        counted = f"""
+            SELECT collection, construct, date_trunc('{grain}', date)::DATE, count(*), count(*) FILTER (predicted),
+                count(DISTINCT (volume, document)), avg(probability)
+            FROM collections JOIN documents USING (volume, document) JOIN sentences USING (volume, document)
+            JOIN scores USING (volume, document, position) WHERE in_frame AND date IS NOT NULL
+            GROUP BY ALL ORDER BY ALL"""
+        found = f"""SELECT collection, construct, period, sentences, flagged, documents, mean_probability
+            FROM series WHERE grain = '{grain}' ORDER BY ALL"""
+        expected, rows = query(measured, counted), query(measured, found)
+        assert [row[:-1] for row in rows] == [row[:-1] for row in expected]
+        assert [row[-1] for row in rows] == pytest.approx([row[-1] for row in expected], abs=1e-6)
+
+
+def test_corrections_use_the_random_labels_alone(measured):
+    drawn = "SELECT count(*), sum(value) FROM labels JOIN collections USING (volume, document) WHERE sample = 'random'"
+    assert query(measured, "SELECT sum(labels), sum(positives) FROM series WHERE grain = 'year'") == query(
+        measured, f"{drawn} AND position IS NOT NULL"
+    )
+    assert query(measured, "SELECT DISTINCT method, low IS NULL, reason IS NULL FROM series ORDER BY ALL") == [
+        ("corrected", False, True),
+        ("uncorrected", True, False),
+    ]
+
+
+def test_the_demos_planted_crises_are_found(measured):
+    weeks = query(
+        measured,
+        """SELECT period, state_name = 'crisis' FROM regimes
+        WHERE collection = 'marenport' AND construct = 'threat' AND most_likely""",
+    )
+    right = [any(first <= monday <= last for first, last in CRISES) == crisis for monday, crisis in weeks]
+    assert sum(right) > 0.9 * len(weeks)
+    sums = (
+        "SELECT round(sum(probability), 9), round(sum(filtered), 9) FROM regimes GROUP BY collection, construct, period"
+    )
+    assert set(query(measured, sums)) == {(1, 1)}
+
+
+def test_every_table_has_rows_and_each_names_the_model_in_use(measured):
+    in_use = query(measured, "SELECT model_id FROM model_in_use")
+    for table in measure.TABLES:
+        if "model_id" in table.column_names:
+            assert query(measured, f"SELECT DISTINCT model_id FROM {table.name}") == in_use, table.name
+
+
+def test_memos_are_classified_better_than_by_always_saying_yes(measured):
+    results = "FROM latest_results WHERE experiment = 'memos' AND construct = 'central' AND metric = 'f1'"
+    f1 = dict(query(measured, f"SELECT model, value {results} AND variant = 'all'"))
+    assert min(f1["text"], f1["text_svd"], f1["pooled_cross_fitted"]) > max(f1["always_yes"], f1["length"]) + 0.2
+    [(in_use,)] = query(measured, "SELECT model_id FROM model_in_use")
+    assert query(measured, f"SELECT variant {results} AND model = '{in_use}'") == [("sealed",)]
+
+
+def test_the_svm_is_compared_with_and_without_covariates(measured):
+    results = "FROM latest_results WHERE experiment = 'covariates' AND construct = 'threat' AND metric = 'f1'"
+    f1 = dict(query(measured, f"SELECT variant, value {results}"))
+    assert f1["text"] > 0.5 and f1["difference"] == pytest.approx(f1["text_and_covariates"] - f1["text"])
+
+
+def test_a_night_with_no_change_imports_nothing_heavy(measured_copy, monkeypatch):
+    monkeypatch.setenv("FRUS_HOME", str(measured_copy.home))
+    night = """import sys
+from frus_threats.measure.refresh import Store, refresh_measures
+print(refresh_measures(Store()), [name for name in ("numpy", "duckdb") if name in sys.modules])"""
+    assert subprocess.check_output([sys.executable, "-c", night], text=True) == "unchanged []\n"
+
+
+def test_a_new_construct_with_no_labels_disturbs_nothing(measured_copy):
+    before = folders(measured_copy)
+    save_construct(measured_copy, "resolve", "Firmness of purpose.", ["firm"], "ada")
+    attach_labels(measured_copy)
+    refresh_measures(measured_copy)
+    assert before.items() <= folders(measured_copy).items()
+
+
+def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measured_copy):
+    store, invented = measured_copy, measured_copy.home / "invented"
+    letters = (invented / "demo1961-62v04.xml").read_text(encoding="utf-8")
+    (invented / "demo1963v05.xml").write_text(letters.replace("demo1961-62v04", "demo1963v05"), encoding="utf-8")
+    collections = invented / "collections.yaml"
+    collections.write_text(collections.read_text().replace("[demo1961-62v04]", "[demo1961-62v04, demo1963v05]"))
+    ingest(store, "letters")
+    before = folders(store)
+    assert refresh_measures(store) == "unchanged; letters waits for the scores of demo1963v05"
+    assert folders(store) == before
+
+    steps.score_volumes(store, steps.volumes_to_score(store))
+    refresh_measures(store)
+    assert {name.rpartition("/")[2] for name, _ in folders(store).items() - before.items()} == {
+        "letters",
+        "demo1963v05",
+    }
+    sampled = "SELECT DISTINCT method, frame_share FROM series WHERE collection = 'letters'"
+    assert query(store, sampled) == [("uncorrected", 0.5)]
+
+
+def test_changed_text_hides_its_document_scores_at_once(measured_copy):
+    edit_volume(measured_copy, "demo1962v03", lambda xml: xml.replace(" the ", " that "))
+    ingest(measured_copy, "sable-strait")
+    assert not query(measured_copy, "FROM document_scores WHERE volume = 'demo1962v03'")
+
+
+def test_a_removed_collection_loses_its_measurements(measured_copy):
+    measured_copy.remove("collections/letters")
+    refresh_measures(measured_copy)
+    assert query(measured_copy, "SELECT DISTINCT collection FROM series ORDER BY 1") == [
+        ("marenport",),
+        ("sable-strait",),
+    ]
+
+
+def test_nothing_is_measured_before_anything_is_scored(demo_store):
+    assert refresh_measures(demo_store).startswith("skipped")
+
+
+def test_there_are_ten_examples():
+    assert len(EXAMPLES) == 10
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_asks_a_question_and_finds_an_answer(measured, example):
+    sql = example.read_text(encoding="utf-8")
+    assert sql.startswith("-- ") and sql.splitlines()[0].endswith("?")
+    with open_read_only(measured.settings.database) as database:
+        assert database.sql(sql).fetchall()
+
+
+def test_the_report_draws_each_collection_and_tells_corrected_from_uncorrected(measured, monkeypatch):
+    monkeypatch.setattr(page, "SECTIONS", (measurements,))
+    text, figures = page.render(measured, measured.live())
+    drawn = {"series-letters", "series-marenport", "series-sable-strait", "exchanges-letters"}
+    assert set(figures) == {f"{name}.{suffix}" for name in drawn for suffix in ("svg", "png")}
+    assert b"<!-- uncorrected -->" in figures["series-marenport.svg"]
+    assert len(html.fromstring(text).xpath("//h3")) == 6
