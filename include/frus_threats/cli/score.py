@@ -10,6 +10,7 @@ from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 
 SHEETS = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
+DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".xml"}
 _HEADER = re.compile(r'\s*([^\n\t]*\t)*"?text"?[ \r]*[\t\n]', re.IGNORECASE)
 
 
@@ -35,12 +36,14 @@ def score(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.models.scorer import Scorer
     from frus_threats.sheets import read_sheet, read_text, write_csv
 
+    if args.file.suffix.lower() in DOCUMENTS:
+        raise FrusError(f"{args.file} is not plain text. Save it as .txt.")
     document = None if args.file.suffix.lower() in SHEETS else read_text(args.file)
     # A spreadsheet saves tab-separated rows as .txt.
     if document is None or _HEADER.match(document):
         sheet = pd.DataFrame([row.cells for row in read_sheet(args.file, ["text"])] or {"text": []})
         scores = Scorer(store, args.model).score(sheet.pop("text"))
-        scores = scores.join(sheet, rsuffix="_given")
+        scores = scores.join(sheet.rename(columns={name: f"{name}_given" for name in scores}))
     else:
         scores = Scorer(store, args.model).score_document(document)
     if scores.empty:

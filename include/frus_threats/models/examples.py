@@ -1,12 +1,12 @@
 """Which labels train, which tune and gate, and which are sealed. A document's hash decides, once and for all."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from frus_threats.labels.sealing import document_group, is_sealed
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.store import Store, digest
 
@@ -19,12 +19,7 @@ def document_ids(labels: pd.DataFrame) -> np.ndarray:
 
 
 def document_groups(labels: pd.DataFrame) -> np.ndarray:
-    """A number below 100 for each row's document, from the SHA-256 of volume/document."""
-    return np.array([int(hashlib.sha256(name.encode()).hexdigest(), 16) % 100 for name in document_ids(labels)], int)
-
-
-def in_sealed_documents(labels: pd.DataFrame) -> np.ndarray:
-    return document_groups(labels) % 5 == 0
+    return np.array([*map(document_group, labels.volume, labels.document)], int)
 
 
 def can_test(labels: pd.DataFrame) -> bool:
@@ -48,7 +43,8 @@ class Examples:
     def of(cls, construct: str, labels: pd.DataFrame) -> "Examples":
         labels = labels.sort_values(["volume", "document", "fingerprint", "text"], ignore_index=True)
         labels = labels.astype({"value": int})
-        sealed, random = in_sealed_documents(labels), (labels["sample"] == "random").to_numpy(bool)
+        sealed = np.array([*map(is_sealed, labels.volume, labels.document)], bool)
+        random = (labels["sample"] == "random").to_numpy(bool)
         held_out = random & ~sealed & (document_groups(labels) // 5 % 4 < 2)
         # FRUS prints some sentences twice, and a copy would give the answer away.
         tested = labels.fingerprint.isin(labels.fingerprint[held_out | (random & sealed)]).to_numpy(bool)

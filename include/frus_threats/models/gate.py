@@ -12,6 +12,7 @@ from frus_threats.models.linear import features
 from frus_threats.models.metrics import Bootstrap, Prediction, evaluate
 
 MARGIN = -0.02
+ABOVE_CHANCE = 0.01
 
 
 def judge(
@@ -31,12 +32,16 @@ def judge(
         probabilities = classifier.probabilities(texts, matrix, encode)
         return Prediction(probabilities >= classifier.threshold, probabilities)
 
-    prediction = predict(challenger)
+    bootstrap, prediction = Bootstrap(test.value, document_ids(test)), predict(challenger)
     figures = {**counts, "average_precision": evaluate(test.value, prediction)["average_precision"]}
+    guessing = Prediction(np.zeros(len(test), bool), np.zeros(len(test)))
+    # Where the held-out labels are corrupted too, every model does equally badly, and "no worse" would mean nothing.
+    if bootstrap.differences(prediction, guessing)["average_precision"].low <= ABOVE_CHANCE:
+        decision = "refused" if incumbent else "unvalidated"
+        return {**figures, "decision": decision, "reason": "Not shown to be better than chance."}
     if incumbent is None:
         return {**figures, "decision": "accepted", "reason": "The first model of this construct."}
-    difference = Bootstrap(test.value, document_ids(test)).differences(prediction, predict(incumbent))
-    value, low, high = difference["average_precision"]
+    value, low, high = bootstrap.differences(prediction, predict(incumbent))["average_precision"]
     accepted = low > MARGIN
     return {
         **figures,

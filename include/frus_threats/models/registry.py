@@ -76,9 +76,9 @@ def stored_models(store: Store) -> dict[str, Record]:
     return {model.key: model for model in models if classifiers >= set(model.info["classifiers"].values())}
 
 
-def pin(store: Store, model_id: str) -> str:
+def pin(store: Store, model_id: str | None) -> str:
     """Chooses a model and stops the refresh from replacing it. "previous" rolls back, and "" unpins."""
-    model_id = model_id.strip()
+    model_id = (model_id or "").strip()
     with store.lock("models"):
         if not model_id:
             chosen = store.record(CHOSEN)

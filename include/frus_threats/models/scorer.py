@@ -15,6 +15,7 @@ from frus_threats.store import Store
 
 # A construct that is a special case of another never outscores it.
 WITHIN = {"danger": "threat"}
+CHUNK = 20_000
 _WRAPPED = re.compile(r"[\w,]\n[a-z]{2}")
 
 
@@ -50,7 +51,9 @@ class Scorer:
         """
         given = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str", name="text")
         sentences = given.fillna("").astype(object).map(split).explode().dropna()
-        by_text = pd.DataFrame(self.probabilities(sentences.tolist()), sentences.index).groupby(level=0).max()
+        parts = (sentences.iloc[start : start + CHUNK] for start in range(0, len(sentences) or 1, CHUNK))
+        by_sentence = pd.concat(pd.DataFrame(self.probabilities(part.tolist()), part.index) for part in parts)
+        by_text = by_sentence.groupby(level=0).max()
         return given.to_frame().join(by_text).assign(model_id=self.model_id)
 
     def score_document(self, document: str) -> pd.DataFrame:

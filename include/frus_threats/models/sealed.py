@@ -31,11 +31,11 @@ def measure_on_sealed(store: Store, model_id: str, key: str) -> None:
         if not sealed.value.any() or not examples.can_train:
             continue
         kind = "cascade" if construct in model.info["encoders"] else "linear"
-        experiments = {"sealed": sealed, "sealed_weighted": sealed}
+        experiments = dict.fromkeys(("sealed", "sealed_weighted"), _compared(sealed, examples.training, kind))
         if can_test(sealed_by_people):
-            experiments["sealed_people"] = sealed_by_people
-        for experiment, labels in experiments.items():
-            for collection, name, metrics in _measured(experiment, labels, examples.training, kind):
+            experiments["sealed_people"] = _compared(sealed_by_people, examples.training, kind)
+        for experiment, (labels, models) in experiments.items():
+            for collection, name, metrics in _measured(labels, models, kind, experiment == "sealed_weighted"):
                 columns = {"experiment": experiment, "collection": collection, "construct": construct, "model": name}
                 results += result_rows(metrics, **columns, variant=model_id)
                 if (experiment, collection, name) == ("sealed", "all", kind):
@@ -63,13 +63,16 @@ def _with_scores(store: Store, examples: Examples, trained: np.ndarray) -> pd.Da
     return labels.merge(scores, on=SENTENCE)
 
 
+def _compared(labels: pd.DataFrame, training: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, dict[str, Prediction]]:
+    """The labels, with the predictions of the model in use, and of the paper's models from the same training labels."""
+    models = {recipe.model: fit_predict(recipe, training.stems, training.value, labels.stems) for recipe in MODELS}
+    return labels, {kind: Prediction(labels.predicted.to_numpy(), labels.probability.to_numpy()), **models}
+
+
 def _measured(
-    experiment: str, labels: pd.DataFrame, training: pd.DataFrame, kind: str
+    labels: pd.DataFrame, models: dict[str, Prediction], kind: str, weighted: bool
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each model's metrics on all the labels, and on each stratum's."""
-    models = {kind: Prediction(labels.predicted.to_numpy(), labels.probability.to_numpy())}
-    models |= {recipe.model: fit_predict(recipe, training.stems, training.value, labels.stems) for recipe in MODELS}
-    weighted = experiment == "sealed_weighted"
     strata = [] if weighted else sorted(labels.stratum.dropna().unique())
     parts = {stratum: (labels.stratum == stratum).to_numpy(bool) for stratum in strata}
     for collection, rows in {**parts, "all": np.ones(len(labels), bool)}.items():

@@ -18,6 +18,8 @@ from frus_threats.store import Record, Store, digest
 
 log = logging.getLogger(__name__)
 LABELS_FILE = "labels.npz"
+# The fine-tuned weights as they were before quantization.
+WEIGHTS_FILE = "weights.safetensors"
 # An encoder is trained again when this share of a construct's training labels has changed, and at least this many.
 CHANGED_SHARE, CHANGED_LABELS = 0.1, 1000
 
@@ -75,6 +77,7 @@ def train_encoder(store: Store, recipe: Recipe, constructs: Sequence[Examples]) 
         encoder_id,
         files={
             MODEL_FILE: folder / MODEL_FILE,
+            WEIGHTS_FILE: folder / WEIGHTS_FILE,
             TOKENIZER_FILE: pretrained / TOKENIZER_FILE,
             LABELS_FILE: packed(fingerprints=fingerprints, **labels),
         },
@@ -87,11 +90,14 @@ def train_encoder(store: Store, recipe: Recipe, constructs: Sequence[Examples]) 
 def _fine_tune(
     pretrained: Path, texts: list[str], targets: np.ndarray, recipe: Recipe, folder: Path, threads: int
 ) -> None:
+    from safetensors.torch import save_file
+
     from frus_threats.models.encoder import export, runtime, training
 
     tokenizer = runtime.load_tokenizer(pretrained)
     tokens = [tokenizer.encode(text).ids for text in texts]
     network = training.Training(pretrained, tokens, targets, recipe, threads).run(folder / "checkpoint.safetensors")
+    save_file(network.trained(), folder / WEIGHTS_FILE)
     log.info("Quantizing the encoder")
     export.trace(network, tokens, recipe.components, folder / "traced.onnx")
     del network

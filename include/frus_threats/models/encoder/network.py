@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel
+from transformers.utils import logging
 
 from frus_threats.models.encoder.recipe import MAX_TOKENS
 
@@ -14,6 +15,9 @@ from frus_threats.models.encoder.recipe import MAX_TOKENS
 class Network(nn.Module):
     def __init__(self, pretrained: Path, constructs: int) -> None:
         super().__init__()
+        # Transformers would warn of the pretrained classification head, which is left out on purpose.
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
         self.body = AutoModel.from_pretrained(pretrained, dtype=torch.float32, use_safetensors=True)
         config = self.body.config
         self.head = nn.Linear(config.hidden_size, constructs)
@@ -27,6 +31,9 @@ class Network(nn.Module):
     def layers(self) -> nn.ModuleList:
         """The transformer's layers, lowest first."""
         return next(module for module in self.body.modules() if isinstance(module, nn.ModuleList))
+
+    def trained(self) -> dict[str, Tensor]:
+        return {name: weights for name, weights in self.named_parameters() if weights.requires_grad}
 
     def pooled(self, tokens: Tensor, mask: Tensor) -> Tensor:
         states = self.body(input_ids=tokens, attention_mask=mask).last_hidden_state.float()

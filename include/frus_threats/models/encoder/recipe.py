@@ -7,6 +7,7 @@ from frus_threats.errors import FrusError
 from frus_threats.store import digest
 
 DEFAULT = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0@8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
+FILES = ("config.json", "model.safetensors", "tokenizer.json")
 MAX_TOKENS = 128
 
 
@@ -19,9 +20,7 @@ class Recipe:
     # A hub name with its revision, as name@revision, or a folder.
     pretrained: str = DEFAULT
     epochs: float = 2
-    learning_rate: float = 8e-5
-    # The learning rate is multiplied by this for each layer below the top one.
-    layer_decay: float = 1.0
+    learning_rate: float = 7e-5
     frozen_share: float = 1 / 3
     batch_tokens: int = 1100
     # Of the sentences that the first stage would stop, this share is trained on all the same.
@@ -52,14 +51,18 @@ class Recipe:
 
     def fetch(self) -> Path:
         """The folder of the pretrained encoder, downloaded if need be."""
-        if Path(self.pretrained).is_dir():
-            return Path(self.pretrained)
+        folder = Path(self.pretrained) if Path(self.pretrained).is_dir() else self._download()
+        if missing := [file for file in FILES if not (folder / file).is_file()]:
+            raise FrusError(f"The encoder {self.pretrained} has no {' and no '.join(missing)}.")
+        return folder
+
+    def _download(self) -> Path:
         from huggingface_hub import snapshot_download
+        from huggingface_hub.utils import httpx
 
         name, _, revision = self.pretrained.partition("@")
-        wanted = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
         try:
-            return Path(snapshot_download(name, revision=revision, allow_patterns=wanted))
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().splitlines()[0]
+            return Path(snapshot_download(name, revision=revision, allow_patterns=list(FILES)))
+        except (OSError, ValueError, httpx.HTTPError) as error:
+            cause = str(error).strip().partition("\n")[0]
             raise HubUnreachableError(f"{self.pretrained} could not be fetched from the model hub: {cause}") from error

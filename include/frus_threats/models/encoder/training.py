@@ -2,6 +2,7 @@
 
 import logging
 import math
+import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 CHECKPOINT_SECONDS = 300
 FIRST_ESTIMATE_SECONDS, PROGRESS_SECONDS = 20, 60
 WARM_UP = 0.06
+HEAD_LEARNING_RATE = 1e-3
 
 
 def device() -> str:
@@ -50,6 +52,8 @@ class Training:
     def __init__(
         self, pretrained: Path, tokens: Sequence[Sequence[int]], targets: np.ndarray, recipe: Recipe, threads: int
     ) -> None:
+        # oneDNN would keep a kernel and its scratch memory for each of a thousand shapes: 2 GB more.
+        os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="64", LRU_CACHE_CAPACITY="16")
         torch.set_num_threads(threads)
         torch.manual_seed(0)
         self.tokens = tokens
@@ -64,11 +68,9 @@ class Training:
         trained = layers[round(recipe.frozen_share * len(layers)) :]
         self.network.body.requires_grad_(False)
         trained.requires_grad_(True)
-        groups = [
-            {"params": list(layer.parameters()), "peak": recipe.learning_rate * recipe.layer_decay**depth}
-            for depth, layer in enumerate(reversed(trained))
-        ]
-        self.optimizer = torch.optim.AdamW([*groups, {"params": list(head.parameters()), "peak": 1e-3}], fused=True)
+        peaks = {trained: recipe.learning_rate, head: HEAD_LEARNING_RATE}
+        groups = [{"params": list(part.parameters()), "peak": peak} for part, peak in peaks.items()]
+        self.optimizer = torch.optim.AdamW(groups, fused=True)
 
     def run(self, checkpoint: Path) -> Network:
         if checkpoint.exists():
@@ -109,12 +111,9 @@ class Training:
         self.optimizer.zero_grad()
         self.done += 1
 
-    def _trained(self) -> dict[str, torch.Tensor]:
-        return {name: weights for name, weights in self.network.named_parameters() if weights.requires_grad}
-
     def _save(self, checkpoint: Path) -> None:
         tensors = {"done": torch.tensor(self.done)}
-        for name, weights in self._trained().items():
+        for name, weights in self.network.trained().items():
             tensors[name] = weights.detach()
             tensors |= {f"{name}:{part}": state for part, state in self.optimizer.state[weights].items()}
         partial = checkpoint.with_suffix(".partial")
@@ -124,7 +123,7 @@ class Training:
     def _load(self, checkpoint: Path) -> None:
         tensors = load_file(checkpoint, device())
         self.done = int(tensors["done"])
-        for name, weights in self._trained().items():
+        for name, weights in self.network.trained().items():
             weights.data.copy_(tensors[name])
             for part in ("step", "exp_avg", "exp_avg_sq"):
                 self.optimizer.state[weights][part] = tensors[f"{name}:{part}"]

@@ -1,0 +1,64 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from frus_threats.labels.attach import attach_labels
+from frus_threats.models import steps
+from frus_threats.settings import Settings
+from frus_threats.store import Store
+
+
+class Home:
+    """A demo home, and what a night or a user does to it."""
+
+    def __init__(self, folder, encoder=""):
+        self.store = Store(replace(Settings.load(folder), encoder=str(encoder), workers=1))
+
+    def copy(self, folder, encoder=None):
+        return Home(shutil.copytree(self.store.home, folder), encoder or self.store.settings.encoder)
+
+    def night(self, encoder=False):
+        attach_labels(self.store)
+        outcomes = [steps.refresh_linear(self.store), *([steps.refresh_encoder(self.store)] if encoder else [])]
+        return [*outcomes, *self.score()]
+
+    def score(self):
+        return [steps.score_volumes(self.store, steps.volumes_to_score(self.store)), steps.serve(self.store)]
+
+    def query(self, sql):
+        with self.store.connect() as files:
+            return files.sql(sql).df()
+
+    def served(self):
+        return self.query("SELECT DISTINCT model_id FROM scores").model_id.tolist()
+
+    def edit_labels(self, edit):
+        path = self.store.settings.default_labels / "labels.csv"
+        edit(pd.read_csv(path)).to_csv(path, index=False)
+
+    def shuffle_labels(self, which):
+        def shuffle(labels):
+            rows, columns = np.asarray(which(labels)), ["threat", "degree", "issued"]
+            labels.loc[rows, columns] = np.random.default_rng(0).permutation(labels.loc[rows, columns].to_numpy())
+            return labels
+
+        self.edit_labels(shuffle)
+
+    def drop_a_few_labels(self):
+        self.edit_labels(lambda labels: labels.drop(labels.index[labels["sample"] != "random"][:5]))
+
+
+@pytest.fixture(scope="session")
+def linear_home(ingested_demo_home, tmp_path_factory):
+    home = Home(shutil.copytree(ingested_demo_home, tmp_path_factory.mktemp("linear") / "home"))
+    home.night()
+    return home
+
+
+@pytest.fixture
+def home(linear_home, tmp_path):
+    """A home of the test's own, served by a linear model."""
+    return linear_home.copy(tmp_path / "linear")

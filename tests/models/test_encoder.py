@@ -1,0 +1,173 @@
+"""The encoder's whole path, with a tiny DeBERTa of random weights in place of the pretrained one."""
+
+import logging
+import os
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from frus_threats.errors import FrusError
+from frus_threats.models import steps
+from frus_threats.models.encoder import build, runtime
+from frus_threats.models.encoder.recipe import MAX_TOKENS, Recipe
+from frus_threats.models.examples import Examples
+from frus_threats.models.scorer import Scorer
+
+pytestmark = pytest.mark.xdist_group("encoder")
+SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+
+
+@pytest.fixture(scope="module")
+def texts(linear_home):
+    return linear_home.query("SELECT DISTINCT text FROM sentences ORDER BY hash(text)").text.tolist()
+
+
+@pytest.fixture(scope="module")
+def pretrained(texts, tmp_path_factory):
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+    from transformers import DebertaV2Config, DebertaV2Model
+
+    folder = tmp_path_factory.mktemp("pretrained")
+    tokenizer = Tokenizer(models.WordLevel(unk_token="[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.train_from_iterator(texts, trainers.WordLevelTrainer(special_tokens=["[PAD]", "[UNK]"]))
+    tokenizer.save(str(folder / "tokenizer.json"))
+    torch.manual_seed(0)
+    attention = {"relative_attention": True, "share_att_key": True, "pos_att_type": ["p2c", "c2p"]}
+    config = DebertaV2Config(
+        vocab_size=tokenizer.get_vocab_size(), position_buckets=256, initializer_range=0.2, **SIZES, **attention
+    )
+    DebertaV2Model(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def cascade_home(linear_home, pretrained, tmp_path_factory):
+    """Random weights need not pass the gate, so the cascade is pinned for its scores and then unpinned."""
+    home = linear_home.copy(tmp_path_factory.mktemp("cascade") / "home", pretrained)
+    steps.refresh_encoder(home.store)
+    decided = home.query("FROM models WHERE construct = 'threat' AND kind = 'cascade'")
+    assert decided.difference.notna().all()
+    steps.pin(home.store, decided.model_id[0])
+    steps.pin(home.store, "")
+    home.score()
+    return home
+
+
+def test_the_cascade_serves_and_no_score_depends_on_its_batch(cascade_home):
+    stored = cascade_home.query(
+        "FROM scores JOIN sentences USING (volume, document, position) WHERE construct = 'threat' ORDER BY hash(text)"
+    )
+    scorer = Scorer(cascade_home.store)
+    assert cascade_home.served() == [scorer.model_id]
+    assert scorer.model_id.startswith("cascade-")
+    likely = stored[stored.probability > 0.3].head(10)
+    alone = [scorer.score(text).threat[0] for text in likely.text]
+    assert alone == pytest.approx(likely.probability.tolist(), abs=1e-4)
+    assert "cascade" in set(cascade_home.query("FROM results WHERE experiment = 'sealed'").model)
+
+
+def test_a_few_new_labels_refit_on_kept_outputs(cascade_home, tmp_path, monkeypatch):
+    home, encoded, encode = cascade_home.copy(tmp_path / "home"), [], runtime.Encoder.encode
+    monkeypatch.setattr(runtime.Encoder, "encode", lambda self, texts: encoded.extend(texts) or encode(self, texts))
+    encoders = home.store.records("encoders")
+    home.drop_a_few_labels()
+    assert "threat accepted" in home.night(encoder=True)[0]
+    assert home.store.records("encoders") == encoders
+    assert home.served() != cascade_home.served()
+    assert len(encoded) < 0.03 * len(home.query("FROM sentences"))
+    home.night(encoder=True)
+    assert all(outcome.startswith("unchanged") for outcome in home.night(encoder=True))
+
+
+def test_an_encoder_is_stale_after_many_changes_or_another_recipe(cascade_home, pretrained, monkeypatch):
+    store, recipe = cascade_home.store, Recipe.named(str(pretrained))
+    examples = Examples.load(store, "threat")
+    fewer = Examples("threat", examples.training[::2], examples.held_out, examples.sealed)
+    monkeypatch.setattr(build, "CHANGED_LABELS", 10)
+    assert build.recent_enough(store, recipe, [examples])
+    assert not build.recent_enough(store, recipe, [fewer])
+    assert not build.recent_enough(store, Recipe(str(pretrained), epochs=3), [examples])
+
+
+def test_short_attention_equals_debertas_own(pretrained):
+    import torch
+    from transformers import AutoModel
+
+    from frus_threats.models.encoder.network import Network, ShortAttention, padded
+
+    tokens, mask = padded([[5, 9, 2], [2 + index % 50 for index in range(MAX_TOKENS)]])
+    network = Network(pretrained, 1)
+    assert isinstance(network.layers()[0].attention.self, ShortAttention)
+    ours, theirs = (body(tokens, mask)[0][mask == 1] for body in (network.body, AutoModel.from_pretrained(pretrained)))
+    torch.testing.assert_close(ours, theirs, atol=5e-3, rtol=0)
+
+
+@pytest.mark.parametrize("kind", ["deberta", "bert"])
+def test_training_resumes_exactly_and_survives_quantization(kind, pretrained, texts, tmp_path, monkeypatch, caplog):
+    import torch
+    from transformers import BertConfig, BertModel
+
+    from frus_threats.models.encoder import export, training
+    from frus_threats.models.encoder.network import padded
+
+    tokenizer = runtime.load_tokenizer(pretrained)
+    if kind == "bert":
+        BertModel(BertConfig(vocab_size=tokenizer.get_vocab_size(), **SIZES)).save_pretrained(pretrained := tmp_path)
+    tokens = [tokenizer.encode(text).ids for text in texts[:60]]
+    targets = np.array([["the" in text, np.nan if index % 2 else 1] for index, text in enumerate(texts[:60])])
+    recipe = Recipe(str(pretrained), batch_tokens=200, learning_rate=1e-2)
+    whole = training.Training(pretrained, tokens, targets, recipe, 1).run(tmp_path / "whole")
+
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    killed = training.Training(pretrained, tokens, targets, recipe, 1)
+    killed.steps[3] = np.array([len(tokens)] * len(killed.steps[3]))
+    with pytest.raises(IndexError):
+        killed.run(tmp_path / "checkpoint")
+    with caplog.at_level(logging.INFO):
+        resumed = training.Training(pretrained, tokens, targets, recipe, 1).run(tmp_path / "checkpoint")
+    assert "at step 3 of" in caplog.text
+    torch.testing.assert_close(resumed.state_dict(), whole.state_dict())
+
+    export.trace(whole, tokens, 4, tmp_path / "traced.onnx")
+    export.quantize(tmp_path / "traced.onnx", tmp_path / runtime.MODEL_FILE)
+    tokenizer.save(str(tmp_path / runtime.TOKENIZER_FILE))
+    outputs = runtime.Encoder(tmp_path, 2).encode(texts[:60])
+    assert outputs.shape == (60, 6)
+    assert outputs[:, :2] == pytest.approx(whole(*padded(tokens)).numpy(), abs=0.03)
+
+
+def test_a_long_sentence_is_read_to_its_end(pretrained, texts):
+    tokenizer, text = runtime.load_tokenizer(pretrained), " ".join(texts[:60])
+    first, *others = runtime.windows(tokenizer, text)
+    assert max(map(len, others)) == MAX_TOKENS
+    tokenizer.no_truncation()
+    assert first + [token for window in others for token in window[runtime.OVERLAP :]] == tokenizer.encode(text).ids
+
+
+def test_without_the_hub_the_model_in_use_stays(home, tmp_path):
+    served = home.served()
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HOME": str(tmp_path / "hub")}
+        night = "import frus_threats.store as s, frus_threats.models.steps as m; print(m.refresh_encoder(s.Store()))"
+        environment = {"PATH": os.environ["PATH"], "FRUS_HOME": str(home.store.home), **hub}
+        outcome = subprocess.check_output([sys.executable, "-c", night], env=environment, text=True)
+    assert outcome.startswith("skipped: the model in use stays")
+    assert "model hub" in outcome
+    assert home.served() == served
+
+
+def test_a_hub_name_needs_its_revision():
+    with pytest.raises(FrusError, match="revision"):
+        Recipe.named("some/encoder")
+
+
+def test_a_folder_without_weights_is_named(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    with pytest.raises(FrusError, match=r"no model\.safetensors"):
+        Recipe.named(str(tmp_path)).fetch()
