@@ -27,7 +27,7 @@ def test_a_gap_is_not_bridged_and_only_corrected_neighbours_get_a_solid_line():
 
 
 def test_a_thin_period_is_no_peak_and_does_not_flatten_the_rest():
-    rows = [month(1, 0.02), month(2, 0.09), month(3, 0.08), month(4, 0.9, sentences=3), month(5, 0.01), month(6, 0.04)]
+    rows = [month(1, 0.02), month(2, 0.09), month(3, 0.03), month(4, 0.9, sentences=3), month(5, 0.01), month(6, 0.04)]
     periods = periods_of(rows, "month")
     assert [period.peak for period in periods] == [None, 1, None, None, None, 2]
     chart = lay_out(periods, [], [])

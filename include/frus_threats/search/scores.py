@@ -22,11 +22,15 @@ class Scores(NamedTuple):
     predicted: np.ndarray
 
 
+def _size(scores: Scores) -> int:
+    return scores.probability.nbytes + scores.predicted.nbytes + 1000
+
+
 def _key(store: Store, index: VolumeIndex, records: list[Record], construct: str) -> Hashable:
     return index.folder, construct, *(record.folder for record in records)
 
 
-@cached(LRUCache(CACHE_BYTES, lambda scores: 1000 + sum(part.nbytes for part in scores)), _key, threading.Lock())
+@cached(LRUCache(CACHE_BYTES, _size), _key, threading.Lock())
 def scores_by_row(store: Store, index: VolumeIndex, records: list[Record], construct: str) -> Scores:
     sentences = index.sentences
     scores = Scores(np.full(len(sentences), UNSCORED, np.float32), np.zeros(len(sentences), bool))

@@ -11,8 +11,8 @@ Grain = Literal["week", "month", "quarter", "year"]
 GRAINS = get_args(Grain)
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 PEAKS = 4
-# Below this share of the usual number of sentences, one short memo can make a period look like a crisis.
-THIN = 0.25
+# In a period with few sentences, or far fewer than usual, one short memo can look like a crisis.
+THIN_SENTENCES, THIN_SHARE = 50, 0.25
 
 
 @dataclass
@@ -40,18 +40,20 @@ class Period:
 
 
 def periods_of(rows: list[dict[str, Any]], grain: Grain) -> list[Period]:
-    """Takes one series in order of time, and ranks its highest local maxima as peaks."""
-    enough = THIN * median(row["sentences"] for row in rows) if rows else 0
+    """Takes one series in order of time, and ranks its highest local maxima above the median as peaks."""
+    usual = median(row["sentences"] for row in rows)
+    enough = max(THIN_SHARE * usual, min(THIN_SENTENCES, usual))
     periods = [
-        Period(row, row["period"], next_start(row["period"], grain), _name(row["period"], grain), thin)
+        Period(row, start, next_start(start, grain), _name(start, grain), thin=row["sentences"] < enough)
         for row in rows
-        for thin in [row["sentences"] < enough]
+        for start in [row["period"]]
     ]
     solid = [period for period in periods if not period.thin]
+    ordinary = median(period.estimate for period in solid)
     summits = [
         period
         for at, period in enumerate(solid)
-        if period.estimate > 0 and period is max(solid[max(at - 1, 0) : at + 2], key=lambda near: near.estimate)
+        if period.estimate > ordinary and period is max(solid[max(at - 1, 0) : at + 2], key=lambda near: near.estimate)
     ]
     for rank, period in enumerate(sorted(summits, key=lambda period: -period.estimate)[:PEAKS], 1):
         period.peak = rank

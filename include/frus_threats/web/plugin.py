@@ -1,6 +1,7 @@
 """Where the pages meet Airflow. Every Airflow process imports this file, so the pages load at their first request."""
 
 import asyncio
+import threading
 from typing import TYPE_CHECKING, Annotated
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ def _load() -> "FastAPI":
     from airflow.api_fastapi.core_api.security import get_user
     from fastapi import Depends, HTTPException
 
+    from frus_threats.corpus.stems import stem_texts
     from frus_threats.store import Store
     from frus_threats.web.app import create_app
     from frus_threats.web.guards import User
@@ -46,4 +48,6 @@ def _load() -> "FastAPI":
             raise HTTPException(403, "Your Airflow role may not see the runs of refresh_models.")
         return User(user.get_name(), may_write=may("POST"))
 
+    # Importing the stemmer takes a second, which the first search by stems would otherwise wait for.
+    threading.Thread(target=stem_texts, args=(["ready"],), daemon=True).start()
     return create_app(Store(), identify)

@@ -77,4 +77,5 @@ TEMPLATES.filters.update(
     counted=counted,
     spaced=lambda name: name.replace("_", " "),
     markdown=lambda text: Markup(_MARKDOWN.render(text)),
+    markdown_line=lambda text: Markup(_MARKDOWN.renderInline(text)),
 )

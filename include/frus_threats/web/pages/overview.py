@@ -60,12 +60,10 @@ def _render(visit: Visit, template: str, collection: str, construct: str, grain:
         flagged = "on" if period.row["flagged"] else None
         return visit.url("search", collection=collection, **dates, construct=construct, flagged=flagged, order="score")
 
-    periods = periods_of(
-        rows("FROM series WHERE collection = ? AND construct = ? AND grain = ? ORDER BY period", construct, grain),
-        grain,
-    )
-    if not periods:
+    series = rows("FROM series WHERE collection = ? AND construct = ? AND grain = ? ORDER BY period", construct, grain)
+    if not series:
         return Markup()
+    periods = periods_of(series, grain)
     weeks = rows("FROM regimes WHERE collection = ? AND construct = ? AND most_likely ORDER BY period", construct)
     volumes = rows("FROM volume_spans WHERE collection = ? AND documents > 0 ORDER BY first_date, volume")
     return Markup(

@@ -15,8 +15,10 @@ from frus_threats.web.visit import Visit
 
 router = APIRouter()
 
-FIELDS = ("q", "match", "collection", "from", "to", "sender", "recipient", "kind")
-FIELDS += ("construct", "flagged", "min_score", "order")
+FIELDS = (
+    *("q", "match", "collection", "from", "to", "sender", "recipient", "kind"),
+    *("construct", "flagged", "min_score", "order"),
+)
 PER_PAGE = 25
 MAX_ROWS = 100_000
 
@@ -25,7 +27,7 @@ MAX_ROWS = 100_000
 def search_page(visit: Visit, page: Annotated[int, Query(ge=1, le=MAX_ROWS // PER_PAGE)] = 1) -> Response:
     form = _form(visit)
     kinds = visit.snapshot.column("SELECT DISTINCT kind FROM documents WHERE kind <> 'editorial_note' ORDER BY 1")
-    values = {"form": form, "kinds": kinds, "matches": MATCHES, "results": None, "problem": None}
+    values: dict[str, object] = {"form": form, "kinds": kinds, "matches": MATCHES, "results": None, "problem": None}
     if not any(form.values()):
         return visit.page("search.html", **values)
     try:

@@ -12,6 +12,7 @@ METRICS = ("accuracy", "precision", "recall", "f1", "average_precision")
 EXPERIMENTS = {
     "paper_cv": "The paper’s models, under 10-fold cross-validation",
     "sealed": "The model in use, on sealed documents",
+    "sealed_people": "The same, on people’s labels alone",
 }
 
 

@@ -43,7 +43,8 @@ each("[data-dag]", "click", async (button) => {
     }
     if (run.state !== "success") throw new Error("the run failed. Its log, under Dags, says why.");
     // Reloading would throw away a half-written codebook.
-    if (document.querySelector("textarea")) say("Done. Reload to see the outcome.");
+    const fields = [...document.querySelectorAll("textarea, input")];
+    if (fields.some((field) => field.value !== field.defaultValue)) say("Done. Reload to see the outcome.");
     else location.reload();
   } catch (error) {
     say(`${button.dataset.dag}: ${error.message}`);
@@ -62,4 +63,9 @@ if (keyed.length) {
     keyed.find((node) => node.dataset.keys.split(" ").includes(key.key.toLowerCase()))?.click();
   });
   window.focus();
+
+  const codebook = document.querySelector(".codebook");
+  const place = `frus-codebook-${codebook.dataset.construct}`;
+  codebook.scrollTop = sessionStorage.getItem(place);
+  codebook.addEventListener("scroll", () => sessionStorage.setItem(place, codebook.scrollTop));
 }
