@@ -39,6 +39,8 @@ x-airflow: &airflow
     AIRFLOW__CELERY__WORKER_CONCURRENCY: "2"
     # Longer than the longest task, or Redis would hand that task to a second worker.
     AIRFLOW__CELERY_BROKER_TRANSPORT_OPTIONS__VISIBILITY_TIMEOUT: "180000"
+    # A task may queue for hours behind batches that are being scored, and must not be failed for it.
+    AIRFLOW__SCHEDULER__TASK_QUEUED_TIMEOUT: "180000"
     AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT: "90"
     AIRFLOW__WORKERS__MIN_HEARTBEAT_INTERVAL: "1"
 

@@ -8,10 +8,10 @@ with frus_dag(
     "pin_model",
     "Pins a model, rolls back to an earlier one, or unpins.",
     schedule=None,
-    params={"model_id": Param("", type=["string", "null"], description="From the `models` table. Empty unpins.")},
+    params={"model_id": Param("", type=["string", "null"], description="From `models`, or `previous`. Empty unpins.")},
 ) as dag:
     pin = step("pin", "models.steps:pin", "Put the model in use.", params=("model_id",), retries=0)
-    chain(pin, score_and_measure("after_pin"), report(), publish())
+    chain(pin, score_and_measure("after_pin"), report(), publish(log_alone=True))
     fail_if_any_task_did(dag)
 
 with frus_dag(
@@ -30,5 +30,5 @@ with frus_dag(
         params=("collection", "construct"),
         retries=0,
     )
-    chain(experiments, report(), publish())
+    chain(experiments, report(), publish(log_alone=True))
     fail_if_any_task_did(dag)

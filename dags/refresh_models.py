@@ -8,6 +8,7 @@ from frus_threats.collections import Collection, Entry
 from frus_threats.orchestration import tasks
 from frus_threats.orchestration.tasks import LONG, publish, read_volumes, report, score_and_measure, step
 from frus_threats.store import Store
+from frus_threats.warehouse.states import fail_if_set_aside, volume_states
 
 
 @task(doc_md="Batch the labelled volumes that are new or changed. They join no collection by this.")
@@ -19,10 +20,21 @@ def plan_labelled() -> list[Any]:
     return plan_ingest(store, Collection("labelled volumes", tuple(map(Entry, labelled_volumes(store)))))
 
 
+@task(doc_md="Fail if a labelled volume was set aside.", retries=0)
+def confirm_labelled() -> None:
+    from frus_threats.labels.defaults import labelled_volumes
+
+    store = Store()
+    labelled = set(labelled_volumes(store))
+    fail_if_set_aside(state for volume, state in volume_states(store).items() if volume in labelled)
+
+
 with tasks.frus_dag(
     "refresh_models",
     "Cross-validates, trains, scores and measures whatever has changed.",
-    AssetOrTimeSchedule(timetable=CronTriggerTimetable("0 2 * * *", timezone="UTC"), assets=[tasks.CORPUS]),
+    AssetOrTimeSchedule(
+        timetable=CronTriggerTimetable("0 2 * * *", timezone="UTC"), assets=[tasks.CORPUS], batch_asset_events=True
+    ),
     params={"quick": Param(False, type="boolean", title="Train no encoder")},
 ) as dag:
     chain(
@@ -45,6 +57,7 @@ with tasks.frus_dag(
         score_and_measure("after_encoder"),
         report("final_report"),
         step("prune", "orchestration.upkeep:prune", "Delete old models, superseded outputs and old logs."),
-        publish.override(task_id="final_publish")(),
+        publish.override(task_id="final_publish")(log_alone=True),
+        confirm_labelled(),
     )
     tasks.fail_if_any_task_did(dag)

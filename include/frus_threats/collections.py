@@ -10,6 +10,7 @@ import yaml
 
 from frus_threats.errors import FrusError
 from frus_threats.settings import Settings
+from frus_threats.store import Store
 
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 PATTERN = re.compile(r"[A-Za-z0-9*?\[][A-Za-z0-9*?\[\]!_-]{0,99}")
@@ -40,6 +41,7 @@ class Entry:
 class Collection:
     name: str
     entries: tuple[Entry, ...]
+    file: Path | None = None
 
     def lists(self, volume: str) -> bool:
         return any(entry.matches(volume) for entry in self.entries)
@@ -48,6 +50,16 @@ class Collection:
 def load_collections(settings: Settings) -> dict[str, Collection]:
     """The built-in collections, then the user's. One of the user's replaces a built-in one of its name."""
     return {collection.name: collection for file in settings.collection_files for collection in _read(file)}
+
+
+def known_collections(store: Store) -> dict[str, Collection]:
+    """Also the ones that were run from another file, which a process without FRUS_COLLECTIONS must not drop."""
+    known = load_collections(store.settings)
+    for record in store.records("collections").values():
+        name, file = record.name.removeprefix("collections/"), Path(record.info["file"])
+        if name not in known and file.is_file():
+            known |= {collection.name: collection for collection in _read(file) if collection.name == name}
+    return known
 
 
 def find_collection(settings: Settings, name: str) -> Collection:
@@ -63,7 +75,7 @@ def _read(file: Path) -> list[Collection]:
             raise ValueError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
         # Nodes rather than values: they keep line numbers and repeated names, and read 1961 or "no" as text.
         root = yaml.compose(file.read_bytes(), yaml.SafeLoader)
-        return [Collection(name, _entries(name, node)) for name, node in _mapping(root).items()] if root else []
+        return [Collection(name, _entries(name, node), file) for name, node in _mapping(root).items()] if root else []
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
         raise FrusError(f"Cannot use the collections file {file}: {error}") from error
 

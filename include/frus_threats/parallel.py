@@ -24,6 +24,8 @@ def map_in_processes(function: Callable[[Item], Result], items: Sequence[Item], 
 
 
 def process_pool(workers: int) -> ProcessPoolExecutor:
+    # A task of a Celery worker inherits the daemon flag, which would forbid it children.
+    multiprocessing.current_process().daemon = False
     # Inside an Airflow task, only fork works.
     return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _end_with_parent)
 
@@ -36,8 +38,9 @@ def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
 
 def _end_with_parent() -> None:
     """A worker that outlived a killed task would wait for ever, and keep the task's locks."""
-    # Files are safe against a sudden end, and Airflow would catch KeyboardInterrupt and go on to the next task.
+    # Files are safe against a sudden end, and Airflow's handlers would carry on.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
     assert parent is not None
 

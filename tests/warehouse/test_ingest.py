@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,9 @@ from frus_threats.sources.folder import FolderSource
 from frus_threats.store import Store
 from frus_threats.warehouse import ingest as ingesting
 from frus_threats.warehouse import planning, states
-from frus_threats.warehouse.membership import confirm_loaded
+from frus_threats.warehouse.membership import confirm_loaded, update_memberships
 from frus_threats.warehouse.publish import publish
+from frus_threats.warehouse.status import summarise
 
 FIRST, SECOND = "demo1961v01", "demo1962v02"
 
@@ -33,6 +35,7 @@ def define(store, text):
 
 
 def test_a_second_run_reads_and_publishes_nothing(demo_store):
+    ingest(demo_store, "marenport")
     publish(demo_store)
     before = demo_store.records(), demo_store.settings.database.stat()
     (Path(demo_store.settings.source) / f"{FIRST}.xml").touch()
@@ -157,6 +160,34 @@ def test_overlapping_collections_read_a_shared_volume_once(demo_store):
     with ThreadPoolExecutor() as pool:
         outcomes = pool.map(lambda _: ingesting.ingest_batch(demo_store, batch), range(2))
     assert sorted(outcomes) == ["read 0 volumes", "read 1 volumes"]
+
+
+def test_a_job_that_was_overtaken_does_not_set_the_newer_version_aside(demo_store):
+    edit_volume(demo_store, FIRST, lambda xml: xml.replace("<p>", "<p>A first change. ", 1))
+    [overtaken] = planning.plan_ingest(demo_store, find_collection(demo_store.settings, "marenport"))
+    edit_volume(demo_store, FIRST, lambda xml: xml.replace("<p>", "<p>A second change. ", 1))
+    ingest(demo_store, "marenport")
+    ingesting.ingest_batch(demo_store, overtaken)
+    assert state(demo_store, FIRST) == "loaded"
+
+
+def test_a_fault_of_the_reader_sets_only_its_volume_aside(demo_store, monkeypatch):
+    read = ingesting.READERS["tei"]
+    monkeypatch.setitem(ingesting.READERS, "tei", lambda volume, xml: read(volume, xml) if volume == SECOND else 1 / 0)
+    ingest(demo_store, "marenport", force=[FIRST, SECOND])
+    assert "ZeroDivisionError" in demo_store.record(f"states/{FIRST}").info["reason"]
+    assert state(demo_store, SECOND) == "loaded"
+
+
+def test_a_collection_goes_when_it_leaves_its_file_and_not_when_the_variable_is_unset(demo_store, tmp_path):
+    own = tmp_path / "own.yaml"
+    own.write_text(f"own: [{FIRST}]")
+    ingest(Store(replace(demo_store.settings, collection_files=(own,))), "own")
+    assert update_memberships(demo_store) == "unchanged"
+    assert [each.documents for each in summarise(demo_store).collections if each.name == "own"] == [110]
+    own.write_text("")
+    assert update_memberships(demo_store) == "removed own"
+    assert demo_store.record(f"corpus/{FIRST}")
 
 
 def test_a_heading_over_a_whole_real_volume_picks_nothing(shared, monkeypatch, tmp_path):

@@ -15,6 +15,7 @@ from frus_threats.tables import TABLES
 from frus_threats.warehouse import publish as publishing
 from frus_threats.warehouse.database import DatabaseHeld
 from frus_threats.warehouse.publish import publish
+from frus_threats.warehouse.refreshes import log_outcome
 from frus_threats.warehouse.status import summarise
 
 NOTEBOOK = """
@@ -59,9 +60,23 @@ def test_every_table_and_column_is_as_declared_with_its_comment(store):
     assert {row for row in columns if row[0] in TABLES} == {
         (name, *column) for name, table in TABLES.items() for column in table.columns
     }
-    assert query(store, "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'frus'") == [
-        ("v1.2.0+",)
-    ]
+
+
+@pytest.mark.parametrize("opened_first", [False, True])
+def test_the_file_has_a_format_that_duckdb_1_reads(demo_store, opened_first):
+    if opened_first:
+        duckdb.connect(demo_store.settings.database).close()
+    publish(demo_store)
+    version = "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'frus'"
+    assert query(demo_store, version) == [("v1.2.0+",)]
+
+
+def test_the_log_alone_is_published_only_when_asked(store):
+    publish(store)
+    log_outcome(store, "run", "step", "unchanged")
+    assert publish(store, log_alone=False) == "unchanged"
+    publish(store)
+    assert query(store, "SELECT outcome FROM refreshes") == [("unchanged",)]
 
 
 def test_a_reader_does_not_block_publishing(store):

@@ -14,7 +14,8 @@ from frus_threats.store import Store
 ENVIRONMENT = """environment:
   FRUS_HOME         where all data lives (default: ~/frus-data)
   FRUS_SOURCE       github (default), site, or a folder of <volume>.xml or .xml.xz files
-  FRUS_COLLECTIONS  a file of your own collections"""
+  FRUS_COLLECTIONS  a file of your own collections
+  FRUS_ENCODER      the encoder to fine-tune, as name@revision on the model hub, or a folder"""
 
 
 def build_parser() -> argparse.ArgumentParser:

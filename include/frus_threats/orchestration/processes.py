@@ -27,7 +27,7 @@ class Family:
         self.stop()
 
     def start(self, command: list[str], environment: dict[str, str], log: Path) -> subprocess.Popen[bytes]:
-        with log.open("wb") as output:
+        with log.open("ab") as output:
             # In a session of its own, so that Ctrl-C reaches the owner alone.
             child = subprocess.Popen(
                 command,

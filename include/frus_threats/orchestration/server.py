@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import signal
 import socket
 import sys
@@ -20,18 +21,22 @@ from frus_threats.settings import SHIPPED
 from frus_threats.store import Store
 
 HOST = "127.0.0.1"
+MAX_LOG_BYTES = 50_000_000
 # `airflow standalone` would also start log servers, which listen on every interface.
 SERVICES = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
 
 
 def serve(store: Store, port: int) -> None:
     """Runs until Ctrl-C or SIGTERM."""
-    load_collections(store.settings)
+    collections = load_collections(store.settings)
     stopping = threading.Event()
     for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(signal_number, lambda *_: stopping.set())
     home = store.home / "airflow"
     environment = airflow_environment(store.settings, home) | server_settings(home, port)
+    if store.settings.source == "site":
+        # Each collection's crawl holds a slot for hours, mostly asleep.
+        environment["AIRFLOW__CORE__PARALLELISM"] = str(4 + len(collections))
     try:
         with store.lock("up").acquire(timeout=0):
             family = Family(home / "processes.json")
@@ -62,8 +67,10 @@ def _supervise(family: Family, home: Path, environment: dict[str, str], port: in
     while not stopping.wait(1):
         family.take_roll()
         for name, service in services.items():
+            if (log := home / f"{name}.log").exists() and log.stat().st_size > MAX_LOG_BYTES:
+                os.truncate(log, 0)
             if service.poll() is not None:
-                raise FrusError(f"Airflow's {name} has stopped. See {home / name}.log.")
+                raise FrusError(f"Airflow's {name} has stopped. See {log}.")
         if not ready and (ready := _is_healthy(port)):
             print(
                 f"Airflow    http://{HOST}:{port}\n"

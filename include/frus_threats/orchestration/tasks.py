@@ -13,6 +13,7 @@ from frus_threats.parallel import batches
 from frus_threats.settings import DEMO_NOTICE, Settings
 from frus_threats.store import Store
 from frus_threats.warehouse.refreshes import log_outcome
+from frus_threats.warehouse.states import UNSETTLED, fail_if_set_aside
 
 log = logging.getLogger(__name__)
 
@@ -68,20 +69,33 @@ def step(name: str, function: str, doc: str, params: tuple[str, ...] = (), **opt
     return call()
 
 
-@task(doc_md="Fetch, read, split and check a batch of volumes.", execution_timeout=LONG, trigger_rule="all_success")
+@task(
+    doc_md="Fetch, read, split and check a batch of volumes.",
+    execution_timeout=LONG,
+    trigger_rule="all_success",
+    # The site's crawl delay is shared, so more tasks would only hold more slots.
+    max_active_tis_per_dag=1 if Settings.load().source == "site" else None,
+)
 def read_volumes(jobs: list[Any]) -> None:
     from frus_threats.warehouse.ingest import ingest_batch
 
-    log.info(ingest_batch(Store(), jobs))
+    store = Store()
+    log.info(ingest_batch(store, jobs))
+    # A download that failed may work at Airflow's next try. A bad file would not, and is left to `confirm`.
+    states = (store.record(f"states/{job['volume']}") for job in jobs)
+    fail_if_set_aside(state for state in states if state and state.key == UNSETTLED)
 
 
-@task(doc_md="Bring frus.duckdb up to date. If a writer holds it, say which, and leave it to `publish_database`.")
-def publish() -> None:
+@task(
+    doc_md="Bring frus.duckdb up to date. If a writer holds it, say which, and leave it to `publish_database`.",
+    priority_weight=100,
+)
+def publish(log_alone: bool = False) -> None:
     from frus_threats.warehouse.database import DatabaseHeld
     from frus_threats.warehouse.publish import publish
 
     try:
-        log.info(f"publish: {publish(Store())}")
+        log.info(f"publish: {publish(Store(), log_alone=log_alone)}")
     except DatabaseHeld as held:
         log.warning(f"Publishing waits: {held}")
 

@@ -1,13 +1,13 @@
 """Steps of the nightly refresh that belong to no one part of the package."""
 
-import time
-
 from frus_threats.models.steps import prune_models, refresh_encoder
 from frus_threats.store import Store
+from frus_threats.store.files import delete_old
 from frus_threats.warehouse.membership import update_memberships
 from frus_threats.warehouse.mentions import refresh_mentions
 
-LOG_DAYS = 30
+LOGS = ("logs/*.log", "airflow/logs/dag_id=*/run_id=*", "airflow/logs/dag_processor/2*")
+LOG_SECONDS = 30 * 24 * 3600
 
 
 def attach(store: Store) -> str:
@@ -34,10 +34,6 @@ def train_encoder(store: Store, quick: bool) -> str:
 
 
 def prune(store: Store) -> str:
-    oldest = time.time() - LOG_DAYS * 86400
-    logs = [file for pattern in ("logs/*.log", "airflow/logs/**/*.log") for file in store.home.glob(pattern)]
-    old_logs = [file for file in logs if file.exists() and file.stat().st_mtime < oldest]
-    for file in old_logs:
-        file.unlink(missing_ok=True)
-    models, deleted = prune_models(store), store.prune() + len(old_logs)
+    logs = [path for pattern in LOGS for path in store.home.glob(pattern)]
+    models, deleted = prune_models(store), store.prune() + delete_old(logs, LOG_SECONDS)
     return f"deleted {deleted} superseded outputs and old logs; models: {models}" if deleted else models

@@ -1,7 +1,11 @@
-"""Writing a file so that it is there whole, or not at all."""
+"""Writing a file so that it is there whole or not at all, and deleting old ones."""
 
 import os
 import secrets
+import shutil
+import time
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -20,6 +24,18 @@ def put_in_place(finished: Path, path: Path) -> None:
     flush(finished)
     finished.replace(path)
     flush(path.parent)
+
+
+def delete_old(paths: Iterable[Path], seconds: float) -> int:
+    """Deletes the files and folders that have not changed for so long, and counts them."""
+    deleted = 0
+    for path in paths:
+        # Another task may finish with a file, and remove it, meanwhile.
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime > seconds:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                deleted += 1
+    return deleted
 
 
 def flush(path: Path) -> None:

@@ -9,7 +9,6 @@ import os
 import re
 import secrets
 import shutil
-import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -18,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from frus_threats.errors import FrusError
 from frus_threats.settings import Settings
-from frus_threats.store.files import flush, write_whole
+from frus_threats.store.files import delete_old, flush, write_whole
 from frus_threats.tables import TABLES
 
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ FORMAT = 1
 NAME = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)*")
 # Long enough for any reader that started before the output was superseded.
 GRACE_SECONDS = 24 * 3600
+PRUNED = ("outputs/*", "records/**/.*.partial", ".spill-*")
 
 
 @dataclass(frozen=True)
@@ -150,11 +150,8 @@ class Store:
     def prune(self) -> int:
         """Deletes the outputs and half-written files that no record has named for a day."""
         named = {self.home / record.folder for record in self.records().values()}
-        unnamed = {*self.home.glob("outputs/*"), *self.home.glob("records/**/.*.partial")} - named
-        old = [path for path in unnamed if time.time() - path.stat().st_mtime > GRACE_SECONDS]
-        for path in old:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
-        return len(old)
+        found = {path for pattern in PRUNED for path in self.home.glob(pattern)}
+        return delete_old(found - named, GRACE_SECONDS)
 
     def _start_grace(self, name: str) -> None:
         if (superseded := self.record(name)) and (self.home / superseded.folder).exists():

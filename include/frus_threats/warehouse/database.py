@@ -14,6 +14,7 @@ from frus_threats.store.query import CONFIG, literal, open_memory
 
 # DuckDB 1.x clients cannot open the default format of 2.0.
 STORAGE_VERSION = "v1.2.0"
+EMPTY_FILE_BYTES = 3 * 4096
 
 
 class DatabaseHeld(FrusError):
@@ -47,18 +48,20 @@ def edited_copy(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             # of the file is closed, so the one that is copied from stays open too.
             held.enter_context(open_read_only(database))
             original = held.enter_context(database.open("rb"))
+        # A notebook that connects before the first publish makes an empty file, in a format too new for 1.x.
+        filled = existed and (database.stat().st_size > EMPTY_FILE_BYTES or _log_of(database).exists())
         try:
-            if existed:
+            if filled:
                 with copy.open("wb") as target:
                     shutil.copyfileobj(original, target, 2**24)
                 shutil.copymode(database, copy)
                 if _log_of(database).exists():
                     shutil.copyfile(_log_of(database), _log_of(copy))
             with open_memory(database.parent) as connection:
-                options = "" if existed else f"(STORAGE_VERSION '{STORAGE_VERSION}')"
-                connection.execute(f"ATTACH {literal(copy)} AS frus {options}; USE frus")
+                options = "" if filled else f"(STORAGE_VERSION '{STORAGE_VERSION}')"
+                connection.execute(f"ATTACH {literal(copy)} AS frus {options}; USE frus; BEGIN")
                 yield connection
-                connection.execute("CHECKPOINT frus")
+                connection.execute("COMMIT; CHECKPOINT frus")
             if database.exists() and not existed:
                 raise DatabaseHeld(f"Another process created {database} meanwhile.")
             # A writer that crashed left its log, which the copy has taken in and must not meet again.

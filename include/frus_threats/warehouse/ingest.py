@@ -2,6 +2,8 @@
 
 import hashlib
 import logging
+import traceback
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -44,21 +46,30 @@ def ingest_batch(store: Store, jobs: list[Job]) -> str:
 
 def _stage(store: Store, job: Job) -> Record | None:
     """The volume's tables, written but not yet committed. None if it had to be set aside."""
-    volume, key = job["volume"], UNSETTLED
+    volume = job["volume"]
     try:
         raw = _keep_raw(store, open_source(store.settings), job)
-        key = settled_key(job["version"])
-        made_from = {"sha256": raw.info["sha256"], "reader": reader_version()}
-        current = store.record(f"corpus/{volume}")
-        if current and not job["forced"] and made_from.items() <= current.info.items():
-            return current
-        with pa.input_stream(store.path(raw, RAW_FILE)) as stream:
-            tables = tabulate(READERS[raw.info["format"]](volume, stream.read()))
     except SourceUnavailable:
         raise
     except FrusError as error:
-        log.warning(f"{volume} is set aside: {error}")
-        record_state(store, volume, key, "set_aside", str(error))
+        # An overlapping run may have loaded a newer version, which is why this one is gone.
+        state = store.record(f"states/{volume}")
+        if state is None or state.key in (UNSETTLED, job["planned_from"]):
+            _set_aside(store, volume, UNSETTLED, str(error))
+        return None
+    made_from = {"sha256": raw.info["sha256"], "reader": reader_version()}
+    current = store.record(f"corpus/{volume}")
+    if current and not job["forced"] and made_from.items() <= current.info.items():
+        return current
+    try:
+        with pa.input_stream(store.path(raw, RAW_FILE)) as stream:
+            tables = tabulate(READERS[raw.info["format"]](volume, stream.read()))
+    except (OSError, MemoryError):
+        raise
+    except Exception as error:
+        # Even a fault of the reader's own must not hold up the rest of the batch, night after night.
+        reason = str(error) if isinstance(error, FrusError) else f"The reader failed: {_where(error)}"
+        _set_aside(store, volume, settled_key(job["version"]), reason)
         return None
     sizes = {table: len(tables[table]) for table in ("documents", "sentences")}
     info = {"title": tables["volumes"]["title"][0].as_py(), **sizes, **made_from}
@@ -81,8 +92,7 @@ def _keep_raw(store: Store, source: Source, job: Job) -> Record:
 def _settle(store: Store, job: Job, record: Record, checks: list[dict]) -> bool:
     volume, key = job["volume"], settled_key(job["version"])
     if failures := describe_failures(checks):
-        log.warning(f"{volume} is set aside: {failures}")
-        record_state(store, volume, key, "set_aside", failures, checks)
+        _set_aside(store, volume, key, failures, checks)
         return False
     if record.info["documents"]:
         store.commit(record)
@@ -91,3 +101,13 @@ def _settle(store: Store, job: Job, record: Record, checks: list[dict]) -> bool:
         store.remove(record.name)
         record_state(store, volume, key, "no_documents", "It has no documents yet.", checks)
     return True
+
+
+def _set_aside(store: Store, volume: str, key: str, reason: str, checks: Sequence[dict] = ()) -> None:
+    log.warning(f"{volume} is set aside: {reason}")
+    record_state(store, volume, key, "set_aside", reason, checks)
+
+
+def _where(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{error!r} in {frame.name}, line {frame.lineno}."

@@ -1,36 +1,30 @@
 """Which documents belong to which collection."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
-from frus_threats.collections import Collection, load_collections
+from frus_threats.collections import Collection, known_collections, load_collections
 from frus_threats.errors import FrusError
 from frus_threats.sources import open_source
 from frus_threats.store import Record, Store, code_version, digest
-from frus_threats.warehouse.states import volume_states
+from frus_threats.warehouse.states import fail_if_set_aside, volume_states
 
 
 def update_memberships(store: Store, joining: str | None = None) -> str:
     """Updates each collection that has been run, since a changed volume may be in several."""
     with store.lock("memberships"):
-        defined = load_collections(store.settings)
+        defined = known_collections(store)
         running = {name.removeprefix("collections/") for name in store.records("collections")}
         for name in running - defined.keys():
             store.remove(f"collections/{name}")
         corpus = list(store.records("corpus").values())
         changed = [name for name in defined if name in {*running, joining} and _update(store, defined[name], corpus)]
-    changed += sorted(running - defined.keys())
-    return f"updated the documents of {', '.join(changed)}" if changed else "unchanged"
+    outcomes = [f"updated {name}" for name in changed] + [f"removed {name}" for name in running - defined.keys()]
+    return ", ".join(outcomes) or "unchanged"
 
 
 def confirm_loaded(store: Store, collection: Collection, required: bool) -> str:
     """Fails if a volume was set aside, or if the collection is empty and is required or all there is."""
-    set_aside = [
-        f"{volume} is set aside: {state.info['reason']}"
-        for volume, state in volume_states(store).items()
-        if collection.lists(volume) and state.info["state"] == "set_aside"
-    ]
-    if set_aside:
-        raise FrusError("\n".join(set_aside))
+    fail_if_set_aside(state for volume, state in volume_states(store).items() if collection.lists(volume))
     members = store.record(f"collections/{collection.name}")
     if members and members.info["documents"]:
         return f"{collection.name} has {members.info['documents']:,} documents"
@@ -52,8 +46,11 @@ def _nothing_loads(store: Store) -> bool:
 def _update(store: Store, collection: Collection, corpus: list[Record]) -> bool:
     listed = [record for record in corpus if collection.lists(str(record.volume))]
     code = code_version("collections.py", "warehouse/membership.py")
-    key = digest(asdict(collection), [(record.name, record.key) for record in listed], code)
-    if store.is_current(f"collections/{collection.name}", key):
+    key = digest([*map(asdict, collection.entries)], [(record.name, record.key) for record in listed], code)
+    before, file = store.record(f"collections/{collection.name}"), {"file": str(collection.file)}
+    if before and before.key == key:
+        if before.info | file != before.info:
+            store.commit(replace(before, info=before.info | file))
         return False
     rows, sentences = [], 0
     for record in listed:
@@ -61,7 +58,7 @@ def _update(store: Store, collection: Collection, corpus: list[Record]) -> bool:
         rows += [{"collection": collection.name, "volume": record.volume, "document": each} for each in documents]
         sentences += _count_sentences(store, record, documents)
     info = {"volumes": sorted({str(row["volume"]) for row in rows}), "documents": len(rows), "sentences": sentences}
-    store.put(f"collections/{collection.name}", key, {"collections": rows}, info=info)
+    store.put(f"collections/{collection.name}", key, {"collections": rows}, info=info | file)
     return True
 
 

@@ -21,6 +21,8 @@ class Job(TypedDict):
     volume: str
     version: str
     forced: bool
+    # The key of the volume's state when the job was planned.
+    planned_from: str
 
 
 def plan_ingest(store: Store, collection: Collection, force: Sequence[str] = ()) -> list[list[Job]]:
@@ -36,8 +38,13 @@ def plan_ingest(store: Store, collection: Collection, force: Sequence[str] = ())
     known = {volume.lower(): volume for volume in (*states, *versions)}
     named = {known.get(entry.volume.lower(), entry.volume) for entry in collection.entries if not entry.is_pattern}
     absent = sorted({*named, *filter(collection.lists, states)} - versions.keys())
+
+    def job(volume: str, version: str) -> Job:
+        state = states[volume].key if volume in states else UNSETTLED
+        return Job(volume=volume, version=version, forced=volume in force, planned_from=state)
+
     jobs = [
-        Job(volume=volume, version=version, forced=volume in force)
+        job(volume, version)
         for volume, version in sorted(versions.items())
         if volume in force or volume not in states or states[volume].key != settled_key(version)
     ]
@@ -47,7 +54,7 @@ def plan_ingest(store: Store, collection: Collection, force: Sequence[str] = ())
         if not corpus:
             record_state(store, volume, UNSETTLED, "missing", "The source does not have it.")
         elif raw and raw.info["sha256"] == corpus.info["sha256"] and corpus.info["reader"] != reader_version():
-            jobs.append(Job(volume=volume, version=raw.key, forced=False))
+            jobs.append(job(volume, raw.key))
         else:
             record_state(store, volume, UNSETTLED, "withdrawn", "The source no longer has it. Its rows stay.")
 

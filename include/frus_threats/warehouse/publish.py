@@ -13,7 +13,7 @@ from frus_threats.store.query import files_query, literal, view_query
 from frus_threats.tables import TABLES
 from frus_threats.tables.declare import Table
 from frus_threats.warehouse.database import DatabaseHeld, edited_copy, open_read_only
-from frus_threats.warehouse.status import PUBLISHED, rows_key
+from frus_threats.warehouse.status import LOG, PUBLISHED, rows_key
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +23,16 @@ LEDGER = "frus_threats.published"
 Ledger = dict[str, tuple[str, dict[str, str | None]]]
 
 
-def publish(store: Store, wait_seconds: float = 0) -> str:
-    """Raises DatabaseHeld if a writer still has the file after `wait_seconds`."""
+def publish(store: Store, wait_seconds: float = 0, log_alone: bool = True) -> str:
+    """Raises DatabaseHeld if a writer still has the file after `wait_seconds`.
+
+    Without `log_alone`, new lines in the log of refreshes are not worth a copy of the database by themselves.
+    """
     deadline, told = time.monotonic() + wait_seconds, False
     while True:
         try:
             with store.lock("publish"):
-                return _publish(store)
+                return _publish(store, set() if log_alone else {LOG})
         except DatabaseHeld as held:
             if time.monotonic() >= deadline:
                 raise
@@ -39,7 +42,7 @@ def publish(store: Store, wait_seconds: float = 0) -> str:
             time.sleep(1)
 
 
-def _publish(store: Store) -> str:
+def _publish(store: Store, can_wait: set[str]) -> str:
     database, records = store.settings.database, store.live()
     wanted: Ledger = {
         name: (_declaration(table), {record.folder: record.volume for record in records if name in record.tables})
@@ -49,9 +52,10 @@ def _publish(store: Store) -> str:
     try:
         if database.exists():
             with open_read_only(database) as connection:
-                if _read_ledger(connection) == wanted:
-                    _note(store, key)
-                    return "unchanged"
+                present = _read_ledger(connection)
+            if all(present.get(name) == wanted.get(name) for name in {*present, *wanted} - can_wait):
+                _note(store, key)
+                return "unchanged"
         with edited_copy(database) as connection:
             changed = _bring_up_to_date(connection, store, records, wanted)
     except DatabaseHeld as held:

@@ -1,8 +1,9 @@
 """What became of each volume that was asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
+from frus_threats.errors import FrusError
 from frus_threats.store import Record, Store, code_version, digest
 
 State = Literal["loaded", "no_documents", "missing", "withdrawn", "set_aside"]
@@ -21,6 +22,12 @@ def settled_key(version: str) -> str:
 
 def volume_states(store: Store) -> dict[str, Record]:
     return {name.removeprefix("states/"): record for name, record in store.records("states").items()}
+
+
+def fail_if_set_aside(states: Iterable[Record]) -> None:
+    set_aside = [state for state in states if state.info["state"] == "set_aside"]
+    if set_aside:
+        raise FrusError("\n".join(f"{state.volume} is set aside: {state.info['reason']}" for state in set_aside))
 
 
 def record_state(

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from frus_threats.collections import load_collections
+from frus_threats.collections import known_collections
 from frus_threats.store import Record, Store, digest
 from frus_threats.warehouse.states import reader_version
 
 PUBLISHED = "published"
+# Every step adds to this table, even when it changed nothing else.
+LOG = "refreshes"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Status:
 
 
 def rows_key(records: list[Record]) -> str:
-    return digest(sorted(record.folder for record in records if record.tables))
+    return digest(sorted(record.folder for record in records if record.tables.keys() - {LOG}))
 
 
 def summarise(store: Store) -> Status:
@@ -49,11 +51,13 @@ def summarise(store: Store) -> Status:
         _volume(state, records.get(f"corpus/{state.volume}")) for state in live if state.name.startswith("states/")
     ]
     collections = []
-    for name, collection in load_collections(store.settings).items():
+    for name, collection in known_collections(store).items():
         members = records.get(f"collections/{name}")
         sizes = members.info if members else {"volumes": [], "documents": 0, "sentences": 0}
         missing = [each.volume for each in volumes if each.state == "missing" and collection.lists(each.volume)]
-        collections.append(CollectionStatus(name, members is not None, **sizes, missing=missing))
+        collections.append(
+            CollectionStatus(name, bool(members), sizes["volumes"], sizes["documents"], sizes["sentences"], missing)
+        )
     return Status(collections, volumes, _stale(store, records))
 
 
