@@ -3,20 +3,20 @@
 usage: python benchmarks/ingest.py [VOLUME.xml[.xz]...]        (default: the five Berlin volumes in ../shared)
 
 The product builds all of its tables, metadata and correspondents included, and writes the sentences with their stems.
-Writing the other tables is timed apart. Libraries are imported before any clock starts, and every cache starts empty.
+Writing the other tables is timed apart. Each run has a fresh process, which first reads a two-word file so that no
+clock counts loading libraries. The figures are medians of three rounds.
 """
 
-import gc
 import lzma
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
 
-import pandas  # noqa: F401  Arrow would import it while the clock runs.
 import pyarrow as pa
 from baselines import BASELINES
 
@@ -26,6 +26,8 @@ from frus_threats.store import parquet
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "frus" / "volumes"
 BERLIN = ("1955-57v26", "1958-60v08", "1958-60v09", "1961-63v15", "1964-68v15")
+ROUNDS = 3
+TINY = '<div xmlns="http://www.tei-c.org/ns/1.0" type="document" xml:id="d1"><p>Libraries load.</p></div>'
 
 
 def product(path: Path) -> dict[str, pa.Table]:
@@ -45,27 +47,35 @@ def unpack(source: Path, folder: Path) -> Path:
     return path
 
 
-def main(sources: list[Path]) -> None:
+def time_one(name: str, paths: list[Path], tiny: Path) -> dict[str, float]:
+    """CPU seconds for one contender, and for the product also those with every table written."""
     pa.set_cpu_count(1)
-    seconds: Counter[str] = Counter()
+    read = product if name == "product" else BASELINES[name]
+    read(tiny)
+    start, writing_others = time.process_time(), 0.0
+    for path in paths:
+        result = read(path)
+        if name == "product":
+            paused = time.process_time()
+            write_others(result, path)
+            writing_others += time.process_time() - paused
+    total = time.process_time() - start
+    return {name: total - writing_others} | ({"all tables": total} if name == "product" else {})
 
-    def timed(name: str, work: Callable[..., Any], *arguments: object) -> Any:
-        gc.collect()  # Nobody pays for another's garbage.
-        start = time.process_time()
-        result = work(*arguments)
-        seconds[name] += time.process_time() - start
-        return result
 
-    with TemporaryDirectory() as folder:
-        for source in sources:  # In turns, so that a change in the machine's load falls on all.
-            path = unpack(source, Path(folder))
-            timed("others", write_others, timed("product", product, path), path)
-            for name in ("spacy", "paper"):
-                timed(name, BASELINES[name], path)
-    ours, all_tables = seconds["product"], seconds["product"] + seconds["others"]
+def main(sources: list[Path]) -> None:
+    seconds: dict[str, list[float]] = defaultdict(list)
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        paths = [unpack(source, Path(folder)) for source in sources]
+        (tiny := Path(folder) / "tiny.xml").write_text(TINY)
+        for name in ("product", "spacy", "paper") * ROUNDS:
+            for key, value in fresh.submit(time_one, name, paths, tiny).result().items():
+                seconds[key].append(value)
+    ours, all_tables = median(seconds["product"]), median(seconds["all tables"])
     print(f"product\t{ours:.2f} s\t({all_tables:.2f} s with every table written)")
     for name in ("spacy", "paper"):
-        print(f"{name}\t{seconds[name]:.2f} s\t{seconds[name] / ours:.1f}x\t({seconds[name] / all_tables:.1f}x)")
+        theirs = median(seconds[name])
+        print(f"{name}\t{theirs:.2f} s\t{theirs / ours:.1f}x\t({theirs / all_tables:.1f}x)")
 
 
 if __name__ == "__main__":

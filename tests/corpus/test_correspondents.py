@@ -97,6 +97,8 @@ def test_a_letter_inside_a_telegram_belongs_to_its_writer(head, cover, expected)
     [
         ("President’s Special Assistant", "staff", None),
         ("Vice President's Military Aide", "staff", None),
+        ("President of Peru’s Adviser", "staff", "Peru"),
+        ("Premier of the People’s Republic of China", "head_of_government", "People's Republic of China"),
         ("Acting Secretary of State", "cabinet", US),
         ("Under Secretary of State", "ambassador_or_under_secretary", US),
         ("Assistant Secretary of State for German Affairs", "staff", US),

@@ -14,6 +14,7 @@ from frus_threats.corpus.records import Document, Header, Person
 from frus_threats.corpus.word_lists import word_list
 
 _LONGEST_PARTY = 500
+_SENT_FROM_A_PLACE = re.compile(r"(?:Telegram|Airgram) (?:\S+ ){1,2}(?:from|to) ")  # "Telegram 651 from Bogota"
 _BETWEEN = re.compile(r" [Bb]etween (.{1,500})")
 _AND = re.compile(r"^,? (?:and )?")
 _ANYONES = word_list("anyones_titles")
@@ -72,17 +73,19 @@ def _resolve(party: str, header: Header, directory: Directory) -> Correspondent:
             rank or listed.seniority,
             listed.resolved_from,
         )
-    if (
-        not country
-        and office
-        and (
-            not name
-            or office.lower() not in _ANYONES
-            or (office == "President" and name.lower() in _AMERICAN_PRESIDENTS)
-        )
-    ):
+    if office and not country and not (name and _could_be_foreign(office, name)):
         country = offices.default_country(office)
+    if name and not office and _SENT_FROM_A_PLACE.match(header.title):
+        return Correspondent(None, name, None, None, "heading")
+    if (
+        name and office and not rank and offices.is_body(office) and offices.names_a_body(office)
+    ):  # Jane Roe of the Vietnam Working Group
+        rank = "staff"
     return Correspondent(name, office, country, rank, "heading")
+
+
+def _could_be_foreign(office: str, name: str) -> bool:
+    return office.lower() in _ANYONES and not (office == "President" and name.lower() in _AMERICAN_PRESIDENTS)
 
 
 def _listed(person: Person, day: datetime.date | None, resolved_from: str) -> Correspondent:

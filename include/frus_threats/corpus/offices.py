@@ -25,6 +25,7 @@ _OTHER_POST = re.compile(
     r"\b(?:director|chief|officer|counsell?or|counsel|consul|attach[ée]|member|chairman|administrator|representative"
     r"|commander|secretary|deputy|head|coordinator|analyst|staff|office|bureau|division|department)\b"
 )
+_POSSESSIVE = re.compile(r"^(?:(?! for | to | on ).)*?['’]s (?!republic|commissar)")
 _ABOUT = {"to", "in", "at", "for", "on", "with", "and"}
 _SUBJECT = {"Affairs", "Task", "Working", "Desk", "desk", "Country"}
 _OWN_BODY = {"Embassy", "Legation", "Ministry", "Foreign", "Government"}
@@ -86,10 +87,16 @@ def _ends_in_name(party: str) -> bool:
 def seniority(office: str) -> str | None:
     """The rank of the first title in `office`. None for a body, and for "Mr." or "General", which say too little."""
     office = office.lower()
+    if (owner := _POSSESSIVE.match(office)) and (rank := seniority(office[owner.end() :])):
+        return rank  # "The President's Adviser" is an adviser.
     ranked, other = _RANK.search(office), _OTHER_POST.search(office)
     if ranked and not (other and other.end() < ranked.start() and other[0] != "deputy"):
         return ranked.lastgroup
-    return "staff" if other else None
+    return "staff" if other and office != "representative" else None
+
+
+def names_a_body(office: str) -> bool:
+    return not _INSTITUTIONS.isdisjoint(office.lower().split())
 
 
 def is_body(office: str) -> bool:

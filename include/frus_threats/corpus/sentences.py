@@ -46,7 +46,7 @@ def split_spaced(text: str) -> list[str]:
     for stop in (_ANY_STOP if "?" in text or "!" in text else _FULL_STOP).finditer(text):
         at, end = stop.span()
         if (stop.lastgroup and text[at - 3 : at] not in _DOUBTFUL_ENDINGS) or _ends_sentence(text, start, at, end):
-            sentences.append(text[start:end].rstrip())
+            sentences.append(text[start : end - (text[end - 1] == " ")])
             start = end
     if text:
         sentences.append(text[start:])

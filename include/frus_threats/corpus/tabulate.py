@@ -25,7 +25,7 @@ Row = tuple[Any, ...]
 
 _TABLES = ("volumes", "documents", "attachments", "paragraphs", "persons", "correspondents")
 _SITE = "https://history.state.gov/historicaldocuments"
-_YEARS = re.compile(r"frus(\d{4})(?:-(\d{4}|\d\d))?")
+_YEARS = re.compile(r"[a-z]+(\d{4})(?:-(\d{4}|\d\d))?")
 _OWN_WORDS = ("body", "subheading")
 
 

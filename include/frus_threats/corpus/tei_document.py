@@ -42,8 +42,10 @@ class DocumentReader:
         self.document = Document(
             div.get(XML_ID, ""), self._header(div), editorial=div.get("subtype") == "editorial-note"
         )
-        self.document.source_note = _source_note(div)
+        self._source = _source_note(div)
         self._read_block(div, "body", 0)
+        if self._source is not None and self._source.tag != NOTE:
+            self.document.source_note = text_of(self._source) or None
 
     def _read_block(self, block: Element, role: Role, attachment: int) -> None:
         if block.tag == _ROW:
@@ -93,6 +95,8 @@ class DocumentReader:
         for note in notes:  # A note inside this one joins the list as it is read.
             if text := text_of(note, notes):
                 paragraphs.append(Paragraph(text, "footnote", attachment, note.get("n")))
+                if note is self._source:
+                    self.document.source_note = text
         notes.clear()
 
     def _header(self, element: Element) -> Header:
@@ -174,11 +178,11 @@ def _encoded_day(date: Element) -> datetime.date | None:
     return datetime.date.fromisoformat(_TIME_OR_ZONE.sub("", value))
 
 
-def _source_note(div: Element) -> str | None:
+def _source_note(div: Element) -> Element | None:
     """The note marked as the source, else the heading's first: some volumes of 2016 mark none."""
     head = div.find(_HEAD)
     in_head = [] if head is None else _outside_notes(head, NOTE)
     beside = [*div.iterchildren(NOTE), *(seg for opener in div.iterchildren(_OPENER) for seg in opener)]
     marked = [note for note in (*beside, *in_head) if note.get("type") == "source"]
     unmarked = [note for note in in_head if note.get("type") is None]
-    return next((text_of(note) for note in (*marked, *unmarked)), None) or None
+    return next(iter(marked or unmarked), None)

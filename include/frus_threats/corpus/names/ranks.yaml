@@ -15,20 +15,20 @@ ambassador_or_under_secretary:
   - 'under ?-?secretary|deputy secretary|secretary[ -]general|secretary of the (?:army|air force)|minister of state'
   - '(?:deputy|vice)[ -](?:(?:\w+ )?foreign )?minister'
   - 'director (?:of|for) central intelligence|chairman(?: of the|,) joint chiefs'
-  - '(?:commander in chief|supreme (?:allied )?commander|chief of naval operations)(?!.*[''’]s)'
+  - '(?:commander in chief|supreme (?:allied )?commander|chief of naval operations)'
   - 'chief of staff(?:,| of the) (?:u\.s\. |united states )?(?:army|air force)'
 
 cabinet:
-  - 'vice[ -]president(?![''’])|(?:deputy|vice)[ -](?:prime minister|premier|chancellor)'
+  - 'vice[ -]president|(?:deputy|vice)[ -](?:prime minister|premier|chancellor)'
   - 'deputy chairman of the (?:\w+ )?council of ministers'
   - 'attorney general|foreign secretary|chancellor of the exchequer|secretary$'
-  - 'secretary of (?:the )?(?:state|defense|treasury|war|navy|commerce|agriculture|interior|labor|energy|health)(?![''’])'
+  - 'secretary of (?:the )?(?:state|defense|treasury|war|navy|commerce|agriculture|interior|labor|energy|health)'
   - 'secretary of (?:transportation|housing|education)'
   - '(?:foreign|defen[cs]e|finance|interior|economics?) minister|minister (?:of|for)|commissar for'
 
 head_of_government:
-  - 'president(?!(?: \w+)?[''’]s)(?!.*\b(?:bank|company|corporation|council|assembly|senate|university|academy|commission|association|institute?|foundation|bundestag)\b)'
-  - '(?:prime minister|premier|chancellor|king|queen|emperor|shah|sultan|pope|generalissimo)(?![''’])'
+  - 'president(?!.*\b(?:bank|company|corporation|council|assembly|senate|university|academy|commission|association|institute?|foundation|bundestag)\b)'
+  - '(?:prime minister|premier|chancellor|king|queen|emperor|shah|sultan|pope|generalissimo)'
   - '(?:chief|head) of state|chairm[ae]n$|general secretary$'
   - 'chairman(?: of the|,) (?:\w+ ){0,2}(?:council of (?:ministers|people)|presidium|communist party|central committee)'
   - '(?:first|general) secretary(?: of the|,) (?:\w+ ){0,3}(?:party|central)'
