@@ -37,7 +37,6 @@ class Name:
     """A person or office that the markup picks out in a heading."""
 
     text: str
-    is_person: bool
     direction: str | None = None  # "from" or "to"
     person_id: str | None = None
 

@@ -113,7 +113,6 @@ class DocumentReader:
             header.names = [
                 Name(
                     text_of(name),
-                    name.tag != TEI + "gloss",
                     name.get("type"),
                     name.get("corresp", "").lstrip("#") or None,
                 )
