@@ -132,6 +132,16 @@ def test_a_search_its_download_and_its_sql_agree(frame, server):
     assert frame.locator(".hits .sentence").all_inner_texts() == downloaded[25:50]
 
 
+def test_the_frame_follows_airflows_theme_and_its_links_can_open_a_tab(frame):
+    for scheme, background in (("dark", "rgb(17, 21, 29)"), ("light", "rgb(245, 245, 242)")):
+        frame.page.evaluate("scheme => document.documentElement.style.colorScheme = scheme", scheme)
+        expect(frame.locator("body")).to_have_css("background-color", background)
+    with frame.page.context.expect_page() as opened:
+        frame.get_by_text("Open in a tab").click()
+    with opened.value as tab:
+        expect(tab).to_have_url(frame.url)
+
+
 def test_a_form_on_another_port_is_refused_although_it_carries_the_login(frame, server):
     class OtherSite(BaseHTTPRequestHandler):
         def do_GET(self):

@@ -25,6 +25,10 @@ class Mark(NamedTuple):
     interval: tuple[float, float] | None
     bar_height: float
 
+    @property
+    def bar_top(self) -> float:
+        return round(DOCUMENTS_BASE - self.bar_height, 1)
+
 
 class Span(NamedTuple):
     name: str

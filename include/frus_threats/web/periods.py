@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from statistics import median
 from typing import Any, Literal, get_args
 
-from frus_threats.web.rendering import day
+from frus_threats.web.rendering import counted, day, percent
 
 Grain = Literal["week", "month", "quarter", "year"]
 GRAINS = get_args(Grain)
@@ -37,6 +37,13 @@ class Period:
     @property
     def corrected(self) -> bool:
         return self.row["method"] == "corrected"
+
+    @property
+    def summary(self) -> str:
+        row = self.row
+        error = f"{percent(row['low'])} to {percent(row['high'])}" if self.corrected else "uncorrected"
+        size = f"{counted(row['sentences'], 'sentence')} in {counted(row['documents'], 'document')}"
+        return f"{self.name}: {percent(self.estimate)} ({error}) of {size}"
 
 
 def periods_of(rows: list[dict[str, Any]], grain: Grain) -> list[Period]:

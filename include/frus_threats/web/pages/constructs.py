@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from frus_threats.errors import FrusError
 from frus_threats.labels.coding import progress
 from frus_threats.labels.constructs import constructs, get_construct, save_construct
+from frus_threats.models.examples import MIN_TO_TRAIN
 from frus_threats.web.visit import Form, Visit
 
 router = APIRouter()
@@ -56,7 +57,9 @@ def _list_page(visit: Visit, draft: dict[str, str], problem: str | None = None) 
 
 def _own_page(visit: Visit, draft: dict[str, str], problem: str | None = None) -> Response:
     standing = _standing(visit, draft["name"])
-    return visit.page("construct.html", 400 if problem else 200, **standing, draft=draft, problem=problem)
+    return visit.page(
+        "construct.html", 400 if problem else 200, **standing, draft=draft, problem=problem, least=MIN_TO_TRAIN
+    )
 
 
 def _standing(visit: Visit, name: str) -> dict:

@@ -55,10 +55,10 @@ def _render(visit: Visit, template: str, collection: str, construct: str, grain:
     def rows(sql: str, *more: str) -> list[dict]:
         return visit.snapshot.rows(sql, [collection, *more])
 
+    search = visit.url("search", collection=collection, construct=construct, order="score")
+
     def evidence(period: Period) -> str:
-        dates = {"from": period.start, "to": period.last_day}
-        flagged = "on" if period.row["flagged"] else None
-        return visit.url("search", collection=collection, **dates, construct=construct, flagged=flagged, order="score")
+        return f"{search}&from={period.start}&to={period.last_day}{'&flagged=on' if period.row['flagged'] else ''}"
 
     series = rows("FROM series WHERE collection = ? AND construct = ? AND grain = ? ORDER BY period", construct, grain)
     if not series:

@@ -16,7 +16,7 @@ each("[data-copies]", "click", async (button) => {
 // Airflow's frame opens no tabs, so a link that needs one is followed from Airflow's own page.
 each("a[target=_blank]", "click", (link, click) => {
   click.preventDefault();
-  parent.document.importNode(link).click();
+  Object.assign(parent.document.importNode(link), { href: link.href }).click();
 });
 
 // Runs go through Airflow's API with the user's own login, so Airflow checks the permission and logs who asked.

@@ -1,0 +1,49 @@
+import html
+import shutil
+
+from support import ingest
+from web.routes import paths
+from web.standalone import client_for, offered
+
+from frus_threats.labels.attach import attach_labels
+from frus_threats.settings import Settings
+from frus_threats.store import Store
+
+
+def test_a_home_with_nothing_in_it_has_every_page(tmp_path):
+    client = client_for(Store(Settings.load(tmp_path / "empty")))
+    for path in paths("GET"):
+        assert client.get(path).status_code == (404 if path.startswith(("/series", "/documents")) else 200), path
+    assert "No collection is loaded" in client.get("/label").text
+
+
+def test_a_document_is_whole_with_its_footnotes_apart_and_its_address(demo_store):
+    shutil.rmtree(demo_store.home / "invented")
+    page = client_for(Store(Settings.load(demo_store.home))).get("/documents/demo1961v01/d1").text
+    body, _, notes = html.unescape(page).partition('class="footnotes"')
+    this = "volume = 'demo1961v01' AND document = 'd1'"
+    with demo_store.connect() as files:
+        sentences = files.sql(f"SELECT position, text FROM sentences WHERE {this}").fetchall()
+        footnotes = files.sql(f"SELECT text FROM paragraphs WHERE {this} AND role = 'footnote'").fetchall()
+    assert sentences and all(f'id="s{position}">{text}<' in body for position, text in sentences)
+    assert footnotes and all(text in notes and text not in body for (text,) in footnotes)
+    assert 'href="https://history.state.gov/historicaldocuments/demo1961v01/d1"' in notes
+
+
+def test_a_volume_set_aside_and_a_label_that_lost_its_sentence_are_shown(demo_store):
+    client = client_for(demo_store)
+    page = client.get("/label", params={"collection": "letters"})
+    client.post("/label", data=offered(page) | {"answer": "yes"})
+    sentence = page.text.partition('<p id="sentence">')[2].partition("</p>")[0]
+    assert "demo1961v01" not in client.get("/").text
+
+    letters = demo_store.home / "invented" / "demo1961-62v04.xml"
+    letters.write_text(letters.read_text("utf-8").replace(html.unescape(sentence), "It was reworded."), "utf-8")
+    (demo_store.home / "invented" / "demo1961v01.xml").write_text("<TEI")
+    for name in ("letters", "marenport"):
+        ingest(demo_store, name)
+    attach_labels(demo_store)
+
+    reason = demo_store.record("states/demo1961v01").info["reason"]
+    assert all(reason in html.unescape(client.get(path).text) for path in ("/", "/status"))
+    assert sentence in client.get("/agreement").text.partition('id="unattached"')[2]
