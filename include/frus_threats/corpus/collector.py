@@ -14,4 +14,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_running:
+            # Moves what was made to the oldest generation, which spares the search that would come at once.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()

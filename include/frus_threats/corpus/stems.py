@@ -22,6 +22,11 @@ _FOLD = bytes(
 
 def stem_texts(texts: Sequence[str] | pa.Array | pa.ChunkedArray, *, keep_stop_words: bool = False) -> pa.ListArray:
     """The stems of each text, in order. A word is two or more letters; "U.S." is read as "US"."""
+    return coded_stems(texts, keep_stop_words=keep_stop_words).cast(pa.list_(pa.string()))
+
+
+def coded_stems(texts: Sequence[str] | pa.Array | pa.ChunkedArray, *, keep_stop_words: bool = False) -> pa.ListArray:
+    """The same as codes into a dictionary, which is how Parquet stores them."""
     strings = texts if isinstance(texts, pa.Array | pa.ChunkedArray) else pa.array(texts, pa.string())
     strings = pa.concat_arrays([pa.array([], pa.string()), *pa.chunked_array(strings.cast(pa.string())).chunks])
     valid, offsets, data = strings.buffers()
@@ -29,9 +34,14 @@ def stem_texts(texts: Sequence[str] | pa.Array | pa.ChunkedArray, *, keep_stop_w
     tokens = pc.ascii_split_whitespace(folded)
     distinct = pc.dictionary_encode(tokens.flatten())
     stems = list(map(_stemmer(keep_stop_words), distinct.dictionary.to_numpy(zero_copy_only=False)))
-    by_token = pa.array(stems, pa.list_(pa.string())).take(distinct.indices)
-    starts = np.asarray(by_token.offsets)[np.asarray(tokens.offsets)]
-    return pa.ListArray.from_arrays(pa.array(starts, pa.int32()), by_token.flatten())
+    by_distinct = pa.array(stems, pa.list_(pa.string()))
+    coded, which = by_distinct.flatten().dictionary_encode(), np.asarray(distinct.indices)
+    # A token has any number of stems: none for a stop word, and two for "Sino–Soviet".
+    bounds = np.asarray(by_distinct.offsets)
+    counts = np.diff(bounds)[which]
+    starts = np.concatenate([[0], counts.cumsum()])
+    places = np.repeat(bounds[which] - starts[:-1], counts) + np.arange(starts[-1])
+    return pa.ListArray.from_arrays(pa.array(starts[np.asarray(tokens.offsets)], pa.int32()), coded.take(places))
 
 
 @cache

@@ -18,8 +18,8 @@ from frus_threats.corpus.headings import kind_of, without_article
 from frus_threats.corpus.persons import Directory
 from frus_threats.corpus.records import Document, Header, Volume
 from frus_threats.corpus.sentences import split_spaced
-from frus_threats.corpus.stems import stem_texts
-from frus_threats.store.parquet import schema
+from frus_threats.corpus.stems import coded_stems
+from frus_threats.store.parquet import conform, schema
 
 Row = tuple[Any, ...]
 
@@ -101,10 +101,10 @@ def _sentences(paragraphs: pa.Table, texts: list[str]) -> pa.Table:
         "position": np.arange(len(codes)) - np.searchsorted(codes, codes) + 1,
         "text": text,
         "fingerprint": list(map(fingerprint, sentences)),
-        "stems": stem_texts(text),
+        "stems": coded_stems(text),
         "in_frame": pc.and_(pc.equal(parents["role"], "body"), pa.array(counted, pa.bool_())),
     }
-    return pa.table(columns, schema=schema("sentences"))
+    return conform("sentences", pa.table(columns))
 
 
 def _table(name: str, volume: str, rows: list[Row]) -> pa.Table:

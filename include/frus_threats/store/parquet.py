@@ -19,6 +19,7 @@ ARROW_TYPES = {
     "DATE": pa.date32(),
     "TIMESTAMP": pa.timestamp("us"),
 }
+CODED_LIST = pa.list_(pa.dictionary(pa.int32(), pa.string()))
 
 
 def schema(name: str) -> pa.Schema:
@@ -35,7 +36,11 @@ def conform(name: str, rows: Any) -> pa.Table:
         return pa.Table.from_pylist(rows, declared)
     if not isinstance(rows, pa.Table):
         rows = pa.Table.from_pandas(rows, preserve_index=False)
-    return rows.select(declared.names).cast(declared) if len(rows) else declared.empty_table()
+    if not len(rows):
+        return declared.empty_table()
+    # Parquet stores the codes as they are, and gives plain strings back.
+    fields = [rows.field(field.name) if rows[field.name].type == CODED_LIST else field for field in declared]
+    return rows.select(declared.names).cast(pa.schema(fields))
 
 
 def write(name: str, rows: Any, path: Path) -> None:
@@ -46,4 +51,7 @@ def write(name: str, rows: Any, path: Path) -> None:
         for column in table.schema
         if column.name not in ("text", "fingerprint")
     ]
-    pq.write_table(table, path, compression="zstd", use_dictionary=repetitive)
+    filtered = [name for name in repetitive if name in table.column_names]
+    pq.write_table(
+        table, path, compression="zstd", use_dictionary=repetitive, write_statistics=filtered, store_schema=False
+    )
