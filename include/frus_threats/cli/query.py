@@ -41,9 +41,7 @@ def sql(args: argparse.Namespace, store: Store) -> None:
             if args.csv:
                 from frus_threats.sheets import write_csv
 
-                write_csv(
-                    sys.stdout, header, chain.from_iterable(iter(lambda: result.fetchmany(4096), []))
-                )
+                write_csv(sys.stdout, header, chain.from_iterable(iter(lambda: result.fetchmany(4096), [])))
                 return
             rows = result.fetchmany(SHOWN_ROWS + 1)
         except duckdb.Error as error:

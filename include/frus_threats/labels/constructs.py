@@ -21,6 +21,7 @@ NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
 SHEET_COLUMNS = frozenset(
     {"volume", "document", "fingerprint", "position", "text", "sentence", "label", "value", "construct", "degree"}
     | {"coder", "coder_kind", "sample", "stratum", "inclusion_probability", "draw", "order", "given_at", "notice"}
+    | {"model_id"}
 )
 MAX_CODEBOOK_CHARACTERS = 100_000
 MAX_WORDS = 100

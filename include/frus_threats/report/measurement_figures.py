@@ -1,5 +1,7 @@
 """The figures of the measurements."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -44,10 +46,10 @@ def paint_series(figure: Figure, series: pd.DataFrame, regimes: pd.DataFrame, sp
 
 def paint_exchanges(figure: Figure, letters: pd.DataFrame) -> None:
     """Two sides' letters over time, and each reply against the letter before it."""
-    grid = figure.subplot_mosaic([["issued", "pairs"], ["threat", "pairs"]], width_ratios=[1.7, 1])
+    grid: dict[str, Axes] = figure.subplot_mosaic([["issued", "pairs"], ["threat", "pairs"]], width_ratios=[1.7, 1])
     grid["issued"].sharex(grid["threat"])
     for (side, own), colour, marker in zip(letters.groupby("sender_country"), (BLUE, VERMILION), "o^", strict=False):
-        style = {"color": colour, "marker": marker, "alpha": 0.65, "linewidths": 0}
+        style: dict[str, Any] = {"color": colour, "marker": marker, "alpha": 0.65, "linewidths": 0}
         for construct in ("issued", "threat"):
             grid[construct].scatter(own["date"], own[construct], 5 + own["sentences"] / 3, **style)
         replies = own.dropna(subset="issued_before")
@@ -103,7 +105,7 @@ def _volumes(axes: Axes, spans: pd.DataFrame) -> None:
         axes.set(yticks=[], ylabel=f"{len(spans)} volumes")
 
 
-def _percent(share: float, _: int) -> str:
+def _percent(share: float, _: float) -> str:
     return f"{100 * share:g}%"
 
 

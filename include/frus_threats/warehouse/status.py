@@ -1,6 +1,8 @@
 """What is loaded, stale or set aside. Reads records only, so it is quick and never blocked."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from frus_threats.collections import known_collections
 from frus_threats.store import Record, Store, digest
@@ -53,7 +55,7 @@ def summarise(store: Store) -> Status:
     collections = []
     for name, collection in known_collections(store).items():
         members = records.get(f"collections/{name}")
-        sizes = members.info if members else {"volumes": [], "documents": 0, "sentences": 0}
+        sizes: Mapping[str, Any] = members.info if members else {"volumes": [], "documents": 0, "sentences": 0}
         missing = [each.volume for each in volumes if each.state == "missing" and collection.lists(each.volume)]
         collections.append(
             CollectionStatus(name, bool(members), sizes["volumes"], sizes["documents"], sizes["sentences"], missing)
