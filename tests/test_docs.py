@@ -1,0 +1,73 @@
+"""The manual's commands and queries, run on the demo corpus."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from frus_threats.cli import build_parser, main
+from frus_threats.collections import load_collections
+from frus_threats.settings import Settings
+from frus_threats.tables import dictionary
+from frus_threats.warehouse.database import open_read_only
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# These start Airflow, and have tests of their own. Here their options are checked.
+ONLY_PARSED = {"run", "up"}
+
+
+def blocks(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return [re.sub(r"\b(berlin|china)\b", "marenport", block) for block in found]
+
+
+def with_blocks(language):
+    return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)], ids=lambda p: p.name)
+
+
+@pytest.fixture
+def as_a_user(refreshed_store, tmp_path, monkeypatch):
+    monkeypatch.setenv("FRUS_HOME", str(refreshed_store.home))
+    monkeypatch.chdir(tmp_path)
+    Path("my-text.txt").write_text("They may seize the canal by force. The talks resume on Monday.")
+
+
+@with_blocks("sh")
+def test_commands_work(page, as_a_user):
+    for block in blocks(page, "sh"):
+        for command in re.findall(r'^frus-threats ((?:[^"\n]|"[^"]*")*)', block, re.MULTILINE):
+            arguments = shlex.split(command.partition(" > ")[0], comments=True)
+            build_parser().parse_args(arguments)
+            if ONLY_PARSED.isdisjoint(arguments):
+                assert main(arguments) == 0, command
+
+
+@with_blocks("sql")
+def test_queries_give_rows(page, demo_run):
+    with open_read_only(demo_run.home / "frus.duckdb") as database:
+        for query in blocks(page, "sql"):
+            assert database.sql(query).fetchall(), query
+
+
+@with_blocks("python")
+def test_python_runs(page, as_a_user, capsys):
+    for code in blocks(page, "python"):
+        exec(code, {})
+        assert capsys.readouterr().out or "print(" not in code
+
+
+def test_the_collections_example_loads(tmp_path, monkeypatch):
+    (tmp_path / "own.yaml").write_text(blocks(ROOT / "docs" / "operations.md", "yaml")[0])
+    monkeypatch.setenv("FRUS_COLLECTIONS", str(tmp_path / "own.yaml"))
+    assert load_collections(Settings.load())["korea"].entries[0].chapters == ("Korea",)
+
+
+def test_links_lead_somewhere():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
+    assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_data_dictionary_is_current():
+    assert (ROOT / "docs" / "data-dictionary.md").read_text() == dictionary.render(), "Run `make docs`."
