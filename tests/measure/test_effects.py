@@ -50,6 +50,24 @@ def test_the_corrected_seniority_effect_covers_the_truth_though_the_classifier_f
     assert 0.9 <= np.mean(covered["corrected"]) < 1 and np.mean(covered["uncorrected"]) < 0.05
 
 
+def test_a_thinly_sampled_part_does_not_cost_the_rest_its_corrected_effect():
+    rng = np.random.default_rng(0)
+    names = pd.DataFrame({"volume": "v", "document": np.arange(400)})
+    documents = names.assign(
+        kind="letter", date=pd.Timestamp("1961"), senior=names.document % 2 == 0, sentences=30, expected=3.0
+    )
+    labels = names.iloc[rng.integers(200, size=600)].assign(
+        value=rng.random(600) < 0.1, prediction=0.1, inclusion_probability=0.1
+    )
+
+    def corrected(elsewhere):
+        chances = np.where(names.document < 200, 0.1, elsewhere)
+        audit = Audit(names.assign(inclusion_probability=chances, predicted=3.0), labels)
+        return [row for row in seniority_effects(documents, audit) if row["method"] == "corrected"]
+
+    assert corrected(0.002) == corrected(np.nan) != []
+
+
 def exchange(letters, shares=()):
     """Measures invented letters, each a day's number, a kind, and who wrote to whom. Returns both tables."""
     tables = {"collections": [], "documents": [], "correspondents": [], "document_scores": []}

@@ -12,6 +12,9 @@ from frus_threats.labels.journal import Journal, SentenceKey
 
 # A draw that is mostly blank was picked over, not worked through, and is no random sample.
 MIN_ANSWERED_SHARE = 0.5
+# Estimates leave out documents that were sampled more thinly. One answer in the Random queue gives every sentence a
+# chance, and would otherwise outweigh all other labels together.
+MIN_INCLUSION = 0.001
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.labels.training import coverage, labelled_sentences
 from frus_threats.measure.cross_fit import CrossFit, document_folds
 from frus_threats.measure.parts import Part
@@ -41,6 +42,7 @@ def read_audit(store: Store, part: Part, construct: str) -> Audit:
 def refresh(store: Store, part: Part) -> bool:
     labels = labelled_sentences(store, part.subject)
     framed = coverage(store, part.subject)[[*DOCUMENT, "inclusion_probability"]]
+    framed = framed[framed["inclusion_probability"] >= MIN_INCLUSION]
     memos = store.read(part.records[0], "memo_labels").to_pandas()
     loaded = {record.volume: record for record in part.records if record.volume}
     info = {
@@ -61,6 +63,7 @@ def refresh(store: Store, part: Part) -> bool:
         model = CrossFit.fit(matrix, values, folds, random)
         drawn["prediction"] = model.predict(matrix[random], folds[random])
         documents = pd.concat(_predict(store, record, model) for record in texts).merge(framed, "left", DOCUMENT)
+    drawn = drawn[drawn["inclusion_probability"] >= MIN_INCLUSION]
     audit = Audit(_typed(documents, DOCUMENT_TYPES), _typed(drawn, LABEL_TYPES))
     files = {f"{name}.parquet": rows.to_parquet(index=False) for name, rows in audit._asdict().items()}
     store.put(part.name, part.key, files=files, info={**info, "measured_from": made_from})

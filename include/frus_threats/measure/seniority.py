@@ -1,6 +1,7 @@
 """The paper's conjecture: is there more talk of threats among senior officials?"""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -34,36 +35,43 @@ def refresh(store: Store, part: Part) -> bool:
 
 
 def seniority_effects(documents: pd.DataFrame, audit: Audit) -> Iterator[dict[str, Any]]:
-    yield from _effects("uncorrected", documents.assign(total=documents["expected"]))
+    uncorrected = documents.assign(total=documents["expected"])
     # Design-based supervised learning (Egami and others 2023): each document's predicted count, plus its labelled
     # sentences' errors over their chance of being drawn. A classifier that errs more on seniors cannot bias that.
     labels = audit.labels
     errors = labels.assign(error=(labels["value"] - labels["prediction"]) / labels["inclusion_probability"])
     by_document = errors.groupby(DOCUMENT, as_index=False)[["error", "value"]].sum()
     framed = documents.merge(audit.documents.dropna()).merge(by_document, "left").fillna({"error": 0, "value": 0})
-    yield from _effects("corrected", framed.assign(total=framed["predicted"] + framed["error"]))
+    framed["total"] = framed["predicted"] + framed["error"]
+    # The widest frame that has enough labels, so that a thinly sampled part does not cost the rest its correction.
+    chances = framed["inclusion_probability"]
+    frames = [framed[chances >= least] for least in sorted(chances.unique())]
+    for method, choices in (("uncorrected", [uncorrected]), ("corrected", frames)):
+        for adjusted in (False, True):
+            yield from islice(filter(None, (_effect(method, adjusted, each) for each in choices)), 1)
 
 
-def _effects(method: str, documents: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    cells = documents.groupby(["kind", documents["date"].dt.year], dropna=False).ngroup()
-    for adjusted, cell in ((False, cells * 0), (True, cells)):
-        compared = documents[documents["senior"].groupby(cell).transform("nunique") == 2]
-        senior, other = sides = [compared[compared["senior"] == side] for side in (True, False)]
-        if min(map(len, sides)) < MIN_DOCUMENTS or (method == "corrected" and not _enough_labels(sides)):
-            continue
-        total, sentences, is_senior = compared[["total", "sentences", "senior"]].to_numpy(float).T
-        if effect := slope(total / sentences, is_senior, sentences, cell[compared.index].to_numpy()):
-            yield {
-                "method": method,
-                "adjusted": adjusted,
-                "documents": len(compared),
-                "senior_documents": len(senior),
-                "senior_share": senior["total"].sum() / senior["sentences"].sum(),
-                "other_share": other["total"].sum() / other["sentences"].sum(),
-                "effect": effect.value,
-                "low": effect.low,
-                "high": effect.high,
-            }
+def _effect(method: str, adjusted: bool, documents: pd.DataFrame) -> dict[str, Any] | None:
+    cell = documents.groupby(["kind", documents["date"].dt.year], dropna=False).ngroup() * adjusted
+    compared = documents[documents["senior"].groupby(cell).transform("nunique") == 2]
+    senior, other = sides = [compared[compared["senior"] == side] for side in (True, False)]
+    if min(map(len, sides)) < MIN_DOCUMENTS or (method == "corrected" and not _enough_labels(sides)):
+        return None
+    total, sentences, is_senior = compared[["total", "sentences", "senior"]].to_numpy(float).T
+    effect = slope(total / sentences, is_senior, sentences, cell[compared.index].to_numpy())
+    if effect is None:
+        return None
+    return {
+        "method": method,
+        "adjusted": adjusted,
+        "documents": len(compared),
+        "senior_documents": len(senior),
+        "senior_share": senior["total"].sum() / senior["sentences"].sum(),
+        "other_share": other["total"].sum() / other["sentences"].sum(),
+        "effect": effect.value,
+        "low": effect.low,
+        "high": effect.high,
+    }
 
 
 def _enough_labels(sides: list[pd.DataFrame]) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.models import registry
 from frus_threats.models.calibration import calibration_error
@@ -73,10 +74,14 @@ def _measured(
     labels: pd.DataFrame, models: dict[str, Prediction], kind: str, weighted: bool
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each model's metrics on all the labels, and on each stratum's."""
-    strata = [] if weighted else sorted(labels.stratum.dropna().unique())
-    parts = {stratum: (labels.stratum == stratum).to_numpy(bool) for stratum in strata}
-    for collection, rows in {**parts, "all": np.ones(len(labels), bool)}.items():
-        part = labels[rows]
+    if weighted:
+        parts = {"all": (labels.inclusion_probability >= MIN_INCLUSION).to_numpy(bool)}
+    else:
+        parts = {name: (labels.stratum == name).to_numpy(bool) for name in sorted(labels.stratum.dropna().unique())}
+        parts["all"] = np.ones(len(labels), bool)
+    for collection, rows in parts.items():
+        if (part := labels[rows]).empty:
+            continue
         weights = 1 / part.inclusion_probability if weighted else None
         bootstrap = Bootstrap(part.value, document_ids(part), weights)
         for name, (predicted, score) in models.items():
