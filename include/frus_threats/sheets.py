@@ -16,7 +16,8 @@ HEADER_WITHIN_ROWS = 50
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # First a separator that no text holds, so that a sheet of one column keeps the commas in its sentences.
 SEPARATORS = ("\x1f", "\t", ",", ";", "|")
-_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+# A signed number is no formula.
+_FORMULA = re.compile(r"'*(?![+-]\d+([.,]\d+)?([eE][+-]?\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 _Line = tuple[int, list[str]]
 

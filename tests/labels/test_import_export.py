@@ -122,6 +122,16 @@ def test_an_old_sheet_does_not_undo_a_correction_but_an_edited_one_corrects(stor
     assert query(OWN) == [(text, 1, True)]
 
 
+def test_an_older_sheet_or_an_export_does_not_undo_a_correction(store, take, query, sentences):
+    key, text = sentences[0]
+    answer(store, "ann", "threat", key, 1, "reading")
+    take(["text", "label"], [(text, 0)])
+    assert "Rows 2 were left out: they give a label that their coder has corrected" in take(
+        ["text", "label"], [(text, 1)]
+    )
+    assert query(OWN) == [(text, 0, True)]
+
+
 @pytest.mark.parametrize("ending", ["tsv", "xlsx"])
 def test_an_export_comes_back_whole(store, command, take, work, tmp_path, ending):
     work("random", [1, 0], construct="threat", coder="=bob")

@@ -64,9 +64,9 @@ def test_what_is_written_is_read_back(tmp_path_factory, texts, ending):
 
 
 def test_formulas_stay_text(tmp_path):
-    texts = ["=1+1", "+1", "-1", "@A1", "{=A1}"]
+    texts = ["=1+1", "+A1", "-1+A1", "@A1", "-7.5", "{=A1}"]
     write_sheet(tmp_path / "sheet.csv", ["text"], zip(texts))
-    assert (tmp_path / "sheet.csv").read_text().split()[1:5] == ["'=1+1", "'+1", "'-1", "'@A1"]
+    assert (tmp_path / "sheet.csv").read_text().split()[1:6] == ["'=1+1", "'+A1", "'-1+A1", "'@A1", "-7.5"]
     write_sheet(tmp_path / "sheet.xlsx", ["text"], zip(texts))
     cells = load_workbook(tmp_path / "sheet.xlsx").active["A"][1:]
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in texts]

@@ -23,16 +23,19 @@ def import_labels(
     construct = construct and get_construct(store, plain_name(construct)).name
     rows, undecided = read_answers(store, path, construct, coder, coder_kind)
     with open_journal(store, write=True) as journal:
-        new = _new(journal, _with_true_draws(journal, _at_home(journal, rows)))
+        answers = _with_true_draws(journal, _at_home(journal, rows))
+        new, outdated = _new(journal, answers)
         add_answers(journal, new)
+    numbers = dict(zip(answers, rows.values(), strict=True))
+    left_out = [*_outdated([numbers[each] for each in outdated]), *_undecided(undecided)]
     if not new:
-        return "\n".join([f"unchanged: {path} holds no new label", *_undecided(undecided)])
+        return "\n".join([f"unchanged: {path} holds no new label", *left_out])
     find_homes(store)
     with open_journal(store) as journal:
         rows = dict(zip(_at_home(journal, rows), rows.values(), strict=True))
         new = _at_home(journal, new)
         random = {(frame.construct, *key) for frame in drawn_frames(journal) for key in frame.sample}
-    return "\n".join([*_counts(new, random), *_unattached(store, rows), *_undecided(undecided)])
+    return "\n".join([*_counts(new, random), *_unattached(store, rows), *left_out])
 
 
 def _at_home(journal: Journal, answers: Iterable[Answer]) -> list[Answer]:
@@ -50,21 +53,40 @@ def _with_true_draws(journal: Journal, answers: list[Answer]) -> list[Answer]:
     ]
 
 
-def _new(journal: Journal, answers: list[Answer]) -> list[Answer]:
-    """A row that says what it said at its last import is not new, so an old sheet cannot undo a later correction."""
-    current, imported, through_draw = {}, {}, set()
+def _new(journal: Journal, answers: list[Answer]) -> tuple[list[Answer], list[Answer]]:
+    """The rows to add, and those that would undo a later correction.
+
+    Such a row says what it said at its last import, or is in a sheet that says only what was said before.
+    """
+    current, imported, ever, through_draw = {}, {}, set(), set()
     for row in journal.execute(f"SELECT {', '.join(Answer._fields)} FROM standing WHERE value NOT NULL ORDER BY id"):
         known = Answer(*row)
-        current[identity(known)] = known.value, known.coder_kind
+        current[identity(known)] = _claim(known)
+        ever.add(_claim(known))
         through_draw.add((identity(known), known.draw))
         if known.queue == "imported":
-            imported[identity(known)] = known.value, known.coder_kind
-    return [
-        each
-        for each in answers
-        if (each.value, each.coder_kind) not in (current.get(identity(each)), imported.get(identity(each)))
-        or (each.draw and (identity(each), each.draw) not in through_draw)
-    ]
+            imported[identity(known)] = _claim(known)
+    old = ever if ever.issuperset(map(_claim, answers)) else set(imported.values())
+    new: list[Answer] = []
+    outdated: list[Answer] = []
+    for each in answers:
+        if each.draw and (identity(each), each.draw) not in through_draw:
+            new.append(each)
+        elif _claim(each) != current.get(identity(each)):
+            (outdated if _claim(each) in old else new).append(each)
+    return new, outdated
+
+
+def _claim(answer: Answer) -> tuple[object, ...]:
+    return identity(answer), answer.value, answer.coder_kind
+
+
+def _outdated(numbers: list[int]) -> list[str]:
+    message = (
+        f"Rows {_listed(numbers)} were left out: they give a label that their coder has corrected since. "
+        "To change it back, use Correct in the workbench."
+    )
+    return [message] if numbers else []
 
 
 def _counts(new: list[Answer], random: set[tuple[str, str, str, str]]) -> list[str]:

@@ -1,6 +1,5 @@
 """Finding a label's sentence in the text that is loaded now."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -8,15 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frus_threats.labels.journal import open_journal
+from frus_threats.sources.base import is_safe_id
 from frus_threats.store import Record, Store, digest
 
 GIVEN_KEY = ["volume", "given_document", "fingerprint"]
-# What a label may give as a volume or document.
-ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 
 
 def corpus_record(store: Store, volume: str) -> Record | None:
-    return store.record(f"corpus/{volume}") if ID.fullmatch(volume) else None
+    return store.record(f"corpus/{volume}") if is_safe_id(volume) else None
 
 
 def corpus_records(store: Store, volumes: Iterable[str] | None = None) -> dict[str, Record]:

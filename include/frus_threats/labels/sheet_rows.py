@@ -10,8 +10,9 @@ from frus_threats.labels.coding import check_coder
 from frus_threats.labels.constructs import construct_names, plain_name
 from frus_threats.labels.defaults import DEFAULT_CODER, default_labels
 from frus_threats.labels.journal import KEY, Answer
-from frus_threats.labels.places import ID, corpus_records, printed_twice
+from frus_threats.labels.places import corpus_records, printed_twice
 from frus_threats.sheets import read_sheet
+from frus_threats.sources.base import is_safe_id
 from frus_threats.store import Store
 
 WORDS = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
@@ -115,7 +116,7 @@ class _RowReader:
         volume, document = cells.get("volume"), cells.get("document")
         if not volume or not document:
             return None, None
-        if not ID.fullmatch(volume) or not ID.fullmatch(document):
+        if not is_safe_id(volume) or not is_safe_id(document):
             raise FrusError(f"{volume[:80]!r} and {document[:80]!r} are not ids such as frus1961-63v15 and d52.")
         return self.volumes.get(volume.lower(), volume), re.sub(r"^D?(?=\d)", "d", document)
 
