@@ -38,3 +38,11 @@ def test_the_last_good_rows_stay(settings_for, server, source):
 
     server.pages |= {TREE: tree({"volumes/other.xml": "1"}), FEED: feed({"other": "2026"})}
     assert ingest() == ("withdrawn", 6)
+
+
+def test_the_site_replaces_tei_only_when_forced(settings_for, server):
+    from_tei, from_site = (Store(settings_for(source)) for source in ("github", "site"))
+    ingest_batch(from_tei, *plan_ingest(from_tei, COLLECTION))
+    assert plan_ingest(from_site, COLLECTION) == []
+    ingest_batch(from_site, *plan_ingest(from_site, COLLECTION, [VOLUME]))
+    assert from_site.record(f"raw/{VOLUME}").info["format"] == "html"

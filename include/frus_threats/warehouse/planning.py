@@ -43,10 +43,20 @@ def plan_ingest(store: Store, collection: Collection, force: Sequence[str] = ())
         state = states[volume].key if volume in states else UNSETTLED
         return Job(volume=volume, version=version, forced=volume in force, planned_from=state)
 
+    def is_due(volume: str, version: str) -> bool:
+        if volume not in states:
+            return True
+        # The site takes hours to give less than the TEI did.
+        if source.format == "html" and states[volume].info["state"] == "loaded":
+            raw = store.record(f"raw/{volume}")
+            if raw and raw.info["format"] == "tei":
+                return False
+        return states[volume].key != settled_key(version)
+
     jobs = [
         job(volume, version)
         for volume, version in sorted(versions.items())
-        if volume in force or volume not in states or states[volume].key != settled_key(version)
+        if volume in force or is_due(volume, version)
     ]
     unchanged = len(versions) - len(jobs)
     for volume in absent:
