@@ -4,29 +4,19 @@ from typing import Any
 
 from airflow.sdk import AssetOrTimeSchedule, CronTriggerTimetable, Param, chain, task
 
-from frus_threats.collections import Collection, Entry
-from frus_threats.orchestration import tasks
+from frus_threats.orchestration import tasks, upkeep
 from frus_threats.orchestration.tasks import LONG, publish, read_volumes, report, score_and_measure, step
 from frus_threats.store import Store
-from frus_threats.warehouse.states import fail_if_set_aside, volume_states
 
 
 @task(doc_md="Batch the labelled volumes that are new or changed. They join no collection by this.")
 def plan_labelled() -> list[Any]:
-    from frus_threats.labels.defaults import labelled_volumes
-    from frus_threats.warehouse.planning import plan_ingest
-
-    store = Store()
-    return plan_ingest(store, Collection("labelled volumes", tuple(map(Entry, labelled_volumes(store)))))
+    return upkeep.plan_labelled(Store())
 
 
 @task(doc_md="Fail if a labelled volume was set aside.", retries=0)
 def confirm_labelled() -> None:
-    from frus_threats.labels.defaults import labelled_volumes
-
-    store = Store()
-    labelled = set(labelled_volumes(store))
-    fail_if_set_aside(state for volume, state in volume_states(store).items() if volume in labelled)
+    upkeep.confirm_labelled(Store())
 
 
 with tasks.frus_dag(

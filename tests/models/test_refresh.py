@@ -6,6 +6,7 @@ import pytest
 from support import ingest
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.attach import attach_labels
 from frus_threats.labels.coding import answer
 from frus_threats.labels.constructs import save_construct
 from frus_threats.labels.journal import SentenceKey
@@ -13,6 +14,7 @@ from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps
 from frus_threats.models.examples import Examples
 from frus_threats.models.scorer import Scorer
+from frus_threats.orchestration import upkeep
 
 
 def sealed(labels):
@@ -102,6 +104,15 @@ def test_scores_switch_all_at_once_and_roll_back(home):
     assert home.query("FROM model_in_use").pinned[0]
     with pytest.raises(FrusError, match=old):
         steps.pin(store, "../no-such-model")
+
+
+def test_a_volume_that_scoring_missed_does_not_hold_a_model_back(home):
+    home.drop_a_few_labels()
+    attach_labels(home.store)
+    steps.refresh_linear(home.store)
+    steps.score_volumes(home.store, steps.volumes_to_score(home.store)[1:])
+    assert "is now in use" in upkeep.serve(home.store)
+    assert home.served() == [home.store.record(registry.CHOSEN).key]
 
 
 def test_pruning_keeps_the_history_and_the_last_models(home, monkeypatch):

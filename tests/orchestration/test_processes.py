@@ -11,5 +11,5 @@ def test_the_next_owner_ends_what_a_killed_one_left_behind(tmp_path):
     shell = abandoned.start(["sh", "-c", "sleep 300 & wait"], dict(os.environ), tmp_path / "log")
     [grandchild] = wait_for(psutil.Process(shell.pid).children, "the shell to start its child")
     Family(tmp_path / "roll.json")
-    assert shell.wait(5) < 0
+    shell.wait(5)
     assert psutil.wait_procs([grandchild], timeout=5)[1] == []

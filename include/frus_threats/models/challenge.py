@@ -43,7 +43,7 @@ def challenge(store: Store, plans: Sequence[tuple[Examples, Record | None]]) -> 
 
     for examples, encoder in plans:
         encoder_id = encoder.key if encoder else None
-        classifier_id = digest(examples.construct, examples.key, encoder_id, registry.CLASSIFIER_VERSION)
+        classifier_id = digest(examples.construct, examples.key, encoder_id, registry.classifier_version())
         rival = standing.get(examples.construct)
         if rival and (rival.classifier_id == classifier_id or (classifier_id, rival.classifier_id) in refused):
             continue

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from frus_threats.errors import FrusError
-from frus_threats.store import Record, Store
+from frus_threats.store import Record, Store, code_version, digest
 
 if TYPE_CHECKING:
     from frus_threats.models.classifier import Classifier
@@ -24,6 +24,11 @@ CLASSIFIER_FILE = "classifier.npz"
 CLASSIFIER_VERSION = 1
 # How many of the models that were last in use can be rolled back to, the present one included.
 KEPT_MODELS = 4
+
+
+def classifier_version() -> str:
+    """Stored weights mean nothing once words are stemmed or hashed in another way."""
+    return digest(CLASSIFIER_VERSION, code_version("models/linear.py", "corpus/stems.py", "corpus/porter.py"))
 
 
 def now() -> datetime:

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 def volumes_to_score(store: Store) -> list[str]:
     """The volumes whose present text the chosen model has not scored."""
     chosen = store.record(registry.CHOSEN)
-    return list(_unscored(store, chosen.key)) if chosen else []
+    return list(unscored(store, chosen.key)) if chosen else []
 
 
 def score_volumes(store: Store, volumes: Sequence[str]) -> str:
     chosen = store.record(registry.CHOSEN)
-    unscored = _unscored(store, chosen.key) if chosen else {}
-    wanted = {volume: unscored[volume] for volume in volumes if volume in unscored}
+    waiting = unscored(store, chosen.key) if chosen else {}
+    wanted = {volume: waiting[volume] for volume in volumes if volume in waiting}
     if chosen is None or not wanted:
         return "unchanged: nothing to score"
     from frus_threats.models.scorer import Scorer
@@ -37,13 +37,13 @@ def switch(store: Store) -> str:
             return "skipped: there is no model yet"
         if in_use and (in_use.key, in_use.info["pinned"]) == (chosen.key, chosen.info["pinned"]):
             return f"unchanged: {chosen.key} is in use"
-        if waiting := _unscored(store, chosen.key):
+        if waiting := unscored(store, chosen.key):
             return f"skipped: {chosen.key} has yet to score {len(waiting)} volume(s)"
         registry.put_in_use(store, chosen)
         return f"{chosen.key} is now in use"
 
 
-def _unscored(store: Store, model_id: str) -> dict[str, Record]:
+def unscored(store: Store, model_id: str) -> dict[str, Record]:
     scored = {record.key for record in store.records(f"scores/{model_id}").values()}
     corpus = {name.removeprefix("corpus/"): record for name, record in store.records("corpus").items()}
     return {volume: record for volume, record in corpus.items() if _key(model_id, record) not in scored}

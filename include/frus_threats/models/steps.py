@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from frus_threats.models import registry
 from frus_threats.models.encoder.recipe import HubUnreachableError, Recipe
 from frus_threats.models.registry import pin, prune_models
-from frus_threats.models.scoring import score_volumes, switch, volumes_to_score
+from frus_threats.models.scoring import score_volumes, switch, unscored, volumes_to_score
 from frus_threats.store import Record, Store, code_version, digest
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ def serve(store: Store) -> str:
     in_use, labels, measured = (store.record(name) for name in (registry.IN_USE, "labels", "sealed"))
     if in_use is None or labels is None:
         return outcome
-    scores = [record.key for record in store.records(f"scores/{in_use.key}").values()]
-    key = digest(in_use.key, labels.key, scores, code_version("models/sealed.py"))
+    key = digest(in_use.key, labels.key, sorted(unscored(store, in_use.key)), code_version("models/sealed.py"))
     if measured and measured.key == key:
         return outcome
     from frus_threats.models.sealed import measure_on_sealed
@@ -103,7 +102,7 @@ def _if_changed(store: Store, step: str, recipe_key: str | None, refresh: Callab
 
     def key() -> str:
         chosen = store.record(registry.CHOSEN)
-        return digest(labels.key, chosen and chosen.key, recipe_key, registry.CLASSIFIER_VERSION)
+        return digest(labels.key, chosen and chosen.key, recipe_key, registry.classifier_version())
 
     if store.is_current(f"refreshed/{step}", key()):
         return "unchanged: no label or recipe has changed"

@@ -116,7 +116,7 @@ def score_and_measure(group: str) -> TaskGroup:
     with TaskGroup(group) as tasks:
         chain(
             score.expand(volumes=plan_scoring()),
-            step("serve", "models.steps:serve", "Show a new model's scores once every volume has them."),
+            step("serve", "orchestration.upkeep:serve", "Switch to the new model's scores.", execution_timeout=LONG),
             step("measure", "measure.refresh:refresh_measures", "Series, regimes, rankings and effects."),
         )
     return tasks
