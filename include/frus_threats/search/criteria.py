@@ -76,7 +76,7 @@ class Criteria:
             conditions.append(f"c.probability >= {self.min_score}::FLOAT")
         return (
             "SELECT volume, document, position, d.date, d.kind, d.sender, d.recipient, d.title,\n"
-            "       s.text, c.probability, c.predicted, d.url\n"
+            "       s.text, c.probability, c.predicted, c.model_id, d.url\n"
             "FROM sentences s\n"
             "JOIN documents d USING (volume, document)\n"
             f"LEFT JOIN (FROM scores WHERE construct = {literal(self.construct)}) c USING (volume, document, position)"

@@ -14,7 +14,7 @@ from frus_threats.store.snapshot import Snapshot
 
 COLUMNS = (
     *("volume", "document", "position", "date", "kind", "sender", "recipient", "title"),
-    *("text", "probability", "predicted", "url"),
+    *("text", "probability", "predicted", "model_id", "url"),
 )
 # A hit's place in the order is (score, at). `at` is its document's rank above its row, and so also names the sentence.
 HIT = np.dtype([("score", np.float32), ("at", np.int64)])
@@ -87,7 +87,7 @@ def _first(hits: np.ndarray, count: int, order: str) -> np.ndarray:
 
 def _describe(snapshot: Snapshot, criteria: Criteria, documents: pa.Table, rows: np.ndarray) -> pa.Table:
     """Adds each sentence's own columns to those of its document."""
-    pieces = []
+    pieces, model_id = [], next(iter(snapshot.column("SELECT model_id FROM model_in_use")), None)
     for volume, places in _by_volume(documents["volume"]):
         index, wanted = _index(snapshot, volume), rows[places]
         probability, predicted = (part[wanted] for part in _scores(snapshot, volume, index, criteria))
@@ -97,6 +97,7 @@ def _describe(snapshot: Snapshot, criteria: Criteria, documents: pa.Table, rows:
             "text": index.texts(wanted),
             "probability": pa.array(probability, mask=probability == UNSCORED),
             "predicted": pa.array(predicted, mask=probability == UNSCORED),
+            "model_id": pa.array([model_id] * len(wanted), pa.string(), mask=probability == UNSCORED),
         }
         pieces.append(pa.table(own))
     if not pieces:

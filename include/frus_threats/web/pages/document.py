@@ -19,9 +19,10 @@ def document_page(visit: Visit, volume: str, document: str, construct: str = "th
     visit.construct(construct)
     snapshot = visit.snapshot
     heading = heading_of(snapshot, volume, document)
+    columns = ("position", "construct", "model_id", "probability", "predicted")
     scores = {
         row["position"]: row
-        for row in rows_of(snapshot, "scores", volume, document, "position", "construct", "probability", "predicted")
+        for row in rows_of(snapshot, "scores", volume, document, *columns)
         if row["construct"] == construct
     }
     sentences = defaultdict(list)
@@ -43,6 +44,7 @@ def document_page(visit: Visit, volume: str, document: str, construct: str = "th
         footnotes=footnotes,
         attachments={row["attachment"]: row for row in rows_of(snapshot, "attachments", volume, document)},
         scored=len(scores),
+        model_id=next((score["model_id"] for score in scores.values()), None),
         flagged=sum(score["predicted"] for score in scores.values()),
         citation=_citation(heading, visit.store.settings.demo),
         neighbours=neighbours,
