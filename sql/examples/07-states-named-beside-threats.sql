@@ -1,8 +1,7 @@
 -- Which states and blocs are named in the sentences that show a threat?
 -- A mention does not show who is feared: the victim is named too.
-SELECT actor, count(*) AS sentences, count(*) FILTER (predicted) AS flagged, avg(probability) AS share, model_id
-FROM mentions
-JOIN scores USING (volume, document, position)
+SELECT actor, sum(sentences) AS sentences, sum(flagged) AS flagged, sum(expected) / sum(sentences) AS share, model_id
+FROM mention_scores
 WHERE construct = 'threat'
 GROUP BY actor, model_id
 ORDER BY flagged DESC, actor

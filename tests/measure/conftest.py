@@ -23,8 +23,8 @@ def measured(ingested_demo_home, tmp_path_factory):
     steps.refresh_linear(store)
     steps.score_volumes(store, steps.volumes_to_score(store))
     steps.serve(store)
-    refresh_measures(store)
     refresh_mentions(store)
+    refresh_measures(store)
     publish(store)
     return store
 

@@ -42,6 +42,14 @@ def test_series_count_the_dated_sentences_in_the_frame_and_leave_gaps(measured):
         assert [row[-1] for row in rows] == pytest.approx([row[-1] for row in expected], abs=1e-6)
 
 
+def test_mention_scores_are_those_of_the_sentences_that_mention_an_actor(measured):
+    counted = """SELECT actor, construct, count(*), count(*) FILTER (predicted)
+        FROM mentions JOIN sentences USING (volume, document, position) JOIN scores USING (volume, document, position)
+        WHERE in_frame GROUP BY ALL ORDER BY ALL"""
+    pooled = "SELECT actor, construct, sum(sentences), sum(flagged) FROM mention_scores GROUP BY ALL ORDER BY ALL"
+    assert query(measured, pooled) == query(measured, counted) != []
+
+
 def test_corrections_use_the_random_labels_alone(measured):
     drawn = "SELECT count(*), sum(value) FROM labels JOIN collections USING (volume, document) WHERE sample = 'random'"
     assert query(measured, "SELECT sum(labels), sum(positives) FROM series WHERE grain = 'year'") == query(

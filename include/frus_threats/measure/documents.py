@@ -32,12 +32,17 @@ SCORED = """
 
 
 def refresh(store: Store, part: Part) -> bool:
+    return pool_volume(store, part, "document_scores", POOL)
+
+
+def pool_volume(store: Store, part: Part, table: str, query: str) -> bool:
+    """The rows are live for as long as all that they were pooled from is."""
     with store.connect(part.records) as files:
-        rows = files.sql(POOL).to_arrow_table()
+        rows = files.sql(query).to_arrow_table()
     requires = {
         name: key for record in part.records for name, key in {**record.requires, record.name: record.key}.items()
     }
-    store.put(part.name, part.key, {"document_scores": rows}, volume=part.subject, requires=requires)
+    store.put(part.name, part.key, {table: rows}, volume=part.subject, requires=requires)
     return True
 
 

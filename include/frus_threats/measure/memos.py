@@ -10,14 +10,13 @@ from scipy.special import logit
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import KFold, cross_val_predict
 
 from frus_threats.labels.defaults import default_memos
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.measure.audit import DOCUMENT, read_audit
 from frus_threats.measure.parts import Part
-from frus_threats.models.metrics import Bootstrap, Prediction, add_results, result_rows
+from frus_threats.models.metrics import Bootstrap, Prediction, add_results, best_f1_threshold, result_rows
 from frus_threats.models.paper.trials import Split
 from frus_threats.store import Store
 
@@ -85,10 +84,8 @@ def _cross_validate(features: list[Any], truth: np.ndarray, splits: list[Split])
     for matrix, (train, test) in zip(features, splits, strict=True):
         model = LogisticRegression(C=10, solver="liblinear", random_state=0)
         inner = cross_val_predict(model, matrix[train], truth[train], cv=FOLDS, method="decision_function")
-        precision, recall, thresholds = precision_recall_curve(truth[train], inner)
-        threshold = thresholds[np.argmax((precision * recall / (precision + recall + 1e-12))[:-1])]
         score[test] = model.fit(matrix[train], truth[train]).decision_function(matrix[test])
-        predicted[test] = score[test] >= threshold
+        predicted[test] = score[test] > best_f1_threshold(truth[train], inner)
     return Prediction(predicted, score)
 
 

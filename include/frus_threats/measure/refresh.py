@@ -10,6 +10,7 @@ from frus_threats.store import Record, Store, code_version, digest
 # Each part's module, with the other code that its numbers depend on.
 CODE = {
     "documents": (),
+    "mentions": (),
     "audit": ("measure/cross_fit.py", "models/linear.py", "corpus/stems.py", "measure/rates.py"),
     "series": ("measure/rates.py",),
     "regimes": ("measure/hmm.py",),
@@ -56,6 +57,7 @@ def _content(record: Record) -> tuple[str, str]:
 def _from_scores_and_labels(inputs: Inputs) -> Iterator[Part]:
     for volume in inputs.volumes_with("scores"):
         yield Part("documents", volume, inputs.of([volume], "scores", "sentences"))
+        yield Part("mentions", volume, inputs.of([volume], "scores", "sentences", "mentions"))
     texts = inputs.of(inputs.volumes_with("sentences"), "sentences")
     for labels in inputs.named("labels"):
         for construct in labels.info["constructs"]:

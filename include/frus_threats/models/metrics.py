@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.metrics import precision_recall_curve
 
 from frus_threats.store import Record, Store
 
@@ -94,6 +95,16 @@ class Bootstrap:
         """The weight of the sentences in each cell, in each resample."""
         by_document = sparse.csr_array((self._weights, (cell, self._documents)), shape=(cells, len(self._times)))
         return by_document @ self._times
+
+
+def best_f1_threshold(truth: np.ndarray, score: np.ndarray) -> float:
+    """The score above which saying yes gives the highest F1."""
+    if not truth.any():
+        return 0.0
+    precision, recall, thresholds = precision_recall_curve(truth, score)
+    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)
+    # scikit-learn says yes at a threshold, and we say yes above one.
+    return thresholds[np.argmax(f1[:-1])] - 1e-6
 
 
 def result_rows(metrics: Mapping[str, float | Estimate], **columns: Any) -> list[dict[str, Any]]:

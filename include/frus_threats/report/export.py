@@ -18,9 +18,8 @@ from frus_threats.settings import DEMO_NOTICE, INCLUDE
 from frus_threats.store import Record, Store, code_version, digest
 from frus_threats.store.files import flush, put_in_place
 from frus_threats.tables import TABLES, dictionary
+from frus_threats.tables.operations import LOGS
 
-# These say how the pipeline ran, and may name folders of this machine.
-LOGS = ("refreshes", "checks", "volume_states")
 README = """\
 # Threat in the Foreign Relations of the United States: release {release}
 
@@ -83,7 +82,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
             version=manifest["code"]["version"],
             model=manifest["model_id"] or "none",
             day=manifest["exported_at"][:10],
-            logs=", ".join(LOGS),
+            logs=", ".join(sorted(LOGS)),
         ),
     }
     (folder / "codebooks").mkdir()
@@ -95,7 +94,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
 
 
 def _provenance(files: DuckDBPyConnection, records: list[Record]) -> dict[str, Any]:
-    exported = [record for record in records if record.tables.keys() - set(LOGS)]
+    exported = [record for record in records if record.tables.keys() - LOGS]
     labels = """
         SELECT construct, count(*) AS labels, sha256(string_agg(label, chr(10) ORDER BY label)) AS sha256
         FROM (SELECT construct, concat_ws(',', volume, given_document, fingerprint, coder, value, sample) AS label

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -77,13 +78,15 @@ def _write_stata(stored: Path, table: Table, folder: Path) -> None:
     _write_dta(pa.concat_tables(waiting), table, folder / f"{name}.dta")
 
 
+# The writer goes through text row by row, which is slower with Arrow-backed strings.
+@pd.option_context("mode.string_storage", "python")
 def _write_dta(rows: pa.Table, table: Table, path: Path) -> None:
     columns, dates, long_texts = {}, {}, []
     for name, column in zip(rows.column_names, rows.columns, strict=True):
         if column.type == pa.string():
             # Stata's missing text is the empty one.
             column = column.fill_null("")
-            if not 0 < (pc.max(pc.binary_length(column)).as_py() or 0) <= LONGEST_PADDED_TEXT:
+            if not len(column) or pc.max(pc.binary_length(column)).as_py() > LONGEST_PADDED_TEXT:
                 long_texts.append(name)
         elif pa.types.is_temporal(column.type):
             dates[name] = "td" if pa.types.is_date(column.type) else "tc"

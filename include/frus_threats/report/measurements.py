@@ -41,6 +41,21 @@ LETTERS = """
     WHERE reply.sides = (SELECT sides FROM letters GROUP BY sides ORDER BY count(*) DESC, sides LIMIT 1)
     ORDER BY reply.date, reply.volume, reply.document
 """
+TOP_DOCUMENTS = f"""
+    FROM document_rankings JOIN documents USING (volume, document) WHERE collection = ?
+    QUALIFY row_number() OVER (PARTITION BY construct ORDER BY rank, volume, document) <= 3
+    ORDER BY {BUILT_IN_FIRST}, rank, volume, document
+"""
+ACTORS = """
+    WITH pooled AS (
+        SELECT actor, construct, sum(sentences)::BIGINT AS sentences, sum(expected) / sum(sentences) AS share
+        FROM mention_scores JOIN collections USING (volume, document) WHERE collection = ? GROUP BY ALL
+    )
+    SELECT actor, max(sentences) AS sentences, map(list(construct), list(share)) AS shares
+    FROM pooled GROUP BY actor ORDER BY sentences DESC, actor LIMIT 6
+"""
+SLOPES = f"FROM exchange_effects WHERE collection = ? ORDER BY {BUILT_IN_FIRST}, replier != 'all', replier, adjusted"
+SENIORITY = f"FROM seniority_effects WHERE role = 'sender' ORDER BY {BUILT_IN_FIRST}, collection, method, adjusted"
 MEMOS = f"""
     SELECT construct, variant, model, map(list(metric), list({{value: value, low: low, high: high}})) AS metrics
     FROM latest_results WHERE experiment = 'memos' GROUP BY construct, variant, model
@@ -58,11 +73,7 @@ def describe(files: DuckDBPyConnection, figures: Figures) -> dict[str, Any]:
     measured = files.sql("SELECT DISTINCT collection FROM series ORDER BY ALL").fetchall()
     return {
         "collections": [_collection(files, figures, name) for (name,) in measured],
-        "seniority": rows(
-            files,
-            f"""FROM seniority_effects WHERE role = 'sender' AND construct NOT IN ('danger', 'issued')
-            ORDER BY {BUILT_IN_FIRST}, collection, method, adjusted""",
-        ),
+        "seniority": rows(files, SENIORITY),
         "covariates": rows(files, COVARIATES),
         "memos": rows(files, MEMOS),
     }
@@ -79,10 +90,6 @@ def _collection(files: DuckDBPyConnection, figures: Figures, name: str) -> dict[
         )
     )
     height = 1.8 + ROW_INCHES * series["construct"].nunique()
-    top = """FROM document_rankings JOIN documents USING (volume, document)
-        WHERE collection = ? AND construct = 'threat' ORDER BY rank, volume, document LIMIT 5"""
-    slopes = """FROM exchange_effects WHERE collection = ? AND construct = 'threat'
-        ORDER BY replier != 'all', replier, adjusted"""
     return {
         "name": name,
         "grain": grain,
@@ -91,9 +98,10 @@ def _collection(files: DuckDBPyConnection, figures: Figures, name: str) -> dict[
         ),
         "summary": rows(files, SUMMARY, name, grain),
         "states": rows(files, STATES, name),
-        "documents": rows(files, top, name),
+        "documents": rows(files, TOP_DOCUMENTS, name),
+        "actors": rows(files, ACTORS, name),
         "letters": _letters(files, figures, name),
-        "slopes": rows(files, slopes, name),
+        "slopes": rows(files, SLOPES, name),
     }
 
 

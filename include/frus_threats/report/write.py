@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from frus_threats.store import Store, code_version, digest, write_whole
+from frus_threats.tables.operations import LOGS
 
 RECORD = "report"
-# The log of the pipeline grows every night, and the report shows none of it.
-NOT_SHOWN = {"refreshes", "checks", "volume_states"}
 
 
 def report_path(store: Store) -> Path:
@@ -16,7 +15,7 @@ def report_path(store: Store) -> Path:
 def write_report(store: Store) -> str:
     """Writes report/report.html in the home, and each figure as SVG and PNG under report/figures/."""
     path = report_path(store)
-    records = [record for record in store.live() if set(record.tables) - NOT_SHOWN]
+    records = [record for record in store.live() if set(record.tables) - LOGS]
     key = digest([record.folder for record in records], code_version("report/**/*.py", "report/templates/*"))
     last = store.record(RECORD)
     if last and last.key == key and all((path.parent / file).is_file() for file in last.info["files"]):

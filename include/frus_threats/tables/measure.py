@@ -26,6 +26,18 @@ TABLES = (
         Column("share", "DOUBLE", "Mean probability of the sentences."),
         Column("highest", "DOUBLE", "Highest probability of a sentence."),
     ),
+    table(
+        "mention_scores",
+        "The scores of the sentences that mention a state or bloc, pooled by document.",
+        VOLUME,
+        DOCUMENT,
+        Column("actor", "VARCHAR", "As in mentions. A mention does not show who is feared."),
+        CONSTRUCT,
+        MODEL,
+        SENTENCES,
+        FLAGGED,
+        EXPECTED,
+    ),
     view(
         "document_rankings",
         "Each collection's documents, ranked for each construct.",

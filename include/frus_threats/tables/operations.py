@@ -2,6 +2,8 @@
 
 from frus_threats.tables.declare import COLLECTION, DOCUMENT, VOLUME, Column, table, view
 
+# These say how the pipeline ran, and may name a user's folders. Reports and releases leave them out.
+LOGS = {"refreshes", "checks", "volume_states"}
 TABLES = (
     table("collections", "The documents that belong to each collection.", COLLECTION, VOLUME, DOCUMENT),
     view(

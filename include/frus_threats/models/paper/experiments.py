@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import train_test_split
 
-from frus_threats.models.metrics import Prediction, evaluate
+from frus_threats.models.metrics import Prediction, best_f1_threshold, evaluate
 from frus_threats.models.paper.classifiers import ALWAYS_NO, MODELS, NAIVE_BAYES, SVM, Recipe
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.sample import shortfall, strata
@@ -75,18 +74,9 @@ def _choose_inside_folds(grid: Grid, recipe: Recipe) -> None:
         truth = trials.truth[inner.test]
         f1 = [evaluate(truth, trials.predict(candidate, inner))["f1"] for candidate in candidates]
         by_count.append(trials.scores(candidates[int(np.argmax(f1))], fold))
-        by_threshold.append(trials.scores(recipe, fold) - _best_threshold(truth, trials.predict(recipe, inner).score))
+        by_threshold.append(trials.scores(recipe, fold) - best_f1_threshold(truth, trials.predict(recipe, inner).score))
     for experiment, scores in (("paper_min_count", by_count), ("paper_threshold", by_threshold)):
         _add_variant(grid, experiment, "chosen in each fold", recipe.model, pool(grid.plain_folds, scores))
-
-
-def _best_threshold(truth: np.ndarray, score: np.ndarray) -> float:
-    if not truth.any():
-        return 0.0
-    precision, recall, thresholds = precision_recall_curve(truth, score)
-    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)
-    # scikit-learn says yes at a threshold, and we say yes above one.
-    return thresholds[np.argmax(f1[:-1])] - 1e-6
 
 
 def _learning_curves(grid: Grid) -> None:
