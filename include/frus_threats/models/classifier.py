@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from frus_threats.models.calibration import best_threshold, calibrated, fit_calibration
 from frus_threats.models.encoder.kept import packed, text_keys
-from frus_threats.models.examples import Examples
+from frus_threats.models.examples import Examples, training_weights
 from frus_threats.models.linear import LinearModel, features
 
 # Takes an encoder's id and texts, and gives a row of outputs for each text.
@@ -55,7 +55,7 @@ class Classifier:
         held_out = examples.held_out[~np.isin(text_keys(examples.held_out.fingerprint), trained)]
         texts, values = held_out.text.to_numpy(object), held_out.value.to_numpy()
         training_matrix, matrix = features(training.text.tolist()), features(texts.tolist())
-        linear = LinearModel.fit(training_matrix, training.value)
+        linear = LinearModel.fit(training_matrix, training.value, training_weights(training))
         logits = linear.logits(matrix)
 
         second, stopped = None, np.ones(len(values), bool)

@@ -12,6 +12,7 @@ from frus_threats.store import Store, digest
 
 # The fewest labels of each value.
 MIN_TO_TRAIN, MIN_TO_TEST = 3, 20
+MAX_RANDOM_WEIGHT = 10
 
 
 def document_ids(labels: pd.DataFrame) -> np.ndarray:
@@ -20,6 +21,12 @@ def document_ids(labels: pd.DataFrame) -> np.ndarray:
 
 def document_groups(labels: pd.DataFrame) -> np.ndarray:
     return np.array([*map(document_group, labels.volume, labels.document)], int)
+
+
+def training_weights(labels: pd.DataFrame) -> np.ndarray:
+    """Random labels together weigh as much as the rest, which are mostly hard cases and mislead a linear model."""
+    random = (labels["sample"] == "random").to_numpy(bool)
+    return np.where(random, np.clip((~random).sum() / max(random.sum(), 1), 1, MAX_RANDOM_WEIGHT), 1.0)
 
 
 def can_test(labels: pd.DataFrame) -> bool:

@@ -39,7 +39,7 @@ class LinearModel:
     intercept: float
 
     @classmethod
-    def fit(cls, matrix: csr_matrix, values: ArrayLike) -> "LinearModel":
+    def fit(cls, matrix: csr_matrix, values: ArrayLike, weights: np.ndarray | None = None) -> "LinearModel":
         """Fits rows of `features` to labels of 0 and 1. Both values must occur."""
         yes = np.asarray(values, bool)
         columns, renumbered = np.unique(matrix.indices, return_inverse=True)
@@ -50,7 +50,7 @@ class LinearModel:
         regression = LogisticRegression(
             C=15 / np.sqrt(len(yes)), solver="liblinear", intercept_scaling=5, random_state=0
         )
-        regression.fit(seen.multiply(scale).tocsr(), yes)
+        regression.fit(seen.multiply(scale).tocsr(), yes, weights)
         return cls(columns, (regression.coef_[0] * scale).astype(np.float32), float(regression.intercept_[0]))
 
     def logits(self, matrix: csr_matrix) -> np.ndarray:
@@ -60,12 +60,12 @@ class LinearModel:
         return (matrix @ dense).astype(np.float64) + self.intercept
 
 
-def cross_fitted_logits(matrix: csr_matrix, values: ArrayLike, folds: np.ndarray) -> np.ndarray:
+def cross_fitted_logits(matrix: csr_matrix, values: ArrayLike, weights: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Each row's logit from a model of the other folds, or 0 where those hold one value only."""
     yes = np.asarray(values, bool)
     logits = np.zeros(len(yes))
     for fold in np.unique(folds):
         others = folds != fold
         if len(np.unique(yes[others])) == 2:
-            logits[~others] = LinearModel.fit(matrix[others], yes[others]).logits(matrix[~others])
+            logits[~others] = LinearModel.fit(matrix[others], yes[others], weights[others]).logits(matrix[~others])
     return logits

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from frus_threats.store.records import Record
 
 # DuckDB would otherwise fetch extensions by itself, and take most of the machine's memory.
-CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1200MB"}
+CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "900MB"}
 
 
 def connect(home: Path, records: "list[Record]") -> duckdb.DuckDBPyConnection:

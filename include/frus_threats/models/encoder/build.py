@@ -12,7 +12,7 @@ import pandas as pd
 from frus_threats.models.classifier import cut_for
 from frus_threats.models.encoder.kept import packed, text_keys
 from frus_threats.models.encoder.recipe import Recipe
-from frus_threats.models.examples import Examples, document_groups
+from frus_threats.models.examples import Examples, document_groups, training_weights
 from frus_threats.models.linear import LinearModel, cross_fitted_logits, features
 from frus_threats.store import Record, Store, digest
 
@@ -45,10 +45,10 @@ def training_sentences(constructs: Sequence[Examples], recipe: Recipe) -> pd.Dat
     columns, wanted = {}, set()
     for each in constructs:
         training = each.training[~each.training.fingerprint.isin(tested)]
-        matrix = features(training.text.tolist())
-        held_out = LinearModel.fit(matrix, training.value).logits(features(each.held_out.text.tolist()))
+        matrix, weights = features(training.text.tolist()), training_weights(training)
+        held_out = LinearModel.fit(matrix, training.value, weights).logits(features(each.held_out.text.tolist()))
         # Cross-fitted, since the linear model knows its own training sentences too well.
-        logits = cross_fitted_logits(matrix, training.value, document_groups(training) // 20)
+        logits = cross_fitted_logits(matrix, training.value, weights, document_groups(training) // 20)
         passed = logits >= cut_for(held_out, each.held_out.value.to_numpy())
         wanted |= set(training.text[passed | (text_keys(training.text) % 1000 < 1000 * recipe.stopped_share)])
         columns[each.construct] = training.groupby(["fingerprint", "text"]).value.mean()
