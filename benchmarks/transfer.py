@@ -1,16 +1,15 @@
 """What the cascade loses on a collection that it was not trained on.
 
-usage: python benchmarks/transfer.py [--stratum china] [--epochs 2]
+usage: python benchmarks/transfer.py STRATUM SCRATCH_FOLDER
 
-It trains a cascade, in a temporary home, on no label of the stratum's volumes. That and the model in use in $FRUS_HOME
-are then scored on the stratum's random labels that neither was trained on: the sealed ones, and those and the held-out.
+It trains a cascade on no label of the stratum's volumes, unless the folder has one already. That and the model in use
+in $FRUS_HOME are scored on the stratum's sealed and held-out labels, which neither was trained on.
 """
 
-import argparse
 import logging
+import sys
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
@@ -31,37 +30,34 @@ def predict(scorer: Scorer, labels: pd.DataFrame) -> Prediction:
     return Prediction(scorer.predictions(probabilities)["threat"], probabilities["threat"])
 
 
-def main(stratum: str, epochs: float) -> None:
-    store = Store()
+def train_without(stratum: str, store: Store, scratch: Store) -> None:
     labels = {construct: labelled_sentences(store, construct) for construct in construct_names(store)}
     volumes = set(labels["threat"].query("stratum == @stratum").volume)
     others = [Examples.of(construct, rows[~rows.volume.isin(volumes)]) for construct, rows in labels.items()]
-    everything = Examples.of("threat", labels["threat"])
-    tests = {"sealed": everything.sealed, "sealed and held-out": pd.concat([everything.sealed, everything.held_out])}
+    encoder = train_encoder(scratch, Recipe.named(store.settings.encoder), others)
+    challenge(scratch, [(others[0], encoder)])
 
-    with TemporaryDirectory() as folder:
-        scratch = Store(replace(store.settings, home=Path(folder)))
-        recipe = replace(Recipe.named(store.settings.encoder), epochs=epochs)
-        encoder = train_encoder(scratch, recipe, [examples for examples in others if examples.suit_an_encoder])
-        challenge(scratch, [(others[0], encoder)])
-        trained = registry.model_at(scratch, registry.CHOSEN)
-        assert trained
-        for name, rows in tests.items():
-            test = rows[rows.stratum == stratum]
-            without, with_ = predict(Scorer(scratch, trained.key), test), predict(Scorer(store), test)
-            bootstrap = Bootstrap(test.value, document_ids(test))
-            print(f"{stratum}, {name}: {len(test):,} labels, {test.value.sum()} threats")
-            for side, metrics in {
-                "model in use": bootstrap.intervals(with_),
-                f"trained without, {epochs:g} epochs": bootstrap.intervals(without),
-                "loss": bootstrap.differences(with_, without),
-            }.items():
-                print("  F1, {}: {:.3f} ({:.3f} to {:.3f})".format(side, *metrics["f1"]), flush=True)
+
+def main(stratum: str, folder: Path) -> None:
+    store = Store()
+    scratch = Store(replace(store.settings, home=folder.resolve()))
+    if not scratch.record(registry.CHOSEN):
+        train_without(stratum, store, scratch)
+    trained = registry.model_at(scratch, registry.CHOSEN)
+    assert trained
+    examples = Examples.load(store, "threat")
+    test = pd.concat([examples.sealed, examples.held_out]).query("stratum == @stratum")
+    without, with_ = predict(Scorer(scratch, trained.key), test), predict(Scorer(store), test)
+    bootstrap = Bootstrap(test.value, document_ids(test))
+    print(f"{stratum}: {len(test):,} labels, {test.value.sum()} threats")
+    for side, metrics in {
+        "model in use": bootstrap.intervals(with_),
+        "trained without": bootstrap.intervals(without),
+        "loss": bootstrap.differences(with_, without),
+    }.items():
+        print("F1, {}: {:.3f} ({:.3f} to {:.3f})".format(side, *metrics["f1"]))
 
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--stratum", default="china")
-    parser.add_argument("--epochs", type=float, default=Recipe().epochs)
-    main(**vars(parser.parse_args()))
+    main(sys.argv[1], Path(sys.argv[2]))
