@@ -79,6 +79,13 @@ def test_the_log_alone_is_published_only_when_asked(store):
     assert query(store, "SELECT outcome FROM refreshes") == [("unchanged",)]
 
 
+def test_a_large_database_is_not_copied_for_the_log_alone(store, monkeypatch):
+    publish(store)
+    log_outcome(store, "run", "step", "unchanged")
+    monkeypatch.setattr("frus_threats.warehouse.publish.COPIED_FOR_LOG_BYTES", 1000)
+    assert publish(store) == "unchanged"
+
+
 def test_a_reader_does_not_block_publishing(store):
     with notebook(store, read_only=True) as reader:
         assert reader.opened

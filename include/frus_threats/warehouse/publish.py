@@ -17,6 +17,7 @@ from frus_threats.warehouse.status import LOG, PUBLISHED, rows_key
 
 log = logging.getLogger(__name__)
 
+COPIED_FOR_LOG_BYTES = 1_000_000_000
 # The ledger is inside the database, so that it is right for whichever copy a user puts back.
 LEDGER = "frus_threats.published"
 # For each table, a hash of its declaration, and the volume (or null) of each output that it holds.
@@ -26,8 +27,10 @@ Ledger = dict[str, tuple[str, dict[str, str | None]]]
 def publish(store: Store, wait_seconds: float = 0, log_alone: bool = True) -> str:
     """Raises DatabaseHeld if a writer still has the file after `wait_seconds`.
 
-    Without `log_alone`, new lines in the log of refreshes are not worth a copy of the database by themselves.
+    New lines in the log of refreshes are worth a copy of the database only with `log_alone`, and while it is small.
     """
+    database = store.settings.database
+    log_alone = log_alone and not (database.exists() and database.stat().st_size > COPIED_FOR_LOG_BYTES)
     deadline, told = time.monotonic() + wait_seconds, False
     while True:
         try:
