@@ -30,9 +30,7 @@ def timed(name: str, *arguments: object, output: Path | None = None) -> float:
     return wall
 
 
-def edit_one_volume(source: Path) -> None:
-    """One that has no labels where there is such a one, so that nothing is retrained."""
-    file = min(source.glob("frus1964-68v14.xml.xz"), default=min(source.iterdir()))
+def add_a_document(file: Path) -> None:
     before, end, after = lzma.decompress(file.read_bytes()).rpartition(b"</body>")
     added = b'<div type="document" xml:id="d9999"><head>Letter</head><p>This sentence is new.</p></div>'
     file.unlink()
@@ -46,7 +44,8 @@ def main(size: str, folder: Path) -> None:
     timed("run --ingest-only, from empty", "run", "--ingest-only", *picked, output=folder / "ingest.txt")
     timed("run --quick, the first refresh", "run", "--quick", *picked, output=folder / "refresh.txt")
     timed("run --quick, nothing new", "run", "--quick", *picked, output=folder / "unchanged.txt")
-    edit_one_volume(folder / "source")
+    # Where all are loaded, one without labels, as most of the archive is.
+    add_a_document(folder / "source" / f"{'frus1964-68v14' if picked else 'frus1961-63v15'}.xml.xz")
     timed("run --quick, one volume changed", "run", "--quick", *picked, output=folder / "changed.txt")
     timed("--help", "--help")
     timed("status", "status")
