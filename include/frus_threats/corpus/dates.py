@@ -11,8 +11,10 @@ MONTH = (
 )
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|d)?"
 _UNTIL = rf"(?:(?: ?[-–—/] ?|,? and |, | to )(?:{MONTH} )?\d{{1,2}}){{0,4}}"
-_MONTH_FIRST = re.compile(rf"\b{MONTH} ?{_DAY}{_UNTIL}[,.]? ?(\d{{4}})(?!\d)", re.IGNORECASE)
-_DAY_FIRST = re.compile(rf"\b{_DAY}(?:[-–]\d{{1,2}})? {MONTH},? (\d{{4}})(?!\d)", re.IGNORECASE)
+# Not the hour of "July 9, 0900" or "July 9, 1930Z".
+_FULL_YEAR = r"(1[6-9]\d\d|20\d\d)(?!\d| ?(?:Z|hours|hrs)\b)"
+_MONTH_FIRST = re.compile(rf"\b{MONTH} ?{_DAY}{_UNTIL}[,.]? ?{_FULL_YEAR}", re.IGNORECASE)
+_DAY_FIRST = re.compile(rf"\b{_DAY}(?:[-–]\d{{1,2}})? {MONTH},? {_FULL_YEAR}", re.IGNORECASE)
 _YEAR = re.compile(r"[0-9][0-9]{3}")
 _CORRECTION = re.compile(r" \[(?<=\d \[)\d{1,2}\??\]")
 _DAY_ALONE = re.compile(rf"\b{MONTH} (\d{{1,2}})\b")
