@@ -67,3 +67,8 @@ def test_bad_input_is_named(score, monkeypatch, tmp_path):
     assert "not plain text" in score("paper.pdf", b"%PDF-1.4\n1 0 obj\n")
     monkeypatch.setenv("FRUS_HOME", str(tmp_path / "new"))
     assert "no model yet" in score("one.txt", FIRST.encode())
+
+
+def test_an_accent_scores_the_same_however_it_is_encoded(home):
+    scores = Scorer(home.store).score(["They fear an \u00e9attack.", "They fear an e\u0301attack."])
+    assert scores.threat[0] == scores.threat[1]

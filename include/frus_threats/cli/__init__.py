@@ -1,6 +1,7 @@
 """The `frus-threats` command. Each handler imports what it needs, so that the quick commands start quickly."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -34,6 +35,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         return args.handler(args, Store(_settings(args.demo))) or 0
     except BrokenPipeError:

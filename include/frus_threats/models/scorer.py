@@ -50,7 +50,7 @@ class Scorer:
         A text of several sentences gets the highest of their probabilities, and an empty one gets none.
         """
         given = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str", name="text")
-        sentences = given.fillna("").astype(object).map(split).explode().dropna()
+        sentences = given.fillna("").str.normalize("NFC").astype(object).map(split).explode().dropna()
         parts = (sentences.iloc[start : start + CHUNK] for start in range(0, len(sentences) or 1, CHUNK))
         by_sentence = pd.concat(pd.DataFrame(self.probabilities(part.tolist()), part.index) for part in parts)
         by_text = by_sentence.groupby(level=0).max()
