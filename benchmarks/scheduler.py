@@ -4,9 +4,13 @@ usage: PYTHONPATH=tests python benchmarks/scheduler.py one|collections|all|full 
 """
 
 import sys
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from airflow_server import Api, Server
 from archives import prepare
 
@@ -20,13 +24,26 @@ def print_task_times(title: str, api: Api, runs: list[tuple[str, str]]) -> None:
     print(f"{title}: {seconds.total():.1f} s of task time ({longest})", flush=True)
 
 
+def memory(process: psutil.Process) -> int:
+    with suppress(psutil.NoSuchProcess):
+        return process.memory_info().rss
+    return 0
+
+
 def main(size: str, folder: Path) -> None:
     environment = prepare(size, folder)
     # With the hub out of reach no encoder is trained; benchmarks/scoring.py times that.
     no_hub = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder.resolve() / "hub")}
     with Server(Path(environment["FRUS_HOME"]), **environment, **no_hub) as server:
         api = server.api
-        api.settle()
+        start = time.perf_counter()
+        with ThreadPoolExecutor(1) as pool:
+            settled, peak = pool.submit(api.settle), 0
+            while not wait([settled], 1).done:
+                peak = max(peak, *map(memory, server.processes()))
+            settled.result()
+        print(f"{size}, first load: {time.perf_counter() - start:.0f} s; largest process {peak / 2**20:.0f} MB")
+        assert {run["state"] for run in api.runs()} == {"success"}
         print_task_times(f"{size}, first load", api, [(run["dag_id"], run["dag_run_id"]) for run in api.runs()])
         night = []
         for dag in sorted(dag for dag in api.dags() if dag.startswith(("ingest_", "refresh_"))):

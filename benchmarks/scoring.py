@@ -2,7 +2,7 @@
 
 usage: python benchmarks/scoring.py [--sentences 100000] [--baseline-sentences N]
 
-It needs a $FRUS_HOME with a cascade in use. Times are CPU seconds on one thread, from text to probabilities, with no
+It needs a $FRUS_HOME with a cascade. Times are CPU seconds on one thread, from text to probabilities, with no
 kept outputs. --baseline-sentences times PyTorch on only the first N of the shuffled sentences, and scales up.
 F1 is on the sealed labels. Each side is calibrated, and has its threshold set, on the held-out labels.
 """
@@ -65,8 +65,9 @@ def unlabelled(store: Store, count: int) -> list[str]:
 def main(sentences: int, baseline_sentences: int | None) -> None:
     torch.set_num_threads(1)
     store = Store(replace(Settings.load(), workers=1))
-    model, scorer = registry.model_at(store, registry.IN_USE), Scorer(store)
-    assert model and "threat" in model.info["encoders"], "No cascade is in use."
+    model = registry.model_at(store, registry.CHOSEN)
+    assert model and "threat" in model.info["encoders"], "No cascade has passed the gate."
+    scorer = Scorer(store, model.key)
     encoder = store.record(f"encoders/{model.info['encoders']['threat']}")
     assert encoder
 

@@ -44,7 +44,10 @@ class Api:
         return self.call("GET", f"/dags/{dag}/dagRuns?limit=100")["dag_runs"]
 
     def tasks(self, dag="~", run="~"):
-        return self.call("GET", f"/dags/{dag}/dagRuns/{run}/taskInstances?limit=100")["task_instances"]
+        found, path = [], f"/dags/{dag}/dagRuns/{run}/taskInstances?limit=100&order_by=id"
+        while page := self.call("GET", f"{path}&offset={len(found)}")["task_instances"]:
+            found += page
+        return found
 
     def trigger(self, dag, **params):
         wait_for(lambda: dag in self.dags(), f"{dag} to be parsed")

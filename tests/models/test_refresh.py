@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 from support import ingest
+from web.standalone import client_for
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.attach import attach_labels
@@ -145,5 +146,7 @@ def test_a_users_construct_serves_unvalidated_from_a_few_labels(home):
         key = SentenceKey(row.volume, row.document, row.fingerprint)
         answer(home.store, "ada", "harbor", key, row.value, "reading")
     assert home.night()[0].endswith(": harbor unvalidated")
+    assert "Not a result yet" in client_for(home.store).get("/", params={"construct": "harbor"}).text
+    assert "Not a result yet" not in client_for(home.store).get("/").text
     scores = home.query("FROM scores JOIN sentences USING (volume, document, position) WHERE construct = 'harbor'")
     assert (scores.predicted == scores.text.str.contains("harbor")).mean() > 0.75

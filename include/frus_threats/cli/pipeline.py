@@ -61,6 +61,8 @@ def run(args: argparse.Namespace, store: Store) -> int:
         failures.append(str(error))
     print()
     print_status(store)
+    if settings.demo:
+        print("\nNext, try `frus-threats --demo report` or `frus-threats --demo up`.")
     for cause in dict.fromkeys("\n".join(failures).splitlines()):
         print(f"FAILED: {cause}", file=sys.stderr)
     return int(bool(failures))

@@ -42,8 +42,9 @@ def print_status(store: Store) -> None:
     )
     print()
     _print_list("Not run yet", [each.name for each in status.collections if not each.has_run])
-    for state, heading in {"missing": "Not in the source", "no_documents": "No documents yet"}.items():
-        _print_list(heading, [each.volume for each in status.volumes if each.state == state])
+    for collection in status.collections:
+        _print_list(f"Not in the source, of {collection.name}", collection.missing)
+    _print_list("No documents yet", [each.volume for each in status.volumes if each.state == "no_documents"])
     _print_list("Withdrawn from the source, and kept", [v.volume for v in status.volumes if v.state == "withdrawn"])
     _print_list("Warnings, in the table `checks`", [each.volume for each in status.volumes if each.warnings])
     for each in status.volumes:
@@ -59,7 +60,8 @@ def _print_results(store: Store) -> None:
     from frus_threats.models.paper.cross_validation import headline
 
     if labels := store.record("labels"):
-        print(f"\nLabels: {labels.info['attached']:,} attach to a sentence, and {labels.info['unattached']:,} do not.")
+        counts = "{attached:,} attach to a sentence, and {unattached:,} do not".format(**labels.info)
+        print(f"\nLabels, counted once for each construct: {counts}.")
         _print_list("Labelled volumes that are not loaded", labels.info["missing_volumes"])
     if paper := headline(store):
         kinds = " and ".join("model-labelled" if kind == "model" else "people's" for kind in paper["coder_kinds"])

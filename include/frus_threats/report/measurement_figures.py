@@ -12,8 +12,8 @@ from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from frus_threats.report.figures import BLUE, GREY, ORANGE, PALE, VERMILION
+from frus_threats.report.periods import MONTHS, enough_sentences
 
-MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 STATE_COLOURS = {"steady": PALE, "calm": "#C6DBEF", "watchful": "#F0E442", "tense": ORANGE, "crisis": "#A63603"}
 MOST_NAMED_VOLUMES = 14
 ROW_INCHES = 1.5
@@ -24,14 +24,15 @@ def paint_series(figure: Figure, series: pd.DataFrame, regimes: pd.DataFrame, sp
     by_construct = list(series.groupby("construct", sort=False))
     heights = [*[1, 0.13] * len(by_construct), 0.4, 0.2 + 0.08 * min(len(spans), MOST_NAMED_VOLUMES)]
     *rows, documents, volumes = figure.subplots(len(heights), sharex=True, height_ratios=heights)
-    months = pd.DateOffset(months=MONTHS_IN[series["grain"].iloc[0]])
+    months = pd.DateOffset(months=MONTHS[series["grain"].iloc[0]])
     for (construct, periods), share, states in zip(by_construct, rows[::2], rows[1::2], strict=True):
         _share(share, periods, months)
         share.set_ylabel(str(construct))
         _states(states, regimes[regimes["construct"] == construct])
     periods = by_construct[0][1]
+    rows[0].set_title(_title(series), loc="left", size=8)
     _blocks(documents, periods["period"], periods["period"] + months, periods["documents"], color=GREY)
-    documents.set_ylabel("documents")
+    documents.set_ylabel("documents", size=7)
     _volumes(volumes, spans)
     _dates(volumes)
     volumes.set_xlim(periods["period"].min(), periods["period"].max() + months)
@@ -39,9 +40,10 @@ def paint_series(figure: Figure, series: pd.DataFrame, regimes: pd.DataFrame, sp
     key = [
         Line2D([], [], color=BLUE, marker="o", label="corrected, 95% interval"),
         Line2D([], [], color=GREY, marker="o", markerfacecolor="white", linestyle=":", label="uncorrected"),
+        Line2D([], [], color=GREY, marker="+", linestyle="", label="few sentences"),
         *(Patch(color=colour, label=name) for name, colour in STATE_COLOURS.items() if name in named),
     ]
-    figure.legend(handles=key, loc="outside upper center", ncols=len(key), columnspacing=1, handlelength=1.5)
+    figure.legend(handles=key, loc="outside upper center", ncols=min(len(key), 5), columnspacing=1, handlelength=1.5)
 
 
 def paint_exchanges(figure: Figure, letters: pd.DataFrame) -> None:
@@ -65,6 +67,13 @@ def paint_exchanges(figure: Figure, letters: pd.DataFrame) -> None:
     figure.legend(loc="outside upper center", ncols=2)
 
 
+def _title(series: pd.DataFrame) -> str:
+    """A saved figure travels without its caption."""
+    coders = set(series.loc[series["method"] == "corrected", "labelled_by"])
+    whose = "; corrections use model-labelled sentences" if coders - {"person"} else ""
+    return "{collection}, share of sentences by {grain}: {model_id}".format(**series.iloc[0]) + whose
+
+
 def _share(axes: Axes, periods: pd.DataFrame, length: pd.DateOffset) -> None:
     starts, ends = periods["period"], periods["period"] + length
     middle, estimate = (starts + (ends - starts) / 2).to_numpy(), periods["estimate"].to_numpy()
@@ -72,7 +81,9 @@ def _share(axes: Axes, periods: pd.DataFrame, length: pd.DateOffset) -> None:
     # The line breaks at every period with no documents.
     gaps = np.flatnonzero(starts.to_numpy()[1:] != ends.to_numpy()[:-1]) + 1
     axes.plot(np.insert(middle, gaps, middle[gaps]), np.insert(estimate, gaps, np.nan), ":", color=GREY, linewidth=0.8)
-    axes.plot(middle[~corrected], estimate[~corrected], "o", color=GREY, markerfacecolor="white")
+    thin = (periods["sentences"] < enough_sentences(periods["sentences"])).to_numpy()
+    for which, mark in ((~corrected & ~thin, "o"), (~corrected & thin, "+")):
+        axes.plot(middle[which], estimate[which], mark, color=GREY, markerfacecolor="white")
     axes.vlines(middle[corrected], periods["low"][corrected], periods["high"][corrected], color=BLUE)
     axes.plot(middle[corrected], estimate[corrected], "o", color=BLUE)
     axes.set_ylim(bottom=0)

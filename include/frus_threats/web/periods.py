@@ -5,14 +5,12 @@ from datetime import date, timedelta
 from statistics import median
 from typing import Any, Literal, get_args
 
+from frus_threats.report.periods import MONTHS, enough_sentences
 from frus_threats.web.rendering import counted, day, percent
 
 Grain = Literal["week", "month", "quarter", "year"]
 GRAINS = get_args(Grain)
-MONTHS = {"month": 1, "quarter": 3, "year": 12}
 PEAKS = 4
-# In a period with few sentences, or far fewer than usual, one short memo can look like a crisis.
-THIN_SENTENCES, THIN_SHARE = 50, 0.25
 
 
 @dataclass
@@ -48,8 +46,7 @@ class Period:
 
 def periods_of(rows: list[dict[str, Any]], grain: Grain) -> list[Period]:
     """Takes one series in order of time, and ranks its highest local maxima above the median as peaks."""
-    usual = median(row["sentences"] for row in rows)
-    enough = max(THIN_SHARE * usual, min(THIN_SENTENCES, usual))
+    enough = enough_sentences(row["sentences"] for row in rows)
     periods = [
         Period(row, start, next_start(start, grain), _name(start, grain), thin=row["sentences"] < enough)
         for row in rows

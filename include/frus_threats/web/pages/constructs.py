@@ -8,6 +8,7 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.coding import progress
 from frus_threats.labels.constructs import constructs, get_construct, save_construct
 from frus_threats.models.examples import MIN_TO_TRAIN
+from frus_threats.web.pages.models import classifier_in_use
 from frus_threats.web.visit import Form, Visit
 
 router = APIRouter()
@@ -63,10 +64,9 @@ def _own_page(visit: Visit, draft: dict[str, str], problem: str | None = None) -
 
 
 def _standing(visit: Visit, name: str) -> dict:
-    models = visit.snapshot.rows("FROM models SEMI JOIN model_in_use USING (model_id) WHERE construct = ?", [name])
     return {
         "construct": get_construct(visit.store, name),
         "progress": progress(visit.store, name, visit.user.name),
-        "model": next(iter(models), None),
+        "model": classifier_in_use(visit.snapshot, name),
         "has_series": bool(visit.snapshot.rows("FROM series WHERE construct = ? LIMIT 1", [name])),
     }

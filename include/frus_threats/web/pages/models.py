@@ -24,6 +24,11 @@ def model_in_use(snapshot: Snapshot) -> dict[str, Any] | None:
     return next(iter(snapshot.rows("FROM model_in_use")), None)
 
 
+def classifier_in_use(snapshot: Snapshot, construct: str) -> dict | None:
+    found = snapshot.rows("FROM models SEMI JOIN model_in_use USING (model_id) WHERE construct = ?", [construct])
+    return next(iter(found), None)
+
+
 def model_history(snapshot: Snapshot) -> list[dict[str, Any]]:
     """Newest model first."""
     return snapshot.rows("FROM models ORDER BY max(decided_at) OVER (PARTITION BY model_id) DESC, model_id, construct")

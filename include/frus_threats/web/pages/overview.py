@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from frus_threats.warehouse.status import summarise
 from frus_threats.web import chart
-from frus_threats.web.pages.models import model_history, model_in_use
+from frus_threats.web.pages.models import classifier_in_use, model_history, model_in_use
 from frus_threats.web.periods import GRAINS, Grain, Period, periods_of
 from frus_threats.web.rendering import TEMPLATES
 from frus_threats.web.visit import Visit
@@ -27,6 +27,7 @@ def overview(visit: Visit, construct: str = "threat", grain: Grain = DEFAULT_GRA
         status=status,
         figures={name: _figure(visit, name, construct, grain) for name in visit.collections},
         in_use=model_in_use(visit.snapshot),
+        model=classifier_in_use(visit.snapshot, construct),
         history=[row for row in model_history(visit.snapshot) if row["construct"] == construct],
     )
 
@@ -40,6 +41,7 @@ def series(visit: Visit, collection: str, construct: str = "threat", grain: Grai
         construct=construct,
         grain=grain,
         grains=GRAINS,
+        model=classifier_in_use(visit.snapshot, construct),
         figure=_figure(visit, *chosen),
         table=visit.snapshot.remember(("periods", *chosen), lambda: _render(visit, "periods.html", *chosen)),
     )
