@@ -6,10 +6,10 @@ from airflow.sdk import DAG, Param, chain, task
 from airflow.sdk.exceptions import AirflowSkipException
 
 from frus_threats.collections import Collection, load_collections
+from frus_threats.ingest.membership import confirm_loaded, update_memberships
 from frus_threats.orchestration.tasks import CORPUS, fail_if_any_task_did, frus_dag, log, publish, read_volumes
 from frus_threats.settings import Settings
 from frus_threats.store import Store
-from frus_threats.warehouse.membership import confirm_loaded, update_memberships
 
 PARAMS = {
     "force": Param(
@@ -26,7 +26,7 @@ PARAMS = {
 def ingest_dag(collection: Collection) -> DAG:
     @task(doc_md="List the source, and batch the volumes that are new, changed or forced.")
     def plan(**context: Any) -> list[Any]:
-        from frus_threats.warehouse.planning import plan_ingest
+        from frus_threats.ingest.planning import plan_ingest
 
         return plan_ingest(Store(), collection, context["params"]["force"] or [])
 

@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 from frus_threats.collections import find_collection
+from frus_threats.ingest.loading import ingest_batch
+from frus_threats.ingest.membership import update_memberships
+from frus_threats.ingest.planning import plan_ingest
+from frus_threats.publishing.database import open_read_only
 from frus_threats.tables import TABLES
-from frus_threats.warehouse.database import open_read_only
-from frus_threats.warehouse.ingest import ingest_batch
-from frus_threats.warehouse.membership import update_memberships
-from frus_threats.warehouse.planning import plan_ingest
 
 COMMAND = [sys.executable, "-m", "frus_threats.cli"]
 # These hold the time or id of a run.

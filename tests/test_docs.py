@@ -8,9 +8,9 @@ import pytest
 
 from frus_threats.cli import build_parser, main
 from frus_threats.collections import load_collections
+from frus_threats.publishing.database import open_read_only
 from frus_threats.settings import Settings
 from frus_threats.tables import dictionary
-from frus_threats.warehouse.database import open_read_only
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

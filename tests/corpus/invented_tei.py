@@ -1,7 +1,7 @@
 """Builds TEI for the tests. Every word in these files is invented."""
 
+from frus_threats.archives.frus import read_volume
 from frus_threats.corpus.tabulate import tabulate
-from frus_threats.corpus.tei import read_tei
 
 VOLUME = "frus1961-63v99"
 
@@ -24,4 +24,4 @@ def document(content, head="1. Paper", attributes='xml:id="d1"'):
 
 
 def rows(body, persons=()):
-    return {name: table.to_pylist() for name, table in tabulate(read_tei(VOLUME, tei(body, persons))).items()}
+    return {name: table.to_pylist() for name, table in tabulate(read_volume(VOLUME, tei(body, persons))).items()}

@@ -6,7 +6,7 @@ from corpus.sax_reading import as_read, read_with_expat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frus_threats.corpus.tabulate import covered_years
+from frus_threats.archives.frus import covered_years
 from frus_threats.corpus.tei import read_tei
 
 CABLE = """<div type="compilation"><head>Marenport</head><div type="chapter"><head>Spring<note>Aside.</note></head>

@@ -22,9 +22,9 @@ from support import ingest
 
 from frus_threats.collections import load_collections
 from frus_threats.models import steps
+from frus_threats.publishing.database import open_read_only
+from frus_threats.publishing.publish import publish
 from frus_threats.store import Store
-from frus_threats.warehouse.database import open_read_only
-from frus_threats.warehouse.publish import publish
 
 LATER_STEPS = {
     "scores": [],

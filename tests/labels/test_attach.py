@@ -9,9 +9,9 @@ from frus_threats.labels.coding import answer
 from frus_threats.labels.defaults import default_labels, default_memos, labelled_volumes
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.training import labelled_sentences
+from frus_threats.publishing.publish import publish
 from frus_threats.settings import Settings
 from frus_threats.store import Store, records
-from frus_threats.warehouse.publish import publish
 
 MISPLACED = """SELECT count(*) FROM labels ANTI JOIN sentences USING (volume, document, position, fingerprint)
                WHERE position IS NOT NULL"""

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from frus_threats.ingest.mentions import refresh_mentions
 from frus_threats.labels.attach import attach_labels
 from frus_threats.measure.refresh import refresh_measures
 from frus_threats.models import steps
+from frus_threats.publishing.publish import publish
 from frus_threats.settings import Settings
 from frus_threats.store import Store
-from frus_threats.warehouse.mentions import refresh_mentions
-from frus_threats.warehouse.publish import publish
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 

@@ -7,10 +7,10 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from frus_threats.measure import exchanges
-from frus_threats.measure.audit import Audit
 from frus_threats.measure.parts import Part
 from frus_threats.measure.seniority import seniority_effects
 from frus_threats.measure.slopes import slope
+from frus_threats.measure.validation_sample import ValidationSample
 from frus_threats.store import Store
 
 
@@ -44,7 +44,9 @@ def test_the_corrected_seniority_effect_covers_the_truth_though_the_classifier_f
             kind="letter", date=pd.Timestamp("1961"), senior=senior, sentences=sizes, expected=predicted
         )
         labels = names.iloc[of].assign(value=value, prediction=prediction, inclusion_probability=0.12)
-        audit = Audit(names.assign(inclusion_probability=0.12, predicted=predicted), labels[rng.random(len(of)) < 0.12])
+        audit = ValidationSample(
+            names.assign(inclusion_probability=0.12, predicted=predicted), labels[rng.random(len(of)) < 0.12]
+        )
         for row in seniority_effects(documents, audit):
             covered[row["method"]].append(row["low"] <= 0.03 <= row["high"])
     assert 0.9 <= np.mean(covered["corrected"]) < 1 and np.mean(covered["uncorrected"]) < 0.05
@@ -62,7 +64,7 @@ def test_a_thinly_sampled_part_does_not_cost_the_rest_its_corrected_effect():
 
     def corrected(elsewhere):
         chances = np.where(names.document < 200, 0.1, elsewhere)
-        audit = Audit(names.assign(inclusion_probability=chances, predicted=3.0), labels)
+        audit = ValidationSample(names.assign(inclusion_probability=chances, predicted=3.0), labels)
         return [row for row in seniority_effects(documents, audit) if row["method"] == "corrected"]
 
     assert corrected(0.002) == corrected(np.nan) != []

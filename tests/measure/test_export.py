@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 from frus_threats.errors import FrusError
+from frus_threats.publishing.database import open_read_only
 from frus_threats.report import export as export_module
 from frus_threats.report import export_formats
 from frus_threats.report.export import LOGS, export
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 from frus_threats.tables import TABLES
-from frus_threats.warehouse.database import open_read_only
 
 AWKWARD = ["=1+1", "@cmd", "-2 divisions", 'Two\nlines, "quoted"', "Kuźnica — 北京", "x" * 3000, None]
 

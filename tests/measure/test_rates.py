@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 from statsmodels.stats.proportion import proportion_confint
 
-from frus_threats.measure.audit import Audit
 from frus_threats.measure.cross_fit import FOLDS, CrossFit
 from frus_threats.measure.rates import corrected_rate, labels_only_rate
 from frus_threats.measure.series import series
+from frus_threats.measure.validation_sample import ValidationSample
 
 
 def biased_predictions(rng, size):
@@ -94,7 +94,7 @@ def year_of(inclusions, labels=200, positives=20, coders=("model",)):
         "coder_kind": np.resize(coders, labels),
     }
     framed = pd.DataFrame({**names, "inclusion_probability": inclusions, "predicted": 200.0})
-    rows = series(documents, Audit(framed, pd.DataFrame(drawn)))
+    rows = series(documents, ValidationSample(framed, pd.DataFrame(drawn)))
     return next(row for row in rows if row["grain"] == "year")
 
 

@@ -10,10 +10,10 @@ from frus_threats.labels.attach import attach_labels
 from frus_threats.labels.constructs import save_construct
 from frus_threats.measure.refresh import refresh_measures
 from frus_threats.models import steps
+from frus_threats.publishing.database import open_read_only
 from frus_threats.report import measurements, page
 from frus_threats.settings import SQL
 from frus_threats.tables import measure
-from frus_threats.warehouse.database import open_read_only
 
 EXAMPLES = sorted((SQL / "examples").glob("*.sql"))
 

@@ -9,8 +9,8 @@ import psutil
 from airflow_server import wait_for
 from support import COMMAND, edit_volume, frus_threats, published_rows
 
+from frus_threats.publishing.database import open_read_only
 from frus_threats.settings import DEMO_NOTICE
-from frus_threats.warehouse.database import open_read_only
 
 
 def query(home, sql):

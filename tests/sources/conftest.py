@@ -8,14 +8,14 @@ from sources.rendering import FEED, FILE, TREE, feed, render, robots, tree
 from frus_threats.settings import Settings
 from frus_threats.sources import http, open_source
 from frus_threats.sources.github import blob_hash
-from frus_threats.sources.site import manners
+from frus_threats.sources.site import crawl_policy
 
 
 @pytest.fixture
 def server(monkeypatch):
     """Stands in for both GitHub and the site, with one invented volume. Waits are cut to fractions of a second."""
     monkeypatch.setattr(http, "RETRY", http.RETRY.new(backoff_factor=0))
-    monkeypatch.setattr(manners, "DEFAULT_DELAY", 0.0)
+    monkeypatch.setattr(crawl_policy, "DEFAULT_DELAY", 0.0)
     monkeypatch.delenv("GITHUB_TOKEN", raising=False)
     with Server() as server:
         for variable in ("FRUS_GITHUB_API", "FRUS_GITHUB_RAW", "FRUS_SITE_URL"):

@@ -13,7 +13,7 @@ from sources.rendering import FEED, FILE, TREE
 
 from frus_threats.errors import FrusError
 from frus_threats.sources import SourceUnavailable, http, open_source
-from frus_threats.sources.site import manners
+from frus_threats.sources.site import crawl_policy
 
 Case = namedtuple("Case", "source listing volume")
 FAULTS = {
@@ -152,7 +152,7 @@ def test_an_id_that_is_a_path_is_never_requested(case, server):
 @pytest.mark.parametrize("source", ["github", "site"])
 def test_no_route_names_the_ways_out_without_waiting_for_a_crawl_delay(settings_for, monkeypatch, source):
     waits = []
-    monkeypatch.setattr(manners, "DEFAULT_DELAY", 20.0)
+    monkeypatch.setattr(crawl_policy, "DEFAULT_DELAY", 20.0)
     monkeypatch.setattr(time, "sleep", waits.append)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

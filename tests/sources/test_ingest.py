@@ -6,10 +6,10 @@ from sources.loopback import cut_off
 from sources.rendering import FEED, FILE, TREE, feed, render, tree
 
 from frus_threats.collections import Collection, Entry
+from frus_threats.ingest.loading import ingest_batch
+from frus_threats.ingest.planning import plan_ingest
 from frus_threats.sources.github import blob_hash
 from frus_threats.store import Store
-from frus_threats.warehouse.ingest import ingest_batch
-from frus_threats.warehouse.planning import plan_ingest
 
 COLLECTION = Collection("invented", (Entry(VOLUME),))
 

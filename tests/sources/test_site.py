@@ -1,4 +1,4 @@
-"""The crawl: its manners, its memory, and the pages that it refuses."""
+"""The crawl: its crawl_policy, its memory, and the pages that it refuses."""
 
 import multiprocessing
 import os
@@ -13,7 +13,7 @@ from sources.rendering import FEED, feed, render, robots
 
 from frus_threats.errors import FrusError
 from frus_threats.sources import SourceUnavailable, open_source
-from frus_threats.sources.site import manners
+from frus_threats.sources.site import crawl_policy
 from frus_threats.sources.site.bundle import Bundle
 
 fork = multiprocessing.get_context("fork")
@@ -109,7 +109,7 @@ def test_nothing_is_crawled_while_robots_cannot_be_read(site, server, fault):
 
 
 def test_without_robots_the_usual_delay_holds(site, server, monkeypatch):
-    monkeypatch.setattr(manners, "DEFAULT_DELAY", 0.2)
+    monkeypatch.setattr(crawl_policy, "DEFAULT_DELAY", 0.2)
     del server.pages["/robots.txt"]
     site.listing(bool)
     assert server.gaps()[0] >= 0.2

@@ -14,8 +14,8 @@ from airflow_server import wait_for
 from playwright.sync_api import expect, sync_playwright
 from web.routes import paths
 
+from frus_threats.publishing.database import open_read_only
 from frus_threats.settings import DEMO_NOTICE
-from frus_threats.warehouse.database import open_read_only
 
 pytestmark = pytest.mark.xdist_group("server")
 

@@ -82,8 +82,8 @@ def publish(args: argparse.Namespace, store: Store) -> None:
 
 
 def _publish_when_free(store: Store) -> str:
-    from frus_threats.warehouse.database import DatabaseHeld
-    from frus_threats.warehouse.publish import publish
+    from frus_threats.publishing.database import DatabaseHeld
+    from frus_threats.publishing.publish import publish
 
     try:
         return publish(store, WAIT_SECONDS)

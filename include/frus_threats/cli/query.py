@@ -23,7 +23,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 def sql(args: argparse.Namespace, store: Store) -> None:
     import duckdb
 
-    from frus_threats.warehouse.database import open_read_only
+    from frus_threats.publishing.database import open_read_only
 
     database = store.settings.database
     if not database.exists():

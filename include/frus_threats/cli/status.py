@@ -14,7 +14,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 
 def print_status(store: Store) -> None:
-    from frus_threats.warehouse.status import summarise
+    from frus_threats.publishing.status import summarise
 
     status = summarise(store)
     if store.settings.demo:

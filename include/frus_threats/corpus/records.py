@@ -62,6 +62,7 @@ class Document:
     editorial: bool = False
     paragraphs: list[Paragraph] = field(default_factory=list)
     attachments: list[Header] = field(default_factory=list)
+    url: str | None = None
 
 
 @dataclass(slots=True)
@@ -82,3 +83,5 @@ class Volume:
     documents: list[Document] = field(default_factory=list)
     persons: list[Person] = field(default_factory=list)
     bad_dates: int = 0
+    # The first and last year that it covers, where its archive says.
+    years: tuple[int | None, int | None] = (None, None)

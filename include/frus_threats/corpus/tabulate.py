@@ -1,6 +1,5 @@
 """A volume as Arrow tables, with everything that follows from its words."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -9,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frus_threats.corpus.collector import collector_paused
 from frus_threats.corpus.correspondents import correspondents, heading_parties
 from frus_threats.corpus.dates import date_in_chapter
 from frus_threats.corpus.editors import classification, is_bracket
 from frus_threats.corpus.fingerprints import fingerprint
+from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.headings import kind_of, without_article
 from frus_threats.corpus.persons import Directory
 from frus_threats.corpus.records import Document, Header, Volume
@@ -24,22 +23,20 @@ from frus_threats.store.parquet import conform, schema
 Row = tuple[Any, ...]
 
 _TABLES = ("volumes", "documents", "attachments", "paragraphs", "persons", "correspondents")
-_SITE = "https://history.state.gov/historicaldocuments"
-_YEARS = re.compile(r"[a-z]+(\d{4})(?:-(\d{4}|\d\d))?")
 _OWN_WORDS = ("body", "subheading")
 
 
-@collector_paused()
+@garbage_collection_paused()
 def tabulate(volume: Volume) -> dict[str, pa.Table]:
     """The tables that `tables/corpus.py` declares, but for `mentions`. With no documents, most are empty."""
     rows: dict[str, list[Row]] = {name: [] for name in _TABLES}
-    rows["volumes"].append((volume.title, *covered_years(volume.id), volume.bad_dates))
+    rows["volumes"].append((volume.title, *volume.years, volume.bad_dates))
     rows["persons"] = [(person.id, person.name, person.description) for person in volume.persons]
     directory = Directory(volume.persons)
     for ordinal, document in enumerate(volume.documents, 1):
         kind = "editorial_note" if document.editorial else kind_of(document.header.title, document.source_note)
         editorial = kind == "editorial_note"
-        rows["documents"].append(_document_row(volume.id, document, ordinal, kind))
+        rows["documents"].append(_document_row(document, ordinal, kind))
         rows["attachments"] += [
             (document.id, number, *_heading(header)) for number, header in enumerate(document.attachments, 1)
         ]
@@ -52,20 +49,11 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
     return tables | {"sentences": _sentences(tables["paragraphs"], [row[-1] for row in rows["paragraphs"]])}
 
 
-def covered_years(volume: str) -> tuple[int | None, int | None]:
-    """The years in an id such as "frus1961-63v06" or "frus1993-00v15"."""
-    years = _YEARS.match(volume)
-    if not years:
-        return None, None
-    first = int(years[1])
-    return first, first + (int(years[2] or first) - first) % 100
-
-
 def _heading(header: Header) -> Row:
     return header.title, header.date, header.place, *map(without_article, heading_parties(header))
 
 
-def _document_row(volume: str, document: Document, ordinal: int, kind: str) -> Row:
+def _document_row(document: Document, ordinal: int, kind: str) -> Row:
     chapter = document.chapters[-1] if document.chapters else None
     title, date, *rest = _heading(Header(document.header.title) if kind == "editorial_note" else document.header)
     if kind != "editorial_note":
@@ -74,8 +62,7 @@ def _document_row(volume: str, document: Document, ordinal: int, kind: str) -> R
     marking = classification(
         note, (line.text for line in document.paragraphs[1:7] if line.role in ("heading", "dateline", "body"))
     )
-    url = f"{_SITE}/{volume}/{document.id}"
-    return document.id, ordinal, chapter, document.chapters, kind, title, date, *rest, note, marking, url
+    return document.id, ordinal, chapter, document.chapters, kind, title, date, *rest, note, marking, document.url
 
 
 def _paragraph_rows(document: Document, editorial: bool) -> Iterator[Row]:

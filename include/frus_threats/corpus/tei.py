@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from frus_threats.corpus.collector import collector_paused
+from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.records import Person, Volume
 from frus_threats.corpus.tei_document import DocumentReader
 from frus_threats.corpus.tei_text import TEI, XML_ID, text_of
@@ -22,7 +22,7 @@ _DIV = TEI + "div"
 _DOCUMENT_ID = re.compile(r"[\w.-]{1,64}")
 
 
-@collector_paused()
+@garbage_collection_paused()
 def read_tei(volume: str, content: bytes) -> Volume:
     """Reads a whole volume, or a file that holds one document. Raises FrusError for a file that is neither."""
     root = _parse(volume, content)

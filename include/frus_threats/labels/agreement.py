@@ -7,8 +7,8 @@ import krippendorff
 import numpy as np
 import pandas as pd
 
+from frus_threats.labels.current import given_labels, verdicts
 from frus_threats.labels.defaults import DEFAULT_CODER
-from frus_threats.labels.given import given_labels, verdicts
 from frus_threats.labels.journal import open_journal
 from frus_threats.store import Store
 from frus_threats.tables import TABLES

@@ -6,15 +6,15 @@ import pandas as pd
 
 from frus_threats.labels.agreement import agreement_tables
 from frus_threats.labels.constructs import constructs
+from frus_threats.labels.current import given_labels
 from frus_threats.labels.defaults import default_labels, default_memos, defaults_version, labelled_volumes
 from frus_threats.labels.frames import Frame, default_frames, drawn_frames, inclusion_probability
-from frus_threats.labels.given import given_labels
 from frus_threats.labels.journal import open_journal, select, version
-from frus_threats.labels.places import GIVEN_KEY, corpus_records, find_homes, place
+from frus_threats.labels.matching import GIVEN_KEY, corpus_records, find_homes, place
 from frus_threats.labels.training import training_files
 from frus_threats.store import Record, Store, code_version, digest
 
-STEP_FILES = ("agreement", "attach", "constructs", "defaults", "frames", "given", "places", "training")
+STEP_FILES = ("agreement", "attach", "constructs", "defaults", "frames", "current", "matching", "training")
 
 
 def attach_labels(store: Store) -> str:

@@ -9,7 +9,7 @@ from frus_threats.labels.agreement import PEOPLE
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.defaults import DEFAULT_CODER
 from frus_threats.labels.journal import Answer, SentenceKey, add_answers, open_journal
-from frus_threats.labels.places import corpus_record, place
+from frus_threats.labels.matching import corpus_record, place
 from frus_threats.store import Store
 
 QUEUES = ("random", "uncertain", "second_opinion")

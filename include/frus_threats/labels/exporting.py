@@ -6,11 +6,11 @@ import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import get_construct, plain_name
+from frus_threats.labels.current import given_labels
 from frus_threats.labels.defaults import DEFAULT_CODER
 from frus_threats.labels.draws import draw, least_covered, settled, whole_frame
-from frus_threats.labels.given import given_labels
 from frus_threats.labels.journal import KEY, open_journal
-from frus_threats.labels.places import GIVEN_KEY, place_all
+from frus_threats.labels.matching import GIVEN_KEY, place_all
 from frus_threats.labels.scope import find_scope
 from frus_threats.store import Store
 

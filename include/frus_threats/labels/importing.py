@@ -9,7 +9,7 @@ import pandas as pd
 from frus_threats.labels.constructs import get_construct, plain_name
 from frus_threats.labels.frames import draw_order, drawn_frames
 from frus_threats.labels.journal import Answer, Journal, add_answers, open_journal
-from frus_threats.labels.places import GIVEN_KEY, find_homes, place_all
+from frus_threats.labels.matching import GIVEN_KEY, find_homes, place_all
 from frus_threats.labels.sheet_rows import identity, read_answers
 from frus_threats.store import Store
 

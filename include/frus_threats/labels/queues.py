@@ -14,7 +14,7 @@ from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.draws import draw, settled, whole_frame
 from frus_threats.labels.frames import draw_order
 from frus_threats.labels.journal import KEY, SentenceKey, open_journal
-from frus_threats.labels.places import place_all
+from frus_threats.labels.matching import place_all
 from frus_threats.labels.scope import Scope, find_scope
 from frus_threats.labels.uncertain import uncertain_pool
 from frus_threats.store import Store, digest

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from duckdb import DuckDBPyConnection
 
 from frus_threats.errors import FrusError
-from frus_threats.labels.places import corpus_records
+from frus_threats.labels.matching import corpus_records
 from frus_threats.store import Record, Store, digest
 
 ALL_COLLECTIONS = "all collections"

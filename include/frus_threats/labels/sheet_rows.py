@@ -10,7 +10,7 @@ from frus_threats.labels.coding import check_coder
 from frus_threats.labels.constructs import construct_names, plain_name
 from frus_threats.labels.defaults import DEFAULT_CODER, default_labels
 from frus_threats.labels.journal import KEY, Answer
-from frus_threats.labels.places import corpus_records, printed_twice
+from frus_threats.labels.matching import corpus_records, printed_twice
 from frus_threats.sheets import read_sheet
 from frus_threats.sources.base import is_safe_id
 from frus_threats.store import Store

@@ -3,8 +3,8 @@
 import pandas as pd
 import pyarrow.parquet as pq
 
+from frus_threats.labels.current import verdicts
 from frus_threats.labels.frames import Frame, with_design
-from frus_threats.labels.given import verdicts
 from frus_threats.store import Store
 
 SENTENCE = ["volume", "document", "position"]

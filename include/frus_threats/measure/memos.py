@@ -14,8 +14,8 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 from frus_threats.labels.defaults import default_memos
 from frus_threats.labels.sealing import is_sealed
-from frus_threats.measure.audit import DOCUMENT, read_audit
 from frus_threats.measure.parts import Part
+from frus_threats.measure.validation_sample import DOCUMENT, read_validation_sample
 from frus_threats.models.metrics import Bootstrap, Prediction, add_results, best_f1_threshold, result_rows
 from frus_threats.models.paper.trials import Split
 from frus_threats.store import Store
@@ -45,7 +45,7 @@ def refresh(store: Store, part: Part) -> bool:
         splits = [Split(*rows) for rows in KFold(FOLDS, shuffle=True, random_state=0).split(memos)]
         by_text = _text_features(memos, splits)
         for code in targets:
-            linear = memos[DOCUMENT].merge(read_audit(store, part, POOLED_FROM[code]).documents, "left")
+            linear = memos[DOCUMENT].merge(read_validation_sample(store, part, POOLED_FROM[code]).documents, "left")
             in_use = memos[DOCUMENT].merge(scores[scores["construct"] == POOLED_FROM[code]], "left")
             features = {**by_text, "pooled_cross_fitted": [_pool(memos, linear["predicted"], linear["top"])] * FOLDS}
             for model in in_use["model_id"].dropna().unique():

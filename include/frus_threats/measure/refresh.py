@@ -11,7 +11,7 @@ from frus_threats.store import Record, Store, code_version, digest
 CODE = {
     "documents": (),
     "mentions": (),
-    "audit": ("measure/cross_fit.py", "models/linear.py", "corpus/stems.py", "measure/rates.py"),
+    "validation_sample": ("measure/cross_fit.py", "models/linear.py", "corpus/stems.py", "measure/rates.py"),
     "series": ("measure/rates.py",),
     "regimes": ("measure/hmm.py",),
     "forecasts": ("measure/hmm.py", "measure/regimes.py"),
@@ -61,11 +61,11 @@ def _from_scores_and_labels(inputs: Inputs) -> Iterator[Part]:
     texts = inputs.of(inputs.volumes_with("sentences"), "sentences")
     for labels in inputs.named("labels"):
         for construct in labels.info["constructs"]:
-            yield Part("audit", construct, [labels, *texts])
+            yield Part("validation_sample", construct, [labels, *texts])
 
 
 def _from_documents(inputs: Inputs) -> Iterator[Part]:
-    audits = inputs.under("measure/audit/")
+    audits = inputs.under("measure/validation_sample/")
     for collection in inputs.under("collections/"):
         name, volumes = collection.name.removeprefix("collections/"), collection.info["volumes"]
         records = [collection, *inputs.of(volumes, "documents", "correspondents", "document_scores")]
@@ -75,10 +75,12 @@ def _from_documents(inputs: Inputs) -> Iterator[Part]:
             yield Part(kind, name, records + labels, waits_for=unscored)
         for kind in ("regimes", "forecasts", "exchanges"):
             yield Part(kind, name, records, waits_for=unscored)
-    pooled = [audit for code in ("threat", "danger", "issued") for audit in inputs.named(f"measure/audit/{code}")]
+    pooled = [
+        audit for code in ("threat", "danger", "issued") for audit in inputs.named(f"measure/validation_sample/{code}")
+    ]
     with_memos = sorted({volume for audit in pooled for volume in audit.info["memo_volumes"]})
     records = pooled + inputs.of(with_memos, "sentences", "document_scores")
     yield Part("memos", "memos", records, waits_for=inputs.unscored(with_memos))
     for audit in audits:
         records = [audit, *inputs.of(audit.info["framed_volumes"], "documents", "correspondents")]
-        yield Part("covariates", audit.name.removeprefix("measure/audit/"), records)
+        yield Part("covariates", audit.name.removeprefix("measure/validation_sample/"), records)

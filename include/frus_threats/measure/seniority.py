@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from frus_threats.measure.audit import DOCUMENT, Audit, read_audit
 from frus_threats.measure.documents import WRITTEN, scored_documents
 from frus_threats.measure.parts import Part
 from frus_threats.measure.rates import MIN_EFFECTIVE_LABELS, MIN_POSITIVES, effective_labels
 from frus_threats.measure.slopes import slope
+from frus_threats.measure.validation_sample import DOCUMENT, ValidationSample, read_validation_sample
 from frus_threats.store import Store
 
 RANKED = f"""
@@ -26,7 +26,7 @@ def refresh(store: Store, part: Part) -> bool:
     with store.connect(part.records) as files:
         ranked = files.sql(RANKED).df()
         for names, documents in scored_documents(files, part.subject):
-            audit = read_audit(store, part, names["construct"])
+            audit = read_validation_sample(store, part, names["construct"])
             for role in ("sender", "recipient"):
                 known = documents.merge(ranked[ranked["role"] == role])
                 rows += [{**names, "role": role, **row} for row in seniority_effects(known, audit)]
@@ -34,7 +34,7 @@ def refresh(store: Store, part: Part) -> bool:
     return True
 
 
-def seniority_effects(documents: pd.DataFrame, audit: Audit) -> Iterator[dict[str, Any]]:
+def seniority_effects(documents: pd.DataFrame, audit: ValidationSample) -> Iterator[dict[str, Any]]:
     uncorrected = documents.assign(total=documents["expected"])
     # Design-based supervised learning (Egami and others 2023): each document's predicted count, plus its labelled
     # sentences' errors over their chance of being drawn. A classifier that errs more on seniors cannot bias that.

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from frus_threats.measure.audit import Audit, read_audit
 from frus_threats.measure.documents import period_starts, scored_documents
 from frus_threats.measure.parts import Part
 from frus_threats.measure.rates import (
@@ -16,6 +15,7 @@ from frus_threats.measure.rates import (
     effective_labels,
     labels_only_rate,
 )
+from frus_threats.measure.validation_sample import ValidationSample, read_validation_sample
 from frus_threats.store import Store
 
 GRAINS = ("week", "month", "quarter", "year")
@@ -25,13 +25,13 @@ def refresh(store: Store, part: Part) -> bool:
     rows = []
     with store.connect(part.records) as files:
         for names, documents in scored_documents(files, part.subject):
-            audit = read_audit(store, part, names["construct"])
+            audit = read_validation_sample(store, part, names["construct"])
             rows += [{**names, **row} for row in series(documents, audit)]
     store.put(part.name, part.key, {"series": rows})
     return True
 
 
-def series(documents: pd.DataFrame, audit: Audit) -> list[dict[str, Any]]:
+def series(documents: pd.DataFrame, audit: ValidationSample) -> list[dict[str, Any]]:
     documents = documents.dropna(subset="date").merge(audit.documents, how="left", on=["volume", "document"])
     documents["framed"] = documents["sentences"].where(documents["inclusion_probability"] > 0, 0)
     labels = audit.labels.merge(documents[["volume", "document", "date"]])

@@ -10,7 +10,7 @@ import numpy as np
 from frus_threats.models import registry
 from frus_threats.models.classifier import Classifier
 from frus_threats.models.encoder.build import trained_fingerprints
-from frus_threats.models.encoder.kept import LABELS, KeptOutputs
+from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.examples import Examples
 from frus_threats.models.gate import judge
 from frus_threats.store import Record, Store, code_version, digest
@@ -34,7 +34,7 @@ def challenge(store: Store, plans: Sequence[tuple[Examples, Record | None]]) -> 
     incumbent = registry.model_at(store, registry.CHOSEN)
     standing = _entries(store, incumbent) if incumbent else {}
     refused = {tuple(pair) for model in store.records("models").values() for pair in model.info["refused"]}
-    outputs = KeptOutputs(store)
+    outputs = OutputCache(store)
     fitted: dict[str, Classifier] = {}
     entries: dict[str, Entry] = {}
 

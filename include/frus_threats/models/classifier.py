@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
 from frus_threats.models.calibration import best_threshold, calibrated, fit_calibration
-from frus_threats.models.encoder.kept import packed, text_keys
+from frus_threats.models.encoder.cache import packed, text_keys
 from frus_threats.models.examples import Examples, training_weights
 from frus_threats.models.linear import LinearModel, features
 

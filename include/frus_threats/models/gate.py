@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from frus_threats.models.classifier import Classifier, Encode
-from frus_threats.models.encoder.kept import text_keys
+from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import MIN_TO_TEST, can_test, document_ids
 from frus_threats.models.linear import features
 from frus_threats.models.metrics import Bootstrap, Prediction, evaluate

@@ -9,7 +9,7 @@ import pandas as pd
 from frus_threats.corpus.sentences import split
 from frus_threats.errors import FrusError
 from frus_threats.models import registry
-from frus_threats.models.encoder.kept import KeptOutputs
+from frus_threats.models.encoder.cache import OutputCache
 from frus_threats.models.linear import features
 from frus_threats.store import Store
 
@@ -38,7 +38,7 @@ class Scorer:
             construct: registry.load_classifier(store, classifier_id)
             for construct, classifier_id in model.info["classifiers"].items()
         }
-        self._outputs = KeptOutputs(store)
+        self._outputs = OutputCache(store)
 
     @property
     def constructs(self) -> list[str]:

@@ -10,7 +10,7 @@ from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.models import registry
 from frus_threats.models.calibration import calibration_error
-from frus_threats.models.encoder.kept import text_keys
+from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples, can_test, document_ids
 from frus_threats.models.metrics import Bootstrap, Estimate, Prediction, add_results, result_rows
 from frus_threats.models.paper.classifiers import MODELS, fit_predict

@@ -9,11 +9,11 @@ from typing import Any
 from airflow.sdk import DAG, Asset, TaskGroup, chain, get_current_context, task
 
 from frus_threats.errors import FrusError
+from frus_threats.ingest.states import UNSETTLED, fail_if_set_aside
 from frus_threats.parallel import batches
+from frus_threats.publishing.refreshes import log_outcome
 from frus_threats.settings import DEMO_NOTICE, Settings
 from frus_threats.store import Store
-from frus_threats.warehouse.refreshes import log_outcome
-from frus_threats.warehouse.states import UNSETTLED, fail_if_set_aside
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def step(name: str, function: str, doc: str, params: tuple[str, ...] = (), **opt
     max_active_tis_per_dag=1 if Settings.load().source == "site" else None,
 )
 def read_volumes(jobs: list[Any]) -> None:
-    from frus_threats.warehouse.ingest import ingest_batch
+    from frus_threats.ingest.loading import ingest_batch
 
     store = Store()
     log.info(ingest_batch(store, jobs))
@@ -91,8 +91,8 @@ def read_volumes(jobs: list[Any]) -> None:
     priority_weight=100,
 )
 def publish(log_alone: bool = False) -> None:
-    from frus_threats.warehouse.database import DatabaseHeld
-    from frus_threats.warehouse.publish import publish
+    from frus_threats.publishing.database import DatabaseHeld
+    from frus_threats.publishing.publish import publish
 
     try:
         log.info(f"publish: {publish(Store(), log_alone=log_alone)}")

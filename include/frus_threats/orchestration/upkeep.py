@@ -1,13 +1,13 @@
 """Steps of the nightly refresh that belong to no one part of the package."""
 
 from frus_threats.collections import Collection, Entry
+from frus_threats.ingest.membership import update_memberships
+from frus_threats.ingest.mentions import refresh_mentions
+from frus_threats.ingest.planning import Job, plan_ingest
+from frus_threats.ingest.states import fail_if_set_aside, volume_states
 from frus_threats.models import steps
 from frus_threats.store import Store
 from frus_threats.store.files import delete_old
-from frus_threats.warehouse.membership import update_memberships
-from frus_threats.warehouse.mentions import refresh_mentions
-from frus_threats.warehouse.planning import Job, plan_ingest
-from frus_threats.warehouse.states import fail_if_set_aside, volume_states
 
 LOGS = ("logs/*.log", "airflow/logs/dag_id=*/run_id=*", "airflow/logs/dag_processor/2*")
 LOG_SECONDS = 30 * 24 * 3600

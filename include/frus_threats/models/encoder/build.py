@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from frus_threats.models.classifier import cut_for
-from frus_threats.models.encoder.kept import packed, text_keys
+from frus_threats.models.encoder.cache import packed, text_keys
 from frus_threats.models.encoder.recipe import Recipe
 from frus_threats.models.examples import Examples, document_groups, training_weights
 from frus_threats.models.linear import LinearModel, cross_fitted_logits, features

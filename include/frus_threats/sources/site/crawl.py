@@ -11,8 +11,8 @@ from frus_threats.sources.base import MAX_VOLUME_BYTES, log
 from frus_threats.sources.faults import Fault
 from frus_threats.sources.http import Client, NotFound
 from frus_threats.sources.site.bundle import Bundle, Page
-from frus_threats.sources.site.kept import KeptPages
-from frus_threats.sources.site.manners import Manners
+from frus_threats.sources.site.crawl_policy import CrawlPolicy
+from frus_threats.sources.site.page_cache import PageCache
 from frus_threats.sources.site.pages import Chapter, Contents, TextPage, read_chapter, read_contents, read_text
 
 T = TypeVar("T")
@@ -24,10 +24,10 @@ _NUMBERED = re.compile(r"d(\d{1,6})[A-Za-z]?")
 
 
 class Crawl:
-    def __init__(self, base: str, volume: str, manners: Manners, kept: KeptPages | None = None) -> None:
+    def __init__(self, base: str, volume: str, policy: CrawlPolicy, cache: PageCache | None = None) -> None:
         self._url = f"{base}/historicaldocuments/{volume}"
-        self._volume, self._manners, self._kept = volume, manners, kept
-        self._client = Client(turn=manners.turn)
+        self._volume, self._policy, self._cache = volume, policy, cache
+        self._client = Client(turn=policy.turn)
         self._pages = self._bytes = 0
 
     def whole(self) -> Bundle:
@@ -82,13 +82,13 @@ class Crawl:
         self._pages += 1
         if self._pages > MAX_PAGES:
             raise FrusError(f"{self._volume} has more than the limit of {MAX_PAGES:,} pages.")
-        if self._kept is not None and (body := self._kept.get(path)):
+        if self._cache is not None and (body := self._cache.get(path)):
             with suppress(Fault):  # A page that an earlier release accepted is requested again.
                 return read(body)
         # A page is kept only once it has been read, so that an error page is never resumed from.
         body, page = self._client.get(self._url + path, lambda body: (body, read(body)), limit=MAX_PAGE_BYTES)
-        if self._kept is not None:
-            self._kept.put(path, body)
+        if self._cache is not None:
+            self._cache.put(path, body)
         return page
 
     def _confirm_empty(self) -> None:
@@ -105,10 +105,10 @@ class Crawl:
     def _announce(self, contents: Contents) -> None:
         documents = sum(chapter.documents for chapter in contents.chapters if chapter.depth == 0)
         pages = 1 + contents.has_persons + len(contents.chapters) + documents // DOCUMENTS_PER_LIST + documents
-        left = max(pages - len(self._kept or ()), 0)
-        hours, minutes = divmod(round(left * self._manners.delay / 60), 60)
+        left = max(pages - len(self._cache or ()), 0)
+        hours, minutes = divmod(round(left * self._policy.delay / 60), 60)
         log.warning(
-            f"{self._volume}: about {left} of {pages} pages to fetch, one every {self._manners.delay:g} seconds. That "
+            f"{self._volume}: about {left} of {pages} pages to fetch, one every {self._policy.delay:g} seconds. That "
             f"takes {hours} h {minutes} min, plus the time of any other volume being crawled. A stopped crawl resumes."
         )
 

@@ -6,7 +6,7 @@ import pandas as pd
 from fastapi import APIRouter, Query, Response
 
 from frus_threats.labels.agreement import compare
-from frus_threats.web.visit import Visit
+from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 
@@ -16,10 +16,10 @@ LISTED_UNATTACHED = 200
 
 
 @router.get("/agreement")
-def agreement(visit: Visit, construct: str = "threat", page: Annotated[int, Query(ge=1)] = 1) -> Response:
-    pairs, disagreements = compare(visit.store, visit.construct(construct))
-    rows = visit.snapshot.rows
-    return visit.page(
+def agreement(context: PageContext, construct: str = "threat", page: Annotated[int, Query(ge=1)] = 1) -> Response:
+    pairs, disagreements = compare(context.store, context.construct(construct))
+    rows = context.snapshot.rows
+    return context.page(
         "agreement.html",
         construct=construct,
         pairs=_rows(pairs),

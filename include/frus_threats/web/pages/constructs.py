@@ -8,8 +8,8 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.coding import progress
 from frus_threats.labels.constructs import constructs, get_construct, save_construct
 from frus_threats.models.examples import MIN_TO_TRAIN
+from frus_threats.web.page_context import Form, PageContext
 from frus_threats.web.pages.models import classifier_in_use
-from frus_threats.web.visit import Form, Visit
 
 router = APIRouter()
 
@@ -17,56 +17,56 @@ FIELDS = ("name", "words", "codebook")
 
 
 @router.get("/constructs")
-def construct_list(visit: Visit) -> Response:
-    return _list_page(visit, dict.fromkeys(FIELDS, ""))
+def construct_list(context: PageContext) -> Response:
+    return _list_page(context, dict.fromkeys(FIELDS, ""))
 
 
 @router.post("/constructs")
-def create(visit: Visit, form: Form) -> Response:
+def create(context: PageContext, form: Form) -> Response:
     draft = {name: form.get(name, "") for name in FIELDS}
     try:
-        return _save(visit, draft, replace=False)
+        return _save(context, draft, replace=False)
     except FrusError as error:
-        return _list_page(visit, draft, str(error))
+        return _list_page(context, draft, str(error))
 
 
 @router.get("/constructs/{name}")
-def construct_page(visit: Visit, name: str) -> Response:
-    construct = get_construct(visit.store, visit.construct(name))
-    return _own_page(visit, {"name": name, "words": ", ".join(construct.words), "codebook": construct.codebook})
+def construct_page(context: PageContext, name: str) -> Response:
+    construct = get_construct(context.store, context.construct(name))
+    return _own_page(context, {"name": name, "words": ", ".join(construct.words), "codebook": construct.codebook})
 
 
 @router.post("/constructs/{name}")
-def revise(visit: Visit, name: str, form: Form) -> Response:
-    draft = {field: form.get(field, "") for field in FIELDS} | {"name": visit.construct(name)}
+def revise(context: PageContext, name: str, form: Form) -> Response:
+    draft = {field: form.get(field, "") for field in FIELDS} | {"name": context.construct(name)}
     try:
-        return _save(visit, draft, replace=True)
+        return _save(context, draft, replace=True)
     except FrusError as error:
-        return _own_page(visit, draft, str(error))
+        return _own_page(context, draft, str(error))
 
 
-def _save(visit: Visit, draft: dict[str, str], replace: bool) -> Response:
+def _save(context: PageContext, draft: dict[str, str], replace: bool) -> Response:
     codebook, words = draft["codebook"].replace("\r\n", "\n"), re.split("[,;\n]", draft["words"])
-    saved = save_construct(visit.store, draft["name"], codebook, words, visit.user.name, replace=replace)
-    return visit.redirect("constructs", saved.name)
+    saved = save_construct(context.store, draft["name"], codebook, words, context.user.name, replace=replace)
+    return context.redirect("constructs", saved.name)
 
 
-def _list_page(visit: Visit, draft: dict[str, str], problem: str | None = None) -> Response:
-    rows = [_standing(visit, construct.name) for construct in constructs(visit.store)]
-    return visit.page("constructs.html", 400 if problem else 200, rows=rows, draft=draft, problem=problem)
+def _list_page(context: PageContext, draft: dict[str, str], problem: str | None = None) -> Response:
+    rows = [_standing(context, construct.name) for construct in constructs(context.store)]
+    return context.page("constructs.html", 400 if problem else 200, rows=rows, draft=draft, problem=problem)
 
 
-def _own_page(visit: Visit, draft: dict[str, str], problem: str | None = None) -> Response:
-    standing = _standing(visit, draft["name"])
-    return visit.page(
+def _own_page(context: PageContext, draft: dict[str, str], problem: str | None = None) -> Response:
+    standing = _standing(context, draft["name"])
+    return context.page(
         "construct.html", 400 if problem else 200, **standing, draft=draft, problem=problem, least=MIN_TO_TRAIN
     )
 
 
-def _standing(visit: Visit, name: str) -> dict:
+def _standing(context: PageContext, name: str) -> dict:
     return {
-        "construct": get_construct(visit.store, name),
-        "progress": progress(visit.store, name, visit.user.name),
-        "model": classifier_in_use(visit.snapshot, name),
-        "has_series": bool(visit.snapshot.rows("FROM series WHERE construct = ? LIMIT 1", [name])),
+        "construct": get_construct(context.store, name),
+        "progress": progress(context.store, name, context.user.name),
+        "model": classifier_in_use(context.snapshot, name),
+        "has_series": bool(context.snapshot.rows("FROM series WHERE construct = ? LIMIT 1", [name])),
     }

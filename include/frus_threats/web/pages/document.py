@@ -8,16 +8,16 @@ from fastapi import APIRouter, HTTPException, Response
 
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store.snapshot import Snapshot
-from frus_threats.web.visit import Visit
+from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 Row = dict[str, Any]
 
 
 @router.get("/documents/{volume}/{document}")
-def document_page(visit: Visit, volume: str, document: str, construct: str = "threat") -> Response:
-    visit.construct(construct)
-    snapshot = visit.snapshot
+def document_page(context: PageContext, volume: str, document: str, construct: str = "threat") -> Response:
+    context.construct(construct)
+    snapshot = context.snapshot
     heading = heading_of(snapshot, volume, document)
     columns = ("position", "construct", "model_id", "probability", "predicted")
     scores = {
@@ -35,7 +35,7 @@ def document_page(visit: Visit, volume: str, document: str, construct: str = "th
         "SELECT document, ordinal FROM documents WHERE volume = ? AND abs(ordinal - ?) = 1 ORDER BY ordinal",
         [volume, heading["ordinal"]],
     )
-    return visit.page(
+    return context.page(
         "document.html",
         document=heading,
         construct=construct,
@@ -46,7 +46,7 @@ def document_page(visit: Visit, volume: str, document: str, construct: str = "th
         scored=len(scores),
         model_id=next((score["model_id"] for score in scores.values()), None),
         flagged=sum(score["predicted"] for score in scores.values()),
-        citation=_citation(heading, visit.store.settings.demo),
+        citation=_citation(heading, context.store.settings.demo),
         neighbours=neighbours,
     )
 

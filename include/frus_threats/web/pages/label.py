@@ -11,8 +11,8 @@ from frus_threats.labels.coding import Offer
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.queues import next_sentence
+from frus_threats.web.page_context import Form, PageContext
 from frus_threats.web.pages.document import heading_of, rows_of
-from frus_threats.web.visit import Form, Visit
 
 router = APIRouter()
 
@@ -27,64 +27,64 @@ MAX_HISTORY = 10_000
 
 
 @router.get("/label")
-def label_page(visit: Visit, context: bool = False) -> Response:
-    query = visit.request.query_params
-    chosen = _chosen(visit, query)
-    construct, coder = chosen["construct"], visit.user.name
+def label_page(context: PageContext, with_neighbours: Annotated[bool, Query(alias="context")] = False) -> Response:
+    query = context.request.query_params
+    chosen = _chosen(context, query)
+    construct, coder = chosen["construct"], context.user.name
     sentence = problem = None
     # Undo, context and corrections name their sentence in the address.
     if "fingerprint" in query:
-        sentence = coding.offer(visit.store, _key(query), *_origin(query))
+        sentence = coding.offer(context.store, _key(query), *_origin(query))
         problem = "That sentence is no longer in the loaded text. Its labels are kept."
-    elif visit.user.may_write:
+    elif context.user.may_write:
         try:
-            sentence = next_sentence(visit.store, chosen["queue"], construct, coder, chosen["collection"] or None)
+            sentence = next_sentence(context.store, chosen["queue"], construct, coder, chosen["collection"] or None)
         except FrusError as error:
             problem = str(error)
-    return visit.page(
+    return context.page(
         "label.html",
         chosen=chosen,
         queues=QUEUES,
         sentence=sentence,
         fields=_fields(sentence),
         problem=problem,
-        context=_context(visit, sentence) if sentence and context else None,
-        codebook=get_construct(visit.store, construct).codebook,
-        progress=coding.progress(visit.store, construct, coder),
+        context=_neighbours(context, sentence) if sentence and with_neighbours else None,
+        codebook=get_construct(context.store, construct).codebook,
+        progress=coding.progress(context.store, construct, coder),
     )
 
 
 @router.post("/label")
-def answer(visit: Visit, form: Form) -> Response:
-    chosen = _chosen(visit, form)
+def answer(context: PageContext, form: Form) -> Response:
+    chosen = _chosen(context, form)
     if form.get("answer") not in ANSWERS:
         raise FrusError(f"An answer is one of {', '.join(ANSWERS)}.")
     value = ANSWERS[form["answer"]]
-    coding.answer(visit.store, visit.user.name, chosen["construct"], _key(form), value, *_origin(form))
-    return visit.redirect("label", **chosen)
+    coding.answer(context.store, context.user.name, chosen["construct"], _key(form), value, *_origin(form))
+    return context.redirect("label", **chosen)
 
 
 @router.post("/label/undo")
-def undo(visit: Visit, form: Form) -> Response:
-    chosen = _chosen(visit, form)
-    offer = coding.undo(visit.store, visit.user.name, chosen["construct"])
-    return visit.redirect("label", **chosen, **_fields(offer))
+def undo(context: PageContext, form: Form) -> Response:
+    chosen = _chosen(context, form)
+    offer = coding.undo(context.store, context.user.name, chosen["construct"])
+    return context.redirect("label", **chosen, **_fields(offer))
 
 
 @router.get("/label/history")
 def history(
-    visit: Visit, construct: str = "threat", limit: Annotated[int, Query(ge=1, le=MAX_HISTORY)] = 100
+    context: PageContext, construct: str = "threat", limit: Annotated[int, Query(ge=1, le=MAX_HISTORY)] = 100
 ) -> Response:
-    answers = coding.recent(visit.store, visit.construct(construct), visit.user.name, limit)
-    return visit.page("history.html", construct=construct, answers=answers, limit=limit, most=MAX_HISTORY)
+    answers = coding.recent(context.store, context.construct(construct), context.user.name, limit)
+    return context.page("history.html", construct=construct, answers=answers, limit=limit, most=MAX_HISTORY)
 
 
-def _chosen(visit: Visit, fields: Mapping[str, str]) -> dict[str, str]:
+def _chosen(context: PageContext, fields: Mapping[str, str]) -> dict[str, str]:
     queue, collection = fields.get("queue", "random"), fields.get("collection", "")
     if queue not in QUEUES:
         raise FrusError(f"There is no queue “{queue}”. There are: {', '.join(QUEUES)}.")
-    construct = visit.construct(fields.get("construct", "threat"))
-    return {"construct": construct, "queue": queue, "collection": collection and visit.collection(collection)}
+    construct = context.construct(fields.get("construct", "threat"))
+    return {"construct": construct, "queue": queue, "collection": collection and context.collection(collection)}
 
 
 def _fields(offer: Offer | None) -> dict[str, str]:
@@ -103,7 +103,7 @@ def _origin(fields: Mapping[str, str]) -> tuple[str, str | None]:
     return fields.get("offered_by", coding.READING), fields.get("draw") or None
 
 
-def _context(visit: Visit, offer: Offer) -> dict[str, Any]:
-    rows = rows_of(visit.snapshot, "sentences", offer.volume, offer.document, "position", "text")
+def _neighbours(context: PageContext, offer: Offer) -> dict[str, Any]:
+    rows = rows_of(context.snapshot, "sentences", offer.volume, offer.document, "position", "text")
     near = [row for row in rows if abs(row["position"] - offer.position) <= CONTEXT_SENTENCES]
-    return {"document": heading_of(visit.snapshot, offer.volume, offer.document), "sentences": near}
+    return {"document": heading_of(context.snapshot, offer.volume, offer.document), "sentences": near}

@@ -6,18 +6,18 @@ from fastapi import APIRouter, Response
 
 from frus_threats.models.registry import stored_models
 from frus_threats.store.snapshot import Snapshot
-from frus_threats.web.visit import Visit
+from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 
 
 @router.get("/models")
-def models(visit: Visit) -> Response:
+def models(context: PageContext) -> Response:
     history: dict[str, list[dict[str, Any]]] = {}
-    for row in model_history(visit.snapshot):
+    for row in model_history(context.snapshot):
         history.setdefault(row["model_id"], []).append(row)
-    stored = stored_models(visit.store)
-    return visit.page("models.html", in_use=model_in_use(visit.snapshot), history=history, stored=stored)
+    stored = stored_models(context.store)
+    return context.page("models.html", in_use=model_in_use(context.snapshot), history=history, stored=stored)
 
 
 def model_in_use(snapshot: Snapshot) -> dict[str, Any] | None:

@@ -3,12 +3,12 @@
 from fastapi import APIRouter, Response
 from markupsafe import Markup
 
-from frus_threats.warehouse.status import summarise
+from frus_threats.publishing.status import summarise
 from frus_threats.web import chart
+from frus_threats.web.page_context import PageContext
 from frus_threats.web.pages.models import classifier_in_use, model_history, model_in_use
 from frus_threats.web.periods import GRAINS, Grain, Period, periods_of
 from frus_threats.web.rendering import TEMPLATES
-from frus_threats.web.visit import Visit
 
 router = APIRouter()
 
@@ -16,48 +16,48 @@ DEFAULT_GRAIN: Grain = "quarter"
 
 
 @router.get("/")
-def overview(visit: Visit, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
-    visit.construct(construct)
-    status = summarise(visit.store)
-    return visit.page(
+def overview(context: PageContext, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
+    context.construct(construct)
+    status = summarise(context.store)
+    return context.page(
         "overview.html",
         construct=construct,
         grain=grain,
         grains=GRAINS,
         status=status,
-        figures={name: _figure(visit, name, construct, grain) for name in visit.collections},
-        in_use=model_in_use(visit.snapshot),
-        model=classifier_in_use(visit.snapshot, construct),
-        history=[row for row in model_history(visit.snapshot) if row["construct"] == construct],
+        figures={name: _figure(context, name, construct, grain) for name in context.collections},
+        in_use=model_in_use(context.snapshot),
+        model=classifier_in_use(context.snapshot, construct),
+        history=[row for row in model_history(context.snapshot) if row["construct"] == construct],
     )
 
 
 @router.get("/series/{collection}")
-def series(visit: Visit, collection: str, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
-    chosen = visit.collection(collection), visit.construct(construct), grain
-    return visit.page(
+def series(context: PageContext, collection: str, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
+    chosen = context.collection(collection), context.construct(construct), grain
+    return context.page(
         "series.html",
         collection=collection,
         construct=construct,
         grain=grain,
         grains=GRAINS,
-        model=classifier_in_use(visit.snapshot, construct),
-        figure=_figure(visit, *chosen),
-        table=visit.snapshot.remember(("periods", *chosen), lambda: _render(visit, "periods.html", *chosen)),
+        model=classifier_in_use(context.snapshot, construct),
+        figure=_figure(context, *chosen),
+        table=context.snapshot.remember(("periods", *chosen), lambda: _render(context, "periods.html", *chosen)),
     )
 
 
-def _figure(visit: Visit, collection: str, construct: str, grain: Grain) -> Markup:
+def _figure(context: PageContext, collection: str, construct: str, grain: Grain) -> Markup:
     """The same for every user, and a weekly series has a thousand marks: so it is drawn once."""
     chosen = collection, construct, grain
-    return visit.snapshot.remember(("figure", *chosen), lambda: _render(visit, "chart.html", *chosen))
+    return context.snapshot.remember(("figure", *chosen), lambda: _render(context, "chart.html", *chosen))
 
 
-def _render(visit: Visit, template: str, collection: str, construct: str, grain: Grain) -> Markup:
+def _render(context: PageContext, template: str, collection: str, construct: str, grain: Grain) -> Markup:
     def rows(sql: str, *more: str) -> list[dict]:
-        return visit.snapshot.rows(sql, [collection, *more])
+        return context.snapshot.rows(sql, [collection, *more])
 
-    search = visit.url("search", collection=collection, construct=construct, order="score")
+    search = context.url("search", collection=collection, construct=construct, order="score")
 
     def evidence(period: Period) -> str:
         return f"{search}&from={period.start}&to={period.last_day}{'&flagged=on' if period.row['flagged'] else ''}"

@@ -11,7 +11,7 @@ from frus_threats.search.engine import Results, search
 from frus_threats.search.highlight import highlighted
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.sheets import write_csv
-from frus_threats.web.visit import Visit
+from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 
@@ -24,16 +24,16 @@ MAX_ROWS = 100_000
 
 
 @router.get("/search")
-def search_page(visit: Visit, page: Annotated[int, Query(ge=1, le=MAX_ROWS // PER_PAGE)] = 1) -> Response:
-    form = _form(visit)
-    kinds = visit.snapshot.column("SELECT DISTINCT kind FROM documents WHERE kind <> 'editorial_note' ORDER BY 1")
+def search_page(context: PageContext, page: Annotated[int, Query(ge=1, le=MAX_ROWS // PER_PAGE)] = 1) -> Response:
+    form = _form(context)
+    kinds = context.snapshot.column("SELECT DISTINCT kind FROM documents WHERE kind <> 'editorial_note' ORDER BY 1")
     values: dict[str, object] = {"form": form, "kinds": kinds, "matches": MATCHES, "results": None, "problem": None}
     if not any(form.values()):
-        return visit.page("search.html", **values)
+        return context.page("search.html", **values)
     try:
-        criteria, results = _run(visit, (page - 1) * PER_PAGE, page * PER_PAGE)
+        criteria, results = _run(context, (page - 1) * PER_PAGE, page * PER_PAGE)
     except FrusError as error:
-        return visit.page("search.html", 400, **values | {"problem": str(error)})
+        return context.page("search.html", 400, **values | {"problem": str(error)})
     rows = results.rows.to_pylist()
     values |= {
         "results": results,
@@ -43,19 +43,19 @@ def search_page(visit: Visit, page: Annotated[int, Query(ge=1, le=MAX_ROWS // PE
         "pages": -(-min(results.sentences, MAX_ROWS) // PER_PAGE),
         "max_rows": MAX_ROWS,
     }
-    return visit.page("search.html", **values)
+    return context.page("search.html", **values)
 
 
 @router.get("/search.csv")
-def search_csv(visit: Visit) -> Response:
-    found = _run(visit, 0, 1)[1].sentences
+def search_csv(context: PageContext) -> Response:
+    found = _run(context, 0, 1)[1].sentences
     if found > MAX_ROWS:
         raise FrusError(
             f"{found:,} sentences match, and a download holds {MAX_ROWS:,}. "
             "Narrow the search, or give its SQL to `frus-threats sql --csv`."
         )
-    table = _run(visit, 0, MAX_ROWS)[1].rows
-    notice = {"notice": DEMO_NOTICE} if visit.store.settings.demo else {}
+    table = _run(context, 0, MAX_ROWS)[1].rows
+    notice = {"notice": DEMO_NOTICE} if context.store.settings.demo else {}
     rows = ((row | notice).values() for batch in table.to_batches(1000) for row in batch.to_pylist())
     text = io.StringIO(newline="")
     write_csv(text, [*table.column_names, *notice], rows)
@@ -64,13 +64,13 @@ def search_csv(visit: Visit) -> Response:
     return Response(text.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=headers)
 
 
-def _form(visit: Visit) -> dict[str, str]:
-    return {name: visit.request.query_params.get(name, "") for name in FIELDS}
+def _form(context: PageContext) -> dict[str, str]:
+    return {name: context.request.query_params.get(name, "") for name in FIELDS}
 
 
-def _run(visit: Visit, start: int, stop: int) -> tuple[Criteria, Results]:
-    criteria = Criteria.parse(_form(visit))
-    visit.construct(criteria.construct)
+def _run(context: PageContext, start: int, stop: int) -> tuple[Criteria, Results]:
+    criteria = Criteria.parse(_form(context))
+    context.construct(criteria.construct)
     if criteria.collection:
-        visit.collection(criteria.collection)
-    return criteria, search(visit.snapshot, criteria, start, stop)
+        context.collection(criteria.collection)
+    return criteria, search(context.snapshot, criteria, start, stop)

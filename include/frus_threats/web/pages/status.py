@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from frus_threats.warehouse.status import summarise
-from frus_threats.web.visit import Visit
+from frus_threats.publishing.status import summarise
+from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 
@@ -17,8 +17,8 @@ EXPERIMENTS = {
 
 
 @router.get("/status")
-def status(visit: Visit) -> Response:
-    rows = visit.snapshot.rows
+def status(context: PageContext) -> Response:
+    rows = context.snapshot.rows
     results = rows(
         """
         SELECT experiment, construct, collection, model, max(finished_at) AS finished_at,
@@ -41,9 +41,9 @@ def status(visit: Visit) -> Response:
         "FROM refreshes QUALIFY row_number() OVER (PARTITION BY step ORDER BY finished_at DESC) = 1"
         " ORDER BY finished_at"
     )
-    return visit.page(
+    return context.page(
         "status.html",
-        status=summarise(visit.store),
+        status=summarise(context.store),
         results=results,
         experiments=EXPERIMENTS,
         metrics=METRICS,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def garbage_collection_paused() -> Iterator[None]:
     """A volume makes many small objects and no cycles, and searching them for cycles took a quarter of the time."""
     was_running = gc.isenabled()
     gc.disable()

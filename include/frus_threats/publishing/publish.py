@@ -7,13 +7,13 @@ import time
 import duckdb
 
 from frus_threats.errors import FrusError
+from frus_threats.publishing.database import DatabaseHeld, edited_copy, open_read_only
+from frus_threats.publishing.status import LOG, PUBLISHED, rows_key
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Record, Store, digest
 from frus_threats.store.query import files_query, literal, view_query
 from frus_threats.tables import TABLES
 from frus_threats.tables.declare import Table
-from frus_threats.warehouse.database import DatabaseHeld, edited_copy, open_read_only
-from frus_threats.warehouse.status import LOG, PUBLISHED, rows_key
 
 log = logging.getLogger(__name__)
 

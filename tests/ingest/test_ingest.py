@@ -8,14 +8,14 @@ from support import edit_volume, ingest, published_rows
 
 from frus_threats.collections import find_collection
 from frus_threats.errors import FrusError
+from frus_threats.ingest import loading as ingesting
+from frus_threats.ingest import planning, states
+from frus_threats.ingest.membership import confirm_loaded, update_memberships
+from frus_threats.publishing.publish import publish
+from frus_threats.publishing.status import summarise
 from frus_threats.settings import Settings
 from frus_threats.sources.folder import FolderSource
 from frus_threats.store import Store
-from frus_threats.warehouse import ingest as ingesting
-from frus_threats.warehouse import planning, states
-from frus_threats.warehouse.membership import confirm_loaded, update_memberships
-from frus_threats.warehouse.publish import publish
-from frus_threats.warehouse.status import summarise
 
 FIRST, SECOND = "demo1961v01", "demo1962v02"
 

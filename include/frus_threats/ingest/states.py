@@ -17,7 +17,7 @@ def reader_version() -> str:
 
 def settled_key(version: str) -> str:
     """The key of a volume's state once this version of its file has met this version of the code."""
-    return digest(version, reader_version(), code_version("warehouse/checks.py", "warehouse/checks.sql"))
+    return digest(version, reader_version(), code_version("ingest/checks.py", "ingest/checks.sql"))
 
 
 def volume_states(store: Store) -> dict[str, Record]:

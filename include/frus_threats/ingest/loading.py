@@ -10,20 +10,18 @@ from functools import partial
 
 import pyarrow as pa
 
-from frus_threats.corpus.html import read_site
+from frus_threats.archives.frus import read_volume
 from frus_threats.corpus.tabulate import tabulate
-from frus_threats.corpus.tei import read_tei
 from frus_threats.errors import FrusError
+from frus_threats.ingest.checks import check_volumes, describe_failures
+from frus_threats.ingest.planning import Job
+from frus_threats.ingest.states import UNSETTLED, reader_version, record_state, settled_key
 from frus_threats.parallel import map_in_processes
 from frus_threats.sources import Source, SourceUnavailable, open_source
 from frus_threats.store import Record, Store, digest
-from frus_threats.warehouse.checks import check_volumes, describe_failures
-from frus_threats.warehouse.planning import Job
-from frus_threats.warehouse.states import UNSETTLED, reader_version, record_state, settled_key
 
 log = logging.getLogger(__name__)
 
-READERS = {"tei": read_tei, "html": read_site}
 RAW_FILE = "volume.zst"
 
 
@@ -63,7 +61,7 @@ def _stage(store: Store, job: Job) -> Record | None:
         return current
     try:
         with pa.input_stream(store.path(raw, RAW_FILE)) as stream:
-            tables = tabulate(READERS[raw.info["format"]](volume, stream.read()))
+            tables = tabulate(read_volume(volume, stream.read(), raw.info["format"]))
     except (OSError, MemoryError):
         raise
     except Exception as error:

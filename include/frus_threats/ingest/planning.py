@@ -6,10 +6,10 @@ from typing import TypedDict
 
 from frus_threats.collections import Collection
 from frus_threats.errors import FrusError
+from frus_threats.ingest.states import UNSETTLED, reader_version, record_state, settled_key, volume_states
 from frus_threats.parallel import batches
 from frus_threats.sources import open_source
 from frus_threats.store import Store
-from frus_threats.warehouse.states import UNSETTLED, reader_version, record_state, settled_key, volume_states
 
 log = logging.getLogger(__name__)
 

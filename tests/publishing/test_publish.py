@@ -11,12 +11,12 @@ import pytest
 from support import edit_volume, ingest, published_rows
 
 from frus_threats.errors import FrusError
+from frus_threats.publishing import publish as publishing
+from frus_threats.publishing.database import DatabaseHeld
+from frus_threats.publishing.publish import publish
+from frus_threats.publishing.refreshes import log_outcome
+from frus_threats.publishing.status import summarise
 from frus_threats.tables import TABLES
-from frus_threats.warehouse import publish as publishing
-from frus_threats.warehouse.database import DatabaseHeld
-from frus_threats.warehouse.publish import publish
-from frus_threats.warehouse.refreshes import log_outcome
-from frus_threats.warehouse.status import summarise
 
 NOTEBOOK = """
 import duckdb, sys
@@ -82,7 +82,7 @@ def test_the_log_alone_is_published_only_when_asked(store):
 def test_a_large_database_is_not_copied_for_the_log_alone(store, monkeypatch):
     publish(store)
     log_outcome(store, "run", "step", "unchanged")
-    monkeypatch.setattr("frus_threats.warehouse.publish.COPIED_FOR_LOG_BYTES", 1000)
+    monkeypatch.setattr("frus_threats.publishing.publish.COPIED_FOR_LOG_BYTES", 1000)
     assert publish(store) == "unchanged"
 
 

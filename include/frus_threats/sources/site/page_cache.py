@@ -16,7 +16,7 @@ FINISHED_SECONDS, UNFINISHED_SECONDS = DAY, 30 * DAY
 _FINISHED = "finished"
 
 
-class KeptPages:
+class PageCache:
     """Pages belong to one version of a volume: those of another are never mixed in."""
 
     def __init__(self, folder: Path, volume: str, version: str) -> None:

@@ -20,7 +20,7 @@ ROBOTS_SECONDS = 24 * 3600
 MAX_ROBOTS_BYTES = 2**20
 
 
-class Manners:
+class CrawlPolicy:
     def __init__(self, store: Store, base: str, folder: Path) -> None:
         self._store, self._base = store, base
         self._robots_file = folder / "robots.txt"

@@ -26,17 +26,17 @@ LABEL_TYPES = {
 }
 
 
-class Audit(NamedTuple):
+class ValidationSample(NamedTuple):
     # The sum and the top of each document's predictions. No inclusion probability where it is in no frame.
     documents: pd.DataFrame
     labels: pd.DataFrame
 
 
-def read_audit(store: Store, part: Part, construct: str) -> Audit:
+def read_validation_sample(store: Store, part: Part, construct: str) -> ValidationSample:
     """The audit among a part's inputs, or an empty one."""
-    if record := part.input(f"measure/audit/{construct}"):
-        return Audit(*(store.read(record, name).to_pandas() for name in Audit._fields))
-    return Audit(_typed([], DOCUMENT_TYPES), _typed([], LABEL_TYPES))
+    if record := part.input(f"measure/validation_sample/{construct}"):
+        return ValidationSample(*(store.read(record, name).to_pandas() for name in ValidationSample._fields))
+    return ValidationSample(_typed([], DOCUMENT_TYPES), _typed([], LABEL_TYPES))
 
 
 def refresh(store: Store, part: Part) -> bool:
@@ -64,7 +64,7 @@ def refresh(store: Store, part: Part) -> bool:
         drawn["prediction"] = model.predict(matrix[random], folds[random])
         documents = pd.concat(_predict(store, record, model) for record in texts).merge(framed, "left", DOCUMENT)
     drawn = drawn[drawn["inclusion_probability"] >= MIN_INCLUSION]
-    audit = Audit(_typed(documents, DOCUMENT_TYPES), _typed(drawn, LABEL_TYPES))
+    audit = ValidationSample(_typed(documents, DOCUMENT_TYPES), _typed(drawn, LABEL_TYPES))
     files = {f"{name}.parquet": rows.to_parquet(index=False) for name, rows in audit._asdict().items()}
     store.put(part.name, part.key, files=files, info={**info, "measured_from": made_from})
     return True

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from frus_threats.collections import known_collections
+from frus_threats.ingest.states import reader_version
 from frus_threats.store import Record, Store, digest
-from frus_threats.warehouse.states import reader_version
 
 PUBLISHED = "published"
 # Every step adds to this table, even when it changed nothing else.

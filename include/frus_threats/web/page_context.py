@@ -12,7 +12,7 @@ from frus_threats.web.guards import MAX_FORM_BYTES, User
 from frus_threats.web.rendering import address, render
 
 
-class _Visit:
+class _PageContext:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.user: User = request.state.visitor
@@ -51,5 +51,5 @@ async def _form(request: Request) -> dict[str, str]:
     return {name: str(value) for name, value in form.items()}
 
 
-Visit = Annotated[_Visit, Depends(_Visit)]
+PageContext = Annotated[_PageContext, Depends(_PageContext)]
 Form = Annotated[dict[str, str], Depends(_form)]

@@ -4,9 +4,9 @@ from dataclasses import asdict, replace
 
 from frus_threats.collections import Collection, known_collections, load_collections
 from frus_threats.errors import FrusError
+from frus_threats.ingest.states import fail_if_set_aside, volume_states
 from frus_threats.sources import open_source
 from frus_threats.store import Record, Store, code_version, digest
-from frus_threats.warehouse.states import fail_if_set_aside, volume_states
 
 
 def update_memberships(store: Store, joining: str | None = None) -> str:
@@ -45,7 +45,7 @@ def _nothing_loads(store: Store) -> bool:
 
 def _update(store: Store, collection: Collection, corpus: list[Record]) -> bool:
     listed = [record for record in corpus if collection.lists(str(record.volume))]
-    code = code_version("collections.py", "warehouse/membership.py")
+    code = code_version("collections.py", "ingest/membership.py")
     key = digest([*map(asdict, collection.entries)], [(record.name, record.key) for record in listed], code)
     before, file = store.record(f"collections/{collection.name}"), {"file": str(collection.file)}
     if before and before.key == key:

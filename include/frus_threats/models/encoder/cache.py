@@ -30,7 +30,7 @@ def packed(**arrays: np.ndarray) -> bytes:
     return file.getvalue()
 
 
-class KeptOutputs:
+class OutputCache:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._encoders: dict[str, Encoder] = {}

@@ -1,0 +1,1 @@
+"""From an archive to checked tables: planning, loading, checks and membership of collections."""

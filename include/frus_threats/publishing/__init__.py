@@ -1,0 +1,1 @@
+"""From the files to frus.duckdb, which users read."""

@@ -1,1 +1,0 @@
-"""Ingest, checks and publishing."""
