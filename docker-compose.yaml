@@ -14,7 +14,7 @@ x-airflow: &airflow
     setup: {condition: service_completed_successfully}
   environment:
     FRUS_HOME: /data/frus
-    FRUS_SOURCE: ${FRUS_SOURCE:-github}
+    FRUS_SOURCE: ${FRUS_SOURCE:-}
     FRUS_COLLECTIONS: ${FRUS_COLLECTIONS:-}
     FRUS_ENCODER: ${FRUS_ENCODER:-}
     FRUS_WORKERS: ${FRUS_WORKERS:-}

@@ -14,8 +14,8 @@ import pandas as pd
 from scipy.sparse import csr_matrix
 from scipy.special import expit
 
-from frus_threats.measure.cross_fit import FOLDS, CrossFit
 from frus_threats.measure.rates import MIN_LABELS, MIN_POSITIVES, corrected_rate, labels_only_rate
+from frus_threats.measure.validation_sample import FOLDS, fit_predictor
 from frus_threats.models.linear import LinearModel
 
 MONTHS = 144
@@ -50,9 +50,9 @@ def draw_intervals(
     appeal = np.where(random, 0, 1 + 15 * archive.alarm)
     enriched = rng.choice(len(archive), enriched_labels, replace=False, p=appeal / appeal.sum())
     known = np.concatenate([np.flatnonzero(random), enriched])
-    cross_fit = CrossFit.fit(matrix[known], value[known], fold[known], random[known])
+    cross_fit = fit_predictor(matrix[known], value[known], fold[known], random[known])
     classifier = expit(LinearModel.fit(matrix[enriched], value[enriched]).logits(matrix))
-    predictors = {"cross-fitted": cross_fit.predict(matrix, fold), "not cross-fitted": classifier}
+    predictors = {"cross-fitted": cross_fit(matrix, fold), "not cross-fitted": classifier}
     rows: list[dict[str, object]] = []
     for grain, months in GRAINS.items():
         for period in archive.groupby(archive.month // months).indices.values():

@@ -21,7 +21,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from frus_threats.corpus.stems import stem_texts
 from frus_threats.corpus.word_lists import word_list
-from frus_threats.models.paper.classifiers import ALWAYS_NO, Recipe, estimator, ngrams
+from frus_threats.models.baselines import ALWAYS_NO, Recipe, estimator, ngrams
 from frus_threats.models.paper.experiments import run_experiments
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.sample import Sample, load_sample

@@ -74,3 +74,6 @@ foreign-policy: # Foundations of Foreign Policy
 
 kennedy-khrushchev:
   - frus1961-63v06
+
+all: # The whole archive. It runs only when it is asked for.
+  - "frus*"

@@ -5,11 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+from frus_threats import pipeline
 from frus_threats.collections import find_collection
 from frus_threats.ingest.loading import ingest_batch
-from frus_threats.ingest.membership import update_memberships
 from frus_threats.ingest.planning import plan_ingest
+from frus_threats.ingest.steps import assign_documents, start_collection
+from frus_threats.models.steps import score, train_linear
 from frus_threats.publishing.database import open_read_only
+from frus_threats.steps import run_step
 from frus_threats.tables import TABLES
 
 COMMAND = [sys.executable, "-m", "frus_threats.cli"]
@@ -17,13 +20,28 @@ COMMAND = [sys.executable, "-m", "frus_threats.cli"]
 LOGS = {"results", "refreshes"}
 
 
-def ingest(store, name, force=()):
+def ingest(store, name, force=(), accept_loss=()):
     """Does what a collection's DAG does before it publishes. Returns the volumes that were read."""
-    plan = plan_ingest(store, find_collection(store.settings, name), force)
+    plan = plan_ingest(store, find_collection(store.settings, name), force, accept_loss)
     for batch in plan:
         ingest_batch(store, batch)
-    update_memberships(store, name)
+    start_collection(store, name)
+    run_step(store, assign_documents)
     return sorted(job["volume"] for batch in plan for job in batch)
+
+
+def run(store, *steps):
+    """Runs some steps, and returns the last one's outcome."""
+    return [run_step(store, step) for step in steps][-1]
+
+
+def attach_labels(store):
+    return run(store, *pipeline.LABELS)
+
+
+def train_and_score(store):
+    attach_labels(store)
+    run(store, train_linear, score)
 
 
 def published_rows(database, tables=None):

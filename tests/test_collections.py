@@ -64,5 +64,7 @@ def test_built_in_volumes_are_in_the_catalogue_and_potsdam_is_not_berlin(shared)
     with (shared / "frus" / "catalogue.csv").open(encoding="utf-8") as file:
         catalogue = {row["volume"] for row in csv.DictReader(file)}
     collections = load_collections(Settings.load())
-    assert {entry.volume for each in collections.values() for entry in each.entries} <= catalogue
+    assert {
+        entry.volume for each in collections.values() for entry in each.entries if not entry.is_pattern
+    } <= catalogue
     assert not collections["berlin"].lists("frus1945Berlinv01")

@@ -3,3 +3,7 @@
 
 class FrusError(Exception):
     """A fault in the input or the surroundings. Its message names the cause, and needs no traceback."""
+
+
+class TemporaryError(FrusError):
+    """One that may pass by itself, so that trying again is worth the wait."""

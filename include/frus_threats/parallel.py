@@ -1,33 +1,48 @@
-"""Spreading one task's work over the machine's cores."""
+"""Spreading one task's work over the machine's cores, and over no more than the user allows."""
 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+THREAD_POOLS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+)
+# In a worker process, the function that it applies to the number of an item.
+_job: Callable[[int], Any]
+
+
+def limit_native_threads() -> None:
+    """We spread work by ourselves. A thread for each core in each library only spins, above all on a busy machine."""
+    os.environ.update(dict.fromkeys(THREAD_POOLS, "1"))
+    if "numpy" in sys.modules:
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1)
+
 
 def map_in_processes(function: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+    """Workers inherit the function and the items, so only results need to be picklable."""
     if min(workers, len(items)) <= 1:
         yield from map(function, items)
         return
-    pool = process_pool(min(workers, len(items)))
-    try:
-        yield from pool.map(function, items)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    yield from _map_forked(lambda number: function(items[number]), len(items), min(workers, len(items)))
 
 
-def process_pool(workers: int) -> ProcessPoolExecutor:
-    # A task of a Celery worker inherits the daemon flag, which would forbid it children.
-    multiprocessing.current_process().daemon = False
-    # Inside an Airflow task, only fork works.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _end_with_parent)
+def in_own_process(function: Callable[[], Result]) -> Result:
+    [result] = _map_forked(lambda _: function(), 1, 1)
+    return result
 
 
 def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
@@ -36,16 +51,33 @@ def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
     return [list(items[start::count]) for start in range(count)]
 
 
-def _end_with_parent() -> None:
-    """A worker that outlived a killed task would wait for ever, and keep the task's locks."""
+def _map_forked(job: Callable[[int], Result], count: int, workers: int) -> Iterator[Result]:
+    # A task of a Celery worker inherits the daemon flag, which would forbid it children.
+    multiprocessing.current_process().daemon = False
+    # Inside an Airflow task, only fork works.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (job,))
+    try:
+        yield from pool.map(_run_job, range(count))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _run_job(number: int) -> Any:
+    return _job(number)
+
+
+def _start_worker(job: Callable[[int], Any]) -> None:
+    global _job
+    _job = job
     # Files are safe against a sudden end, and Airflow's handlers would carry on.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
     assert parent is not None
 
-    def watch() -> None:
+    def end_with_parent() -> None:
+        # A worker that outlived a killed task would wait for ever, and keep the task's locks.
         parent.join()
         os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -14,40 +14,27 @@ import sys
 import time
 import traceback
 from contextlib import suppress
-from pkgutil import resolve_name
 
 import great_expectations  # noqa: F401  Imported once, rather than in every child.
 import sklearn.linear_model  # noqa: F401
-from support import ingest
+from support import ingest, run
 
+from frus_threats import pipeline as declared
 from frus_threats.collections import load_collections
-from frus_threats.models import steps
+from frus_threats.models.steps import score, train_linear
 from frus_threats.publishing.database import open_read_only
 from frus_threats.publishing.publish import publish
 from frus_threats.store import Store
 
-LATER_STEPS = {
-    "scores": [],
-    "everything": [
-        "models.paper.cross_validation:cross_validate",
-        "orchestration.upkeep:index_text",
-        "measure.refresh:refresh_measures",
-        "report.write:write_report",
-    ],
-}
+STEPS = {"scores": [*declared.LABELS, train_linear, score], "everything": declared.STEPS}
 
 
 def pipeline(store, depth):
     for name in load_collections(store.settings):
-        ingest(store, name)
+        if name != "all":
+            ingest(store, name)
     publish(store)
-    resolve_name("frus_threats.orchestration.upkeep:attach")(store)
-    steps.refresh_linear(store)
-    if volumes := steps.volumes_to_score(store):
-        steps.score_volumes(store, volumes)
-    steps.serve(store)
-    for step in LATER_STEPS[depth]:
-        resolve_name(f"frus_threats.{step}")(store)
+    run(store, *STEPS[depth])
     publish(store)
 
 

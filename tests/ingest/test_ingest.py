@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from support import edit_volume, ingest, published_rows
 
+from frus_threats.archives import ARCHIVES
 from frus_threats.collections import find_collection
 from frus_threats.errors import FrusError
 from frus_threats.ingest import loading as ingesting
 from frus_threats.ingest import planning, states
-from frus_threats.ingest.membership import confirm_loaded, update_memberships
+from frus_threats.ingest.confirming import confirm_loaded
 from frus_threats.publishing.publish import publish
-from frus_threats.publishing.status import summarise
 from frus_threats.settings import Settings
 from frus_threats.sources.folder import FolderSource
 from frus_threats.store import Store
@@ -40,7 +40,7 @@ def test_a_second_run_reads_and_publishes_nothing(demo_store):
     before = demo_store.records(), demo_store.settings.database.stat()
     (Path(demo_store.settings.source) / f"{FIRST}.xml").touch()
     assert ingest(demo_store, "marenport") == []
-    assert publish(demo_store) == "unchanged"
+    assert publish(demo_store).status == "unchanged"
     assert demo_store.records() == before[0]
     assert demo_store.settings.database.stat().st_mtime_ns == before[1].st_mtime_ns
 
@@ -60,7 +60,7 @@ def test_a_changed_volume_replaces_its_own_rows_and_no_others(demo_store):
 def test_new_reader_code_reads_the_kept_file_even_of_a_withdrawn_volume(demo_store, monkeypatch):
     (Path(demo_store.settings.source) / f"{SECOND}.xml").unlink()
     for module in (states, planning, ingesting):
-        monkeypatch.setattr(module, "reader_version", lambda: "next")
+        monkeypatch.setattr(module, "reader_version", lambda archive: "next")
     monkeypatch.delattr(FolderSource, "fetch")
     key = demo_store.record(f"corpus/{FIRST}").key
     assert ingest(demo_store, "marenport") == [FIRST, SECOND]
@@ -104,11 +104,32 @@ def test_a_warning_is_recorded_and_the_volume_loads(demo_store):
     assert state(demo_store, FIRST) == "loaded"
 
 
-def test_forcing_reads_again_and_accepts_a_loss_of_text(demo_store):
-    edit_volume(demo_store, FIRST, lambda xml: re.sub("<p>.*?</p>", "", xml))
+def keep_documents(xml, count):
+    for number in range(count + 1, 111):
+        xml = re.sub(rf'(?s)<div [^>]*xml:id="d{number}".*?</div>', "", xml, count=1)
+    return xml
+
+
+@pytest.mark.parametrize("left", [0, 22, 95])
+def test_a_loss_of_text_is_loaded_only_when_it_is_accepted(demo_store, left):
+    good = demo_store.record(f"corpus/{FIRST}")
+    edit_volume(demo_store, FIRST, lambda xml: keep_documents(xml, left))
+    for force in ([], [FIRST]):
+        assert ingest(demo_store, "marenport", force) == [FIRST]
+        assert demo_store.record(f"corpus/{FIRST}") == good
+        assert f"--accept-loss {FIRST}" in demo_store.record(f"states/{FIRST}").info["reason"]
+    ingest(demo_store, "marenport", accept_loss=[FIRST])
+    assert query(demo_store, f"SELECT count(*) FROM documents WHERE volume = '{FIRST}'") == [(left,)]
+
+
+def test_a_few_lost_documents_are_warned_of(demo_store):
+    edit_volume(demo_store, FIRST, lambda xml: keep_documents(xml, 108))
     ingest(demo_store, "marenport")
-    assert ingest(demo_store, "marenport", force=[FIRST]) == [FIRST]
-    assert demo_store.record(f"corpus/{FIRST}").info["sentences"] == 0
+    assert demo_store.record(f"states/{FIRST}").info["warnings"] == ["documents_kept"]
+
+
+def test_volumes_to_force_are_read_as_people_type_them(demo_store):
+    assert ingest(demo_store, "marenport", force=[f" {FIRST.upper()}, {SECOND}\r", ""]) == [FIRST, SECOND]
     with pytest.raises(FrusError, match="Cannot force demo1962v03"):
         ingest(demo_store, "marenport", force=["demo1962v03"])
 
@@ -172,22 +193,17 @@ def test_a_job_that_was_overtaken_does_not_set_the_newer_version_aside(demo_stor
 
 
 def test_a_fault_of_the_reader_sets_only_its_volume_aside(demo_store, monkeypatch):
-    read = ingesting.READERS["tei"]
-    monkeypatch.setitem(ingesting.READERS, "tei", lambda volume, xml: read(volume, xml) if volume == SECOND else 1 / 0)
+    frus = ARCHIVES["frus"]
+
+    def read(volume, *file):
+        return frus.read(volume, *file) if volume == SECOND else 1 / 0
+
+    for module in (states, ingesting):
+        monkeypatch.setattr(module, "reader_version", lambda archive: "faulty")
+    monkeypatch.setitem(ARCHIVES, "frus", replace(frus, read=read))
     ingest(demo_store, "marenport", force=[FIRST, SECOND])
     assert "ZeroDivisionError" in demo_store.record(f"states/{FIRST}").info["reason"]
     assert state(demo_store, SECOND) == "loaded"
-
-
-def test_a_collection_goes_when_it_leaves_its_file_and_not_when_the_variable_is_unset(demo_store, tmp_path):
-    own = tmp_path / "own.yaml"
-    own.write_text(f"own: [{FIRST}]")
-    ingest(Store(replace(demo_store.settings, collection_files=(own,))), "own")
-    assert update_memberships(demo_store) == "unchanged"
-    assert [each.documents for each in summarise(demo_store).collections if each.name == "own"] == [110]
-    own.write_text("")
-    assert update_memberships(demo_store) == "removed own"
-    assert demo_store.record(f"corpus/{FIRST}")
 
 
 def test_a_heading_over_a_whole_real_volume_picks_nothing(shared, monkeypatch, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
+from support import attach_labels
 
-from frus_threats.labels.attach import attach_labels
 from frus_threats.labels.coding import answer
 from frus_threats.labels.constructs import save_construct
 from frus_threats.labels.journal import SentenceKey

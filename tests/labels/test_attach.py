@@ -2,16 +2,15 @@ import re
 import shutil
 
 import pytest
-from support import edit_volume, ingest
+from support import attach_labels, edit_volume, ingest
 
-from frus_threats.labels.attach import attach_labels
 from frus_threats.labels.coding import answer
 from frus_threats.labels.defaults import default_labels, default_memos, labelled_volumes
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.publishing.publish import publish
 from frus_threats.settings import Settings
-from frus_threats.store import Store, records
+from frus_threats.store import Store
 
 MISPLACED = """SELECT count(*) FROM labels ANTI JOIN sentences USING (volume, document, position, fingerprint)
                WHERE position IS NOT NULL"""
@@ -30,7 +29,7 @@ def test_shipped_labels_are_whole_and_model_labelled(tmp_path):
 
 def test_with_no_volume_loaded_labels_are_kept_and_the_volumes_named(tmp_path):
     store = Store(Settings.load(tmp_path))
-    assert re.match(r"0 of [\d,]+ labels attach.*frus1961-63v06", attach_labels(store))
+    assert re.match(r"0 of [\d,]+ labels attach.*frus1961-63v06", attach_labels(store).detail)
     assert store.record("labels").info["missing_volumes"] == labelled_volumes(store)
     assert labelled_sentences(store, "threat").empty
 
@@ -38,7 +37,7 @@ def test_with_no_volume_loaded_labels_are_kept_and_the_volumes_named(tmp_path):
 def test_defaults_attach_once(store, query):
     assert query("SELECT count(*), count(position) FROM labels") == [(len(default_labels(store)),) * 2]
     assert query(MISPLACED) == [(0,)]
-    assert attach_labels(store).startswith("unchanged")
+    assert attach_labels(store).status == "unchanged"
 
 
 def test_an_unlabelled_volume_leaves_the_key_until_it_gets_a_label(store, sentences):
@@ -47,7 +46,7 @@ def test_an_unlabelled_volume_leaves_the_key_until_it_gets_a_label(store, senten
     corpus = store.record(f"corpus/{key.volume}")
     tables = {name: store.read(corpus, name).to_pandas().assign(volume="other") for name in ("sentences", "documents")}
     store.put("corpus/other", "1", tables, volume="other")
-    assert attach_labels(store).startswith("unchanged")
+    assert attach_labels(store).status == "unchanged"
     answer(store, "ann", "resolve", key._replace(volume="other"), 1, "reading")
     assert "other" in labelled_volumes(store)
     attach_labels(store)
@@ -97,13 +96,13 @@ def test_no_reload_removal_or_pruning_loses_a_label(store, query, work, monkeypa
     assert query(labels) == before
     for name in store.records():
         store.remove(name)
-    monkeypatch.setattr(records, "GRACE_SECONDS", -1)
+    monkeypatch.setattr("frus_threats.store.store.GRACE_SECONDS", -1)
     store.prune()
     shutil.rmtree(store.home / "records")
     assert query("SELECT count(*), count(position) FROM labels WHERE coder = 'ann'") == [(3, 0)]
     ingest(store, "marenport")
     assert query(labels) == before
-    assert publish(store).startswith("published")
+    assert publish(store).status == "done"
 
 
 @pytest.mark.parametrize(("votes", "verdict"), [([1], 1), ([1, 1, 0], 1), ([1, 0], 0)])

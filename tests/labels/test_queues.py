@@ -1,9 +1,9 @@
 import random
 
 import pytest
+from support import attach_labels
 
 from frus_threats.errors import FrusError
-from frus_threats.labels.attach import attach_labels
 from frus_threats.labels.coding import answer, undo
 from frus_threats.labels.constructs import get_construct, save_construct
 from frus_threats.labels.defaults import default_labels

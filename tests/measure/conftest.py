@@ -3,11 +3,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support import run
 
-from frus_threats.ingest.mentions import refresh_mentions
-from frus_threats.labels.attach import attach_labels
-from frus_threats.measure.refresh import refresh_measures
-from frus_threats.models import steps
+from frus_threats import pipeline
+from frus_threats.models.paper.steps import add_covariates
 from frus_threats.publishing.publish import publish
 from frus_threats.settings import Settings
 from frus_threats.store import Store
@@ -19,12 +18,7 @@ BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 def measured(ingested_demo_home, tmp_path_factory):
     """The demo, scored, measured and published. It must stay as it is."""
     store = Store(Settings.load(shutil.copytree(ingested_demo_home, tmp_path_factory.mktemp("measured") / "demo")))
-    attach_labels(store)
-    steps.refresh_linear(store)
-    steps.score_volumes(store, steps.volumes_to_score(store))
-    steps.serve(store)
-    refresh_mentions(store)
-    refresh_measures(store)
+    run(store, *pipeline.RESULTS, *pipeline.EVALUATION, add_covariates)
     publish(store)
     return store
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from frus_threats.measure.parts import Part
 from scipy import stats
 
 from frus_threats.measure import exchanges
-from frus_threats.measure.parts import Part
 from frus_threats.measure.seniority import seniority_effects
 from frus_threats.measure.slopes import slope
 from frus_threats.measure.validation_sample import ValidationSample

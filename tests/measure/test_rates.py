@@ -6,10 +6,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 from statsmodels.stats.proportion import proportion_confint
 
-from frus_threats.measure.cross_fit import FOLDS, CrossFit
 from frus_threats.measure.rates import corrected_rate, labels_only_rate
 from frus_threats.measure.series import series
-from frus_threats.measure.validation_sample import ValidationSample
+from frus_threats.measure.validation_sample import FOLDS, ValidationSample, fit_predictor
 
 
 def biased_predictions(rng, size):
@@ -76,7 +75,7 @@ def test_a_cross_fitted_prediction_knows_nothing_of_its_own_document():
     documents = np.repeat(np.arange(200), 10)
     values = np.random.default_rng(0).integers(2, size=200)[documents]
     matrix, folds = sparse.eye(200, format="csr")[documents], documents % FOLDS
-    predictions = CrossFit.fit(matrix, values, folds, np.ones(2000, bool)).predict(matrix, folds)
+    predictions = fit_predictor(matrix, values, folds, np.ones(2000, bool))(matrix, folds)
     assert all(np.ptp(predictions[folds == fold]) < 1e-9 for fold in range(FOLDS))
 
 

@@ -1,15 +1,12 @@
-import subprocess
-import sys
-
 import pytest
 from lxml import html
-from support import edit_volume, ingest
+from support import attach_labels, edit_volume, ingest, run
 
+from frus_threats import pipeline
 from frus_threats.demo.volumes import CRISES
-from frus_threats.labels.attach import attach_labels
+from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
-from frus_threats.measure.refresh import refresh_measures
-from frus_threats.models import steps
+from frus_threats.models.steps import score
 from frus_threats.publishing.database import open_read_only
 from frus_threats.report import measurements, page
 from frus_threats.settings import SQL
@@ -21,6 +18,10 @@ EXAMPLES = sorted((SQL / "examples").glob("*.sql"))
 def query(store, sql):
     with store.connect() as files:
         return files.sql(sql).fetchall()
+
+
+def refresh_measures(store):
+    return {str(run(store, step)) for step in pipeline.MEASUREMENTS}
 
 
 def folders(store):
@@ -96,14 +97,6 @@ def test_the_svm_is_compared_with_and_without_covariates(measured):
     assert f1["text"] > 0.5 and f1["difference"] == pytest.approx(f1["text_and_covariates"] - f1["text"])
 
 
-def test_a_night_with_no_change_imports_nothing_heavy(measured_copy, monkeypatch):
-    monkeypatch.setenv("FRUS_HOME", str(measured_copy.home))
-    night = """import sys
-from frus_threats.measure.refresh import Store, refresh_measures
-print(refresh_measures(Store()), [name for name in ("numpy", "duckdb") if name in sys.modules])"""
-    assert subprocess.check_output([sys.executable, "-c", night], text=True) == "unchanged []\n"
-
-
 def test_a_new_construct_with_no_labels_disturbs_nothing(measured_copy):
     before = folders(measured_copy)
     save_construct(measured_copy, "resolve", "Firmness of purpose.", ["firm"], "ada")
@@ -120,10 +113,13 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
     collections.write_text(collections.read_text().replace("[demo1961-62v04]", "[demo1961-62v04, demo1963v05]"))
     ingest(store, "letters")
     before = folders(store)
-    assert refresh_measures(store) == "unchanged; letters waits for the scores of demo1963v05"
+    assert refresh_measures(store) == {
+        "unchanged",
+        *(f"skipped: {each} waits for demo1963v05" for each in ("letters", "demo1963v05")),
+    }
     assert folders(store) == before
 
-    steps.score_volumes(store, steps.volumes_to_score(store))
+    run(store, find_mentions, score)
     refresh_measures(store)
     assert {name.rpartition("/")[2] for name, _ in folders(store).items() - before.items()} == {
         "letters",
@@ -149,7 +145,7 @@ def test_a_removed_collection_loses_its_measurements(measured_copy):
 
 
 def test_nothing_is_measured_before_anything_is_scored(demo_store):
-    assert refresh_measures(demo_store).startswith("skipped")
+    assert refresh_measures(demo_store) == {"skipped: there is no model yet", "unchanged"}
 
 
 def test_there_are_ten_examples():

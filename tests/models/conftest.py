@@ -4,8 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from support import attach_labels, run
 
-from frus_threats.labels.attach import attach_labels
+from frus_threats import pipeline
 from frus_threats.models import steps
 from frus_threats.settings import Settings
 from frus_threats.store import Store
@@ -22,11 +23,11 @@ class Home:
 
     def night(self, encoder=False):
         attach_labels(self.store)
-        outcomes = [steps.refresh_linear(self.store), *([steps.refresh_encoder(self.store)] if encoder else [])]
-        return [*outcomes, *self.score()]
+        outcomes = [run(self.store, step) for step in (steps.train_linear, *[steps.train_encoder] * encoder)]
+        return [*map(str, outcomes), *self.score()]
 
     def score(self):
-        return [steps.score_volumes(self.store, steps.volumes_to_score(self.store)), steps.serve(self.store)]
+        return [str(run(self.store, step)) for step in (steps.score, pipeline.switch_model, steps.evaluate)]
 
     def query(self, sql):
         with self.store.connect() as files:
@@ -54,7 +55,7 @@ class Home:
 @pytest.fixture(scope="session")
 def linear_home(ingested_demo_home, tmp_path_factory):
     home = Home(shutil.copytree(ingested_demo_home, tmp_path_factory.mktemp("linear") / "home"))
-    home.night()
+    run(home.store, *pipeline.RESULTS, steps.evaluate)
     return home
 
 

@@ -8,11 +8,12 @@ import sys
 
 import numpy as np
 import pytest
+from support import run
 
 from frus_threats.errors import FrusError
-from frus_threats.models import steps
+from frus_threats.models import registry, steps
 from frus_threats.models.encoder import build, runtime
-from frus_threats.models.encoder.recipe import MAX_TOKENS, Recipe
+from frus_threats.models.encoder.recipe import DEFAULT, MAX_TOKENS, Recipe
 from frus_threats.models.examples import Examples
 from frus_threats.models.scorer import Scorer
 
@@ -49,11 +50,11 @@ def pretrained(texts, tmp_path_factory):
 def cascade_home(linear_home, pretrained, tmp_path_factory):
     """Random weights need not pass the gate, so the cascade is pinned for its scores and then unpinned."""
     home = linear_home.copy(tmp_path_factory.mktemp("cascade") / "home", pretrained)
-    steps.refresh_encoder(home.store)
+    run(home.store, steps.train_encoder)
     decided = home.query("FROM models WHERE construct = 'threat' AND kind = 'cascade'")
     assert decided.difference.notna().all()
-    steps.pin(home.store, decided.model_id[0])
-    steps.pin(home.store, "")
+    registry.pin(home.store, decided.model_id[0])
+    registry.pin(home.store, "")
     home.score()
     return home
 
@@ -154,8 +155,11 @@ def test_without_the_hub_the_model_in_use_stays(home, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HOME": str(tmp_path / "hub")}
-        night = "import frus_threats.store as s, frus_threats.models.steps as m; print(m.refresh_encoder(s.Store()))"
-        environment = {"PATH": os.environ["PATH"], "FRUS_HOME": str(home.store.home), **hub}
+        night = (
+            "from frus_threats import steps, store; from frus_threats.models.steps import train_encoder;"
+            "print(steps.run_step(store.Store(), train_encoder))"
+        )
+        environment = {"PATH": os.environ["PATH"], "FRUS_HOME": str(home.store.home), "FRUS_ENCODER": DEFAULT, **hub}
         outcome = subprocess.check_output([sys.executable, "-c", night], env=environment, text=True)
     assert outcome.startswith("skipped: the model in use stays")
     assert "model hub" in outcome

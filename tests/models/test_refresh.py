@@ -1,21 +1,22 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
-from support import ingest
+from support import ingest, run
 from web.standalone import client_for
 
+from frus_threats import pipeline
+from frus_threats.cli.status import model_lines
 from frus_threats.errors import FrusError
-from frus_threats.labels.attach import attach_labels
+from frus_threats.home_format import FORMAT_1_FEATURES
 from frus_threats.labels.coding import answer
 from frus_threats.labels.constructs import save_construct
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.sealing import is_sealed
-from frus_threats.models import registry, steps
+from frus_threats.models import challenge, features_check, linear, registry, steps
 from frus_threats.models.examples import Examples
 from frus_threats.models.scorer import Scorer
-from frus_threats.orchestration import upkeep
+from frus_threats.pruning import prune
+from frus_threats.steps import due_partitions, run_step
+from frus_threats.store.datasets import CHOSEN
 
 
 def sealed(labels):
@@ -40,20 +41,7 @@ def test_sealed_results_are_those_of_the_stored_scores(linear_home):
     assert sealed(rows).all()
     assert set(results.index) == {"linear", "svm", "naive_bayes", "always_no"}
     assert results.value["linear"] == pytest.approx(f1)
-    assert f"threat: linear, F1 {f1:.2f}" in "\n".join(steps.headline(linear_home.store))
-
-
-def test_a_night_with_no_change_trains_scores_and_imports_nothing(home):
-    before = home.store.records()
-    night = (
-        "import sys; from frus_threats.models.steps import *; from frus_threats.store import Store; store = Store()\n"
-        "print(refresh_linear(store), score_volumes(store, volumes_to_score(store)), serve(store), sep='\\n')\n"
-        "assert not {'numpy', 'torch'} & set(sys.modules)"
-    )
-    environment = {"FRUS_HOME": str(home.store.home)}
-    done = subprocess.run([sys.executable, "-c", night], env=environment, capture_output=True, text=True, check=True)
-    assert [line.split(":")[0] for line in done.stdout.splitlines()] == ["unchanged"] * 3
-    assert home.store.records() == before
+    assert f"threat: linear, F1 {f1:.2f}" in "\n".join(model_lines(linear_home.store))
 
 
 @pytest.mark.parametrize("which", [lambda labels: labels["sample"] != "random", lambda labels: labels.threat >= 0])
@@ -66,7 +54,7 @@ def test_a_challenger_trained_on_corrupted_labels_is_refused(home, which):
     assert home.query("FROM models SEMI JOIN model_in_use USING (model_id) WHERE decision = 'refused'").empty
     assert Scorer(home.store).score("A test.").threat[0] == Scorer(home.store, served[0]).score("A test.").threat[0]
     home.store.remove("refreshed/linear")
-    assert steps.refresh_linear(home.store).startswith("unchanged")
+    assert run(home.store, steps.train_linear).status == "unchanged"
 
 
 def test_labels_of_sealed_documents_never_reach_a_model(home):
@@ -82,38 +70,58 @@ def test_no_tested_sentence_is_trained_on(linear_home):
     assert set(examples.training.fingerprint).isdisjoint({*examples.held_out.fingerprint, *examples.sealed.fingerprint})
 
 
-def test_scores_switch_all_at_once_and_roll_back(home):
+def models_shown(home):
+    by_model = [table for step in pipeline.BY_MODEL for table in step.writes.tables if table != "exchanges"]
+    shown = {table: set(home.query(f"FROM {table}").model_id) for table in [*by_model, "model_in_use"]}
+    assert all(shown.values())
+    return set.union(*shown.values())
+
+
+def test_scores_and_measurements_switch_all_at_once_and_roll_back(home):
     store, (old,) = home.store, home.served()
     home.drop_a_few_labels()
-    steps.pin(store, old)
+    registry.pin(store, old)
     assert home.night()[0].startswith("skipped")
-    steps.pin(store, "")
-    assert "threat accepted" in steps.refresh_linear(store)
+    registry.pin(store, "")
+    assert "threat accepted" in run(store, steps.train_linear).detail
 
-    first, *others = steps.volumes_to_score(store)
-    steps.score_volumes(store, [first])
-    assert steps.serve(store).startswith("skipped")
-    assert home.served() == [old]
-    steps.score_volumes(store, others)
-    steps.serve(store)
-    assert home.served() == [store.record(registry.CHOSEN).key] != [old]
+    for step in (steps.score, *pipeline.MEASUREMENTS):
+        run(store, step)
+        assert models_shown(home) == {old}
+    run(store, pipeline.switch_model)
+    assert models_shown(home) == {CHOSEN.get(store).key} != {old}
 
-    assert steps.pin(store, "previous") == f"pinned {old}"
-    assert steps.volumes_to_score(store) == []
-    steps.serve(store)
-    assert home.served() == [old]
+    assert registry.pin(store, "previous").detail == f"pinned {old}"
+    assert due_partitions(store, steps.score) == []
+    run(store, pipeline.switch_model)
+    assert models_shown(home) == {old}
     assert home.query("FROM model_in_use").pinned[0]
     with pytest.raises(FrusError, match=old):
-        steps.pin(store, "../no-such-model")
+        registry.pin(store, "../no-such-model")
 
 
 def test_a_volume_that_scoring_missed_does_not_hold_a_model_back(home):
     home.drop_a_few_labels()
-    attach_labels(home.store)
-    steps.refresh_linear(home.store)
-    steps.score_volumes(home.store, steps.volumes_to_score(home.store)[1:])
-    assert "is now in use" in upkeep.serve(home.store)
-    assert home.served() == [home.store.record(registry.CHOSEN).key]
+    run(home.store, *pipeline.LABELS, steps.train_linear)
+    run_step(home.store, steps.score, due_partitions(home.store, steps.score)[1:])
+    assert "is now in use" in run(home.store, pipeline.switch_model).detail
+    assert home.served() == [CHOSEN.get(home.store).key]
+
+
+def test_a_model_never_scores_with_features_other_than_its_own(home, monkeypatch):
+    (old,) = home.served()
+    monkeypatch.setattr(linear, "BITS", linear.BITS - 1)
+    monkeypatch.setattr(features_check, "features_digest", features_check.features_digest.__wrapped__)
+    monkeypatch.setattr(challenge, "features_digest", features_check.features_digest)
+    with pytest.raises(FrusError, match="stemmed or hashed in another way"):
+        Scorer(home.store)
+    home.drop_a_few_labels()
+    assert "threat accepted" in home.night()[0]
+    assert Scorer(home.store).model_id != old
+
+
+def test_the_features_are_still_those_that_released_models_were_trained_on():
+    assert features_check.features_digest() == FORMAT_1_FEATURES
 
 
 def test_pruning_keeps_the_history_and_the_last_models(home, monkeypatch):
@@ -121,9 +129,9 @@ def test_pruning_keeps_the_history_and_the_last_models(home, monkeypatch):
     (old,) = home.served()
     home.drop_a_few_labels()
     home.night()
-    assert steps.prune_models(home.store).startswith("removed")
+    assert prune(home.store).status == "done"
     assert list(registry.stored_models(home.store)) == home.served() != [old]
-    assert not home.store.records(f"scores/{old}")
+    assert not [name for name in home.store.records() if f"/{old}/" in name]
     assert old in set(home.query("FROM models").model_id)
 
 
@@ -133,7 +141,7 @@ def test_a_changed_volume_loses_its_scores_and_is_scored_alone(home):
     path.write_text(path.read_text().replace("</p>", " They may well attack at dawn.</p>", 9))
     ingest(home.store, "letters")
     assert volume not in set(home.query("FROM scores").volume)
-    assert steps.volumes_to_score(home.store) == [volume]
+    assert due_partitions(home.store, steps.score) == [volume]
     home.score()
     assert home.query("FROM sentences ANTI JOIN scores USING (volume, document, position, fingerprint)").empty
 

@@ -38,7 +38,7 @@ def test_a_second_run_only_logs_that_nothing_changed(refreshed_store, tmp_path):
     assert "marenport: 0 volumes to read, 2 unchanged" in done.stdout
     assert (published_rows(home / "frus.duckdb"), query(home, "FROM results ORDER BY ALL")) == before
     outcomes = query(home, "SELECT outcome FROM refreshes QUALIFY run_id = arg_max(run_id, finished_at) OVER ()")
-    assert len(outcomes) > 8
+    assert len(outcomes) > 20
     assert [outcome for (outcome,) in outcomes if not outcome.startswith(("unchanged", "skipped"))] == []
     assert not own_airflow.exists()
 

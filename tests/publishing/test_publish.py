@@ -58,7 +58,7 @@ def test_every_table_and_column_is_as_declared_with_its_comment(store):
         store, "SELECT table_name, column_name, data_type, comment FROM duckdb_columns() WHERE NOT internal"
     )
     assert {row for row in columns if row[0] in TABLES} == {
-        (name, *column) for name, table in TABLES.items() for column in table.columns
+        (name, *column[:3]) for name, table in TABLES.items() for column in table.columns
     }
 
 
@@ -74,7 +74,7 @@ def test_the_file_has_a_format_that_duckdb_1_reads(demo_store, opened_first):
 def test_the_log_alone_is_published_only_when_asked(store):
     publish(store)
     log_outcome(store, "run", "step", "unchanged")
-    assert publish(store, log_alone=False) == "unchanged"
+    assert publish(store, log_alone=False).status == "unchanged"
     publish(store)
     assert query(store, "SELECT outcome FROM refreshes") == [("unchanged",)]
 
@@ -83,7 +83,7 @@ def test_a_large_database_is_not_copied_for_the_log_alone(store, monkeypatch):
     publish(store)
     log_outcome(store, "run", "step", "unchanged")
     monkeypatch.setattr("frus_threats.publishing.publish.COPIED_FOR_LOG_BYTES", 1000)
-    assert publish(store) == "unchanged"
+    assert publish(store).status == "unchanged"
 
 
 def test_a_reader_does_not_block_publishing(store):
@@ -144,12 +144,56 @@ def test_a_deleted_database_or_table_is_rebuilt(store):
     assert published_rows(store.settings.database) == expected
 
 
-def test_a_users_table_with_a_needed_name_is_not_overwritten(demo_store):
-    with duckdb.connect(demo_store.settings.database) as connection:
-        connection.execute("CREATE TABLE labels AS SELECT 7")
-    with pytest.raises(FrusError, match="Your own labels"):
+@pytest.mark.parametrize("published_first", [False, True])
+def test_a_users_table_with_a_needed_name_stays_and_holds_nothing_up(demo_store, published_first):
+    if published_first:
         publish(demo_store)
-    assert query(demo_store, "FROM labels") == [(7,)]
+    with duckdb.connect(demo_store.settings.database) as connection:
+        connection.execute("CREATE OR REPLACE TABLE results AS SELECT 7 AS mine")
+    demo_store.put("results/one", "key", {"results": [{"run_id": "r", "value": 0.5}]})
+    assert "ours is frus_threats.results" in publish(demo_store).detail
+    assert query(demo_store, "FROM results") == [(7,)]
+    assert query(demo_store, "SELECT value FROM latest_results") == [(0.5,)]
+    assert publish(demo_store).status == "unchanged"
+    assert "Your own results" in summarise(demo_store).stale[-1]
+
+    with duckdb.connect(demo_store.settings.database) as connection:
+        connection.execute("ALTER TABLE results RENAME TO my_results")
+    publish(demo_store)
+    assert query(demo_store, "SELECT value FROM results JOIN latest_results USING (value)") == [(0.5,)]
+
+
+@pytest.mark.parametrize(
+    ("edit", "kept"),
+    [
+        ("DELETE FROM documents", None),
+        ("DELETE FROM documents WHERE document = 'd3'", None),
+        ("ALTER TABLE documents DROP COLUMN kind", None),
+        ("UPDATE documents SET kind = 'mine' WHERE document = 'd3'", "kind"),
+        ("INSERT INTO documents (title) VALUES ('mine')", "title"),
+        ("ALTER TABLE documents ADD COLUMN note VARCHAR; UPDATE documents SET note = 'mine'", "note"),
+        ("CREATE OR REPLACE TABLE documents AS SELECT *, 'mine' AS note FROM documents", "note"),
+    ],
+)
+def test_an_edited_table_of_ours_is_rebuilt_and_what_the_user_put_in_it_is_kept(store, edit, kept):
+    publish(store)
+    expected = published_rows(store.settings.database)
+    with duckdb.connect(store.settings.database) as connection:
+        connection.execute(edit)
+    outcome = publish(store)
+    assert published_rows(store.settings.database) == expected
+    copies = query(store, "SELECT table_name FROM duckdb_tables() WHERE table_name LIKE '%edited%'")
+    assert len(copies) == bool(kept)
+    for (copy,) in copies:
+        assert copy in outcome.detail
+        assert query(store, f"FROM {copy} WHERE {kept} = 'mine'")
+    assert publish(store).status == "unchanged"
+
+
+def test_a_table_of_the_users_own_is_no_edit_of_ours(refreshed_store):
+    with duckdb.connect(refreshed_store.settings.database) as connection:
+        connection.execute("CREATE TABLE mine AS SELECT 7")
+    assert publish(refreshed_store).status == "unchanged"
 
 
 def test_updating_by_volume_gives_the_rows_of_a_rebuild(store):

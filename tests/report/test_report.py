@@ -3,16 +3,17 @@ import shutil
 
 import pytest
 from lxml import html
-from support import edit_volume, ingest
+from support import attach_labels, edit_volume, ingest, run
 
-from frus_threats.labels.attach import attach_labels
 from frus_threats.models import steps
-from frus_threats.models.paper.cross_validation import cross_validate, headline
 from frus_threats.models.paper.reproduction import reproduce_paper
+from frus_threats.models.paper.steps import cross_validate
+from frus_threats.pipeline import write_report
 from frus_threats.report.formats import file_name, interval, number
-from frus_threats.report.write import report_path, write_report
+from frus_threats.report.write import report_path
 from frus_threats.settings import DEMO_NOTICE, Settings
 from frus_threats.store import Store
+from frus_threats.store.datasets import PAPER_CV
 
 # Punctuation is no part of a fingerprint, so sentences that gain this keep their labels.
 MARKUP = "<!--"
@@ -27,10 +28,7 @@ def reported(ingested_demo_home, tmp_path_factory):
     ingest(store, "marenport")
     attach_labels(store)
     reproduce_paper(store)
-    steps.refresh_linear(store)
-    steps.score_volumes(store, steps.volumes_to_score(store))
-    steps.serve(store)
-    write_report(store)
+    run(store, steps.train_linear, steps.score, steps.evaluate, write_report)
     return store
 
 
@@ -87,29 +85,29 @@ def test_each_figure_is_in_the_page_and_saved_both_ways_with_the_demo_notice(rep
 
 
 def test_it_is_written_again_only_when_an_input_changed_or_a_file_is_gone(demo_store):
-    assert write_report(demo_store).startswith("wrote")
+    assert run(demo_store, write_report).status == "done"
     demo_store.put("refreshes/tonight", "tonight", {"refreshes": [{"outcome": "unchanged"}]})
-    assert write_report(demo_store).startswith("unchanged")
+    assert run(demo_store, write_report).status == "unchanged"
     report_path(demo_store).unlink()
-    assert write_report(demo_store).startswith("wrote")
+    assert run(demo_store, write_report).status == "done"
     attach_labels(demo_store)
-    cross_validate(demo_store)
-    assert write_report(demo_store).startswith("wrote")
-    assert f"{headline(demo_store)['metrics']['svm']['f1']:.2f} [" in page_of(demo_store).text_content()
+    run(demo_store, cross_validate)
+    assert run(demo_store, write_report).status == "done"
+    assert f"{PAPER_CV.get(demo_store).info['metrics']['svm']['f1']:.2f} [" in page_of(demo_store).text_content()
 
 
 def test_figures_of_what_is_gone_are_removed(reported, tmp_path):
     store = Store(Settings.load(shutil.copytree(reported.home, tmp_path / "copy")))
     for name in (*store.records("paper"), "sealed"):
         store.remove(name)
-    write_report(store)
+    run(store, write_report)
     assert not list((report_path(store).parent / "figures").iterdir())
     assert "how well it does is unknown" in page_of(store).text_content()
 
 
 def test_an_empty_home_gets_a_page_that_says_what_is_missing():
     store = Store()
-    write_report(store)
+    run(store, write_report)
     page = page_of(store)
     assert all(section.find_class("pending") for section in page.iter("section"))
     assert DEMO_NOTICE not in page.text_content()

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+from support import attach_labels
 from web.standalone import client_for, offered
 
-from frus_threats.labels.attach import attach_labels
 from frus_threats.labels.coding import recent
 
 

@@ -1,11 +1,10 @@
 import html
 import shutil
 
-from support import ingest
+from support import attach_labels, ingest
 from web.routes import paths
 from web.standalone import client_for, offered
 
-from frus_threats.labels.attach import attach_labels
 from frus_threats.settings import Settings
 from frus_threats.store import Store
 

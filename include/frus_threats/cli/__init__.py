@@ -6,16 +6,21 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 
 from frus_threats.cli import doctor, labels, outputs, pipeline, query, score, status
 from frus_threats.errors import FrusError
+from frus_threats.parallel import limit_native_threads
+from frus_threats.progress import heartbeat
 from frus_threats.settings import Settings
 from frus_threats.store import Store
+from frus_threats.store.integrity import naming_damage
 
 ENVIRONMENT = """environment:
   FRUS_HOME         where all data lives (default: ~/frus-data)
-  FRUS_SOURCE       github (default), site, or a folder of <volume>.xml or .xml.xz files
-  FRUS_COLLECTIONS  a file of your own collections
+  FRUS_SOURCE       github (default), site, or a folder of <volume>.xml or .xml.xz files; the home remembers it
+  FRUS_COLLECTIONS  a file of your own collections, or none; the home remembers it
   FRUS_ENCODER      the encoder to fine-tune, as name@revision on the model hub, or a folder"""
 
 
@@ -38,7 +43,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        return args.handler(args, Store(_settings(args.demo))) or 0
+        limit_native_threads()
+        store = Store(_settings(args.demo))
+        # These two report by themselves.
+        quiet = args.handler in (pipeline.run, pipeline.up)
+        with (
+            naming_damage(store),
+            nullcontext() if quiet else heartbeat("frus-threats", partial(print, file=sys.stderr)),
+        ):
+            return args.handler(args, store) or 0
     except BrokenPipeError:
         # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,6 +6,7 @@ from pathlib import Path
 from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
+from frus_threats.store.datasets import CORPUS
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
@@ -18,11 +19,12 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 
 def report(args: argparse.Namespace, store: Store) -> None:
-    from frus_threats.report.write import report_path, write_report
+    from frus_threats.pipeline import write_report
+    from frus_threats.report.write import report_path
+    from frus_threats.steps import run_step
 
     _require_corpus(store)
-    with store.lock("write_report"):
-        write_report(store)
+    run_step(store, write_report)
     print(report_path(store))
 
 
@@ -34,7 +36,7 @@ def export(args: argparse.Namespace, store: Store) -> None:
 
 
 def _require_corpus(store: Store) -> None:
-    if not store.records("corpus"):
+    if not CORPUS.all(store):
         raise FrusError(f"Nothing is loaded in {store.home}. Start with `frus-threats run`.")
     if store.settings.demo:
         print(DEMO_NOTICE)

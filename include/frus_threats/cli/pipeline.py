@@ -4,10 +4,13 @@ import argparse
 import logging
 import sys
 from datetime import datetime
+from typing import Any
 
 from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE, SHIPPED
 from frus_threats.store import Store
+from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE
+from frus_threats.store.integrity import mend
 
 WAIT_SECONDS = 30
 
@@ -17,6 +20,9 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--collection", action="append", metavar="NAME", help="load only this one; may be repeated")
     parser.add_argument("--quick", action="store_true", help="train no encoder")
     parser.add_argument("--ingest-only", action="store_true", help="load and publish, but train and score nothing")
+    volumes: dict[str, Any] = {"action": "append", "default": [], "metavar": "VOLUME"}
+    parser.add_argument("--force", help="fetch and read it again, although it is unchanged", **volumes)
+    parser.add_argument("--accept-loss", help="load it, although it has lost over a tenth of its text", **volumes)
     parser.set_defaults(handler=run)
 
     parser = subparsers.add_parser("up", help="start Airflow with the DAGs scheduled, on loopback, behind a login")
@@ -33,20 +39,22 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace, store: Store) -> int:
     from frus_threats.cli.status import print_status
-    from frus_threats.collections import find_collection, load_collections
     from frus_threats.orchestration.runner import run_dags
     from frus_threats.sources import open_source
 
-    settings = store.settings
-    names = [find_collection(settings, name).name for name in args.collection or load_collections(settings)]
-    runs: dict[str, dict] = {f"ingest_{name}": {"required": bool(args.collection)} for name in names}
+    settings, runs = store.settings, _ingests(args, store)
+    logging.basicConfig(format="%(message)s")
+    mend(store)
     try:
         open_source(settings).listing(lambda volume: False)
     except FrusError as error:
-        if args.ingest_only or not store.records("corpus"):
+        if args.ingest_only or not CORPUS.all(store):
             raise
         print(f"{error}\nGoing on with the volumes that are already loaded.", file=sys.stderr)
         runs = {}
+    else:
+        for change in settings.remember():
+            print(change)
     if not args.ingest_only:
         runs["refresh_models"] = {"quick": args.quick}
 
@@ -55,6 +63,10 @@ def run(args: argparse.Namespace, store: Store) -> int:
         print(DEMO_NOTICE)
     print(f"Source: {settings.source}\nLog:    {log_file}", flush=True)
     failures = run_dags(store, runs, log_file)
+    chosen, in_use = CHOSEN.get(store), IN_USE.get(store)
+    if not (failures or args.ingest_only) and chosen and in_use and chosen.key != in_use.key:
+        # Under the scheduler, a new encoder starts this run by itself.
+        failures = run_dags(store, {"refresh_models": {"quick": True}}, log_file)
     try:
         _publish_when_free(store)
     except FrusError as error:
@@ -66,6 +78,23 @@ def run(args: argparse.Namespace, store: Store) -> int:
     for cause in dict.fromkeys("\n".join(failures).splitlines()):
         print(f"FAILED: {cause}", file=sys.stderr)
     return int(bool(failures))
+
+
+def _ingests(args: argparse.Namespace, store: Store) -> dict[str, dict[str, Any]]:
+    """The params of each ingest DAG that is to run."""
+    from frus_threats.collections import find_collection, load_collections
+
+    wanted = [find_collection(store.settings, name) for name in args.collection or ()]
+    wanted = wanted or [each for each in load_collections(store.settings).values() if each.runs_by_default]
+    runs: dict[str, dict[str, Any]] = {
+        each.name: {"required": bool(args.collection), "force": [], "accept_loss": []} for each in wanted
+    }
+    for option in ("force", "accept_loss"):
+        for volume in getattr(args, option):
+            if not (name := next((each.name for each in wanted if each.lists(volume)), None)):
+                raise FrusError(f"{volume} is in none of the collections of this run. Add --collection all.")
+            runs[name][option].append(volume)
+    return {f"ingest_{name}": params for name, params in runs.items()}
 
 
 def up(args: argparse.Namespace, store: Store) -> None:
@@ -86,6 +115,6 @@ def _publish_when_free(store: Store) -> str:
     from frus_threats.publishing.publish import publish
 
     try:
-        return publish(store, WAIT_SECONDS)
+        return str(publish(store, WAIT_SECONDS))
     except DatabaseHeld as held:
         raise FrusError(f"{held} Nothing is lost: `frus-threats publish`, or the next run, catches up.") from held

@@ -6,6 +6,7 @@ import textwrap
 from frus_threats.cli.text_table import print_table
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
+from frus_threats.store.datasets import CHOSEN, IN_USE, LABELS, MODELS, PAPER_CV, SEALED
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
@@ -56,21 +57,36 @@ def print_status(store: Store) -> None:
 
 
 def _print_results(store: Store) -> None:
-    from frus_threats.models import steps
-    from frus_threats.models.paper.cross_validation import headline
-
-    if labels := store.record("labels"):
+    if labels := LABELS.get(store):
         counts = "{attached:,} attach to a sentence, and {unattached:,} do not".format(**labels.info)
         print(f"\nLabels, counted once for each construct: {counts}.")
         _print_list("Labelled volumes that are not loaded", labels.info["missing_volumes"])
-    if paper := headline(store):
+    if (record := PAPER_CV.get(store)) and (paper := record.info):
         kinds = " and ".join("model-labelled" if kind == "model" else "people's" for kind in paper["coder_kinds"])
         print(f"\nThe paper's models, 10 folds, on {paper['labels']:,} {kinds} sentences of {paper['collection']}:")
         metrics = ["accuracy", "precision", "recall", "f1"]
         rows = [[model, *(_rounded(values[name]) for name in metrics)] for model, values in paper["metrics"].items()]
         print_table(["model", *metrics], rows)
-    if models := steps.headline(store):
+    if models := model_lines(store):
         print("", *models, sep="\n")
+
+
+def model_lines(store: Store) -> list[str]:
+    in_use, chosen, sealed = IN_USE.get(store), CHOSEN.get(store), SEALED.get(store)
+    if not (model := in_use and MODELS.get(store, in_use.key)):
+        return []
+    measured = sealed.info["constructs"] if sealed and sealed.info["model_id"] == model.key else {}
+    lines = [f"Model in use: {model.key}{' (pinned)' if chosen and chosen.info['pinned'] else ''}"]
+    for construct, decision in model.info["decisions"].items():
+        line = f"  {construct}: {'cascade' if construct in model.info['encoders'] else 'linear'}"
+        if decision != "accepted":
+            line += f", {decision}"
+        if found := measured.get(construct):
+            line += ", F1 {f1:.2f} ({low:.2f}-{high:.2f}) on {labels:,} sealed labels, {positives:,} positive".format(
+                **found
+            )
+        lines.append(line)
+    return lines
 
 
 def _rounded(value: float | None) -> float | None:

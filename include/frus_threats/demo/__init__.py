@@ -7,6 +7,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from filelock import FileLock
+
 from frus_threats.corpus.fingerprints import fingerprint
 from frus_threats.demo.volumes import VOLUMES, Memo, as_tei, invent_memos
 from frus_threats.settings import DEMO_FOLDER
@@ -22,8 +24,12 @@ ENRICHED_SHARE = 0.3
 
 def make_demo_home(home: Path) -> None:
     """Writes the corpus into `home`, which makes that a demo home. Does nothing if it is there."""
-    if (home / DEMO_FOLDER).is_dir():
-        return
+    with FileLock(home / "locks" / "demo.lock"):
+        if not (home / DEMO_FOLDER).is_dir():
+            _invent(home)
+
+
+def _invent(home: Path) -> None:
     partial = home / f".{DEMO_FOLDER}.partial"
     shutil.rmtree(partial, ignore_errors=True)
     (partial / "labels").mkdir(parents=True)

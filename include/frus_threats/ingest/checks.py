@@ -1,14 +1,12 @@
 """The checks that a volume must pass before it is published, run by Great Expectations."""
 
-import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from frus_threats.steps.checks import validate
 from frus_threats.store import Record, Store
-
-if TYPE_CHECKING:
-    import pandas as pd
+from frus_threats.store.datasets import CorpusInfo
 
 
 class Check(NamedTuple):
@@ -18,6 +16,8 @@ class Check(NamedTuple):
     meaning: str
 
 
+SIZES: tuple[Literal["documents", "sentences"], ...] = ("documents", "sentences")
+REMEDIES = {"text_kept": " If the loss is right, accept it with `frus-threats run --accept-loss {volume}`."}
 # Only what no real volume shows may fail. A microfiche supplement, for one, is all empty documents.
 CHECKS = {
     "unique_documents": Check("repeated_ids", 0, "failed", "count of repeated document ids"),
@@ -26,7 +26,8 @@ CHECKS = {
     "sentence_text": Check("empty_sentences", 0, "failed", "count of sentences without text"),
     "dates_of_the_age": Check("dates_of_another_age", 0.5, "failed", "share of dates decades from the volume's"),
     "markup": Check("markup_in_text", 0.05, "failed", "share of sentences with markup in them"),
-    "text_kept": Check("lost", 0.9, "failed", "share lost of the last good version's sentences or documents"),
+    "text_kept": Check("lost", 0.1, "failed", "share lost of the last good version's sentences or documents"),
+    "documents_kept": Check("lost_documents", 0, "warned", "share lost of the last good version's documents"),
     "titles": Check("untitled_documents", 0.05, "warned", "share of documents without a title"),
     "dated": Check("undated_documents", 0.1, "warned", "share of documents without a date"),
     "possible_dates": Check("impossible_dates", 0, "warned", "count of dates that name no real day"),
@@ -38,19 +39,23 @@ CHECKS = {
 }
 
 
-def check_volumes(store: Store, staged: list[Record], forced: Collection[str] = ()) -> dict[str, list[dict[str, Any]]]:
+def check_volumes(
+    store: Store, staged: list[Record[CorpusInfo]], may_shrink: Collection[str] = ()
+) -> dict[str, list[dict[str, Any]]]:
     """Rows of the `checks` table, by volume. One validation covers the batch, since each call costs a second."""
     if not staged:
         return {}
     with store.connect(staged) as files:
         measures = files.sql(Path(__file__).with_suffix(".sql").read_text()).df().set_index("volume").astype(float)
     for record in staged:
-        # Forcing a volume is how a user says that its loss of text is real.
-        before = None if record.volume in forced else store.record(record.name)
-        sizes = [(record.info[size], before.info[size]) for size in ("sentences", "documents")] if before else []
-        measures.loc[record.volume, "lost"] = max([0, *(1 - now / had for now, had in sizes if had)])
+        before = None if record.volume in may_shrink else store.record(record.name)
+        had, has = (before or record).info, record.info
+        documents, sentences = (max(0, had[size] - has[size]) / max(1, had[size]) for size in SIZES)
+        measures.loc[record.volume, ["lost", "lost_documents"]] = [max(documents, sentences), documents]
     measures = measures.fillna(0)
-    unexpected = _validate(measures)
+    suite = [("ExpectColumnValuesToBeBetween", {"column": name, "max_value": CHECKS[name].allowed}) for name in CHECKS]
+    by_check = measures.reset_index()[[check.measure for check in CHECKS.values()]].set_axis(list(CHECKS), axis=1)
+    unexpected = {name: set(measures.index[rows]) for name, rows in zip(CHECKS, validate(by_check, suite), strict=True)}
     return {
         volume: [
             {
@@ -69,31 +74,7 @@ def check_volumes(store: Store, staged: list[Record], forced: Collection[str] = 
 def describe_failures(checks: list[dict[str, Any]]) -> str:
     return " ".join(
         f"Check {row['name']} failed: {CHECKS[row['name']].meaning} is {row['observed']:.3g}, over {row['allowed']:g}."
+        + REMEDIES.get(row["name"], "").format(**row)
         for row in checks
         if row["outcome"] == "failed"
     )
-
-
-def _validate(measures: "pd.DataFrame") -> dict[str, set[str]]:
-    """The volumes that break each check."""
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx
-    from great_expectations.data_context.types.base import ProgressBarsConfig
-
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    suite = gx.ExpectationSuite(
-        name="volumes",
-        expectations=[
-            gx.expectations.ExpectColumnValuesToBeBetween(column=name, min_value=0, max_value=check.allowed)
-            for name, check in CHECKS.items()
-        ],
-    )
-    asset = context.data_sources.add_pandas("staged").add_dataframe_asset("measures")
-    by_check = measures.reset_index()[[check.measure for check in CHECKS.values()]].set_axis(list(CHECKS), axis=1)
-    batch = asset.add_batch_definition_whole_dataframe("batch").get_batch({"dataframe": by_check})
-    results = batch.validate(suite, result_format="COMPLETE").results
-    return {
-        result.expectation_config.kwargs["column"]: set(measures.index[result.result["unexpected_index_list"]])
-        for result in results
-    }

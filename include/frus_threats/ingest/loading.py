@@ -10,15 +10,16 @@ from functools import partial
 
 import pyarrow as pa
 
-from frus_threats.archives.frus import read_volume
+from frus_threats.archives import ARCHIVES
 from frus_threats.corpus.tabulate import tabulate
 from frus_threats.errors import FrusError
 from frus_threats.ingest.checks import check_volumes, describe_failures
 from frus_threats.ingest.planning import Job
-from frus_threats.ingest.states import UNSETTLED, reader_version, record_state, settled_key
+from frus_threats.ingest.states import UNSETTLED, is_settled, reader_version, record_state, settled_key
 from frus_threats.parallel import map_in_processes
-from frus_threats.sources import Source, SourceUnavailable, open_source
+from frus_threats.sources import SourceUnavailable
 from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import CORPUS, RAW, STATES, CorpusInfo, RawInfo
 
 log = logging.getLogger(__name__)
 
@@ -30,65 +31,67 @@ def ingest_batch(store: Store, jobs: list[Job]) -> str:
         # Always in one order, so that two collections that share volumes cannot deadlock.
         for volume in sorted(job["volume"] for job in jobs):
             locks.enter_context(store.lock(f"ingest/{volume}"))
-        due = [
-            job
-            for job in jobs
-            if job["forced"] or not store.is_current(f"states/{job['volume']}", settled_key(job["version"]))
-        ]
+        due = [job for job in jobs if job["forced"] or not is_settled(store, job["volume"], _key(job))]
         staged = list(map_in_processes(partial(_stage, store), due, store.settings.workers))
         read = [(job, record) for job, record in zip(due, staged, strict=True) if record]
-        checks = check_volumes(store, [record for _, record in read], [job["volume"] for job in due if job["forced"]])
+        may_shrink = [job["volume"] for job in due if job["accept_loss"]]
+        checks = check_volumes(store, [record for _, record in read], may_shrink)
         loaded = sum(_settle(store, job, record, checks[job["volume"]]) for job, record in read)
     return f"read {len(due)} volumes" + (f", and set aside {len(due) - loaded}" if loaded < len(due) else "")
 
 
-def _stage(store: Store, job: Job) -> Record | None:
+def _stage(store: Store, job: Job) -> Record[CorpusInfo] | None:
     """The volume's tables, written but not yet committed. None if it had to be set aside."""
     volume = job["volume"]
     try:
-        raw = _keep_raw(store, open_source(store.settings), job)
+        raw = _keep_raw(store, job)
     except SourceUnavailable:
         raise
     except FrusError as error:
         # An overlapping run may have loaded a newer version, which is why this one is gone.
-        state = store.record(f"states/{volume}")
+        state = STATES.get(store, volume)
         if state is None or state.key in (UNSETTLED, job["planned_from"]):
             _set_aside(store, volume, UNSETTLED, str(error))
         return None
-    made_from = {"sha256": raw.info["sha256"], "reader": reader_version()}
-    current = store.record(f"corpus/{volume}")
-    if current and not job["forced"] and made_from.items() <= current.info.items():
+    sha256, reader = raw.info["sha256"], reader_version(job["archive"])
+    current = CORPUS.get(store, volume)
+    if current and not job["forced"] and (current.info["sha256"], current.info["reader"]) == (sha256, reader):
         return current
     try:
         with pa.input_stream(store.path(raw, RAW_FILE)) as stream:
-            tables = tabulate(read_volume(volume, stream.read(), raw.info["format"]))
+            tables = tabulate(ARCHIVES[job["archive"]].read(volume, stream.read(), raw.info["format"]))
     except (OSError, MemoryError):
         raise
     except Exception as error:
         # Even a fault of the reader's own must not hold up the rest of the batch, night after night.
         reason = str(error) if isinstance(error, FrusError) else f"The reader failed: {_where(error)}"
-        _set_aside(store, volume, settled_key(job["version"]), reason)
+        _set_aside(store, volume, _key(job), reason)
         return None
-    sizes = {table: len(tables[table]) for table in ("documents", "sentences")}
-    info = {"title": tables["volumes"]["title"][0].as_py(), **sizes, **made_from}
-    record = store.stage(f"corpus/{volume}", "", tables, volume=volume, info=info)
+    title, documents, sentences = tables["volumes"]["title"][0].as_py(), tables["documents"], tables["sentences"]
+    info = CorpusInfo(title=title, documents=len(documents), sentences=len(sentences), sha256=sha256, reader=reader)
+    record = store.stage(CORPUS.name(volume), "", tables, volume=volume, info=info)
     # Keyed by its rows, so that a change to the file or the reader that changes no row is not felt downstream.
     rows = [hashlib.sha256(store.path(record, f"{table}.parquet").read_bytes()).hexdigest() for table in tables]
     return replace(record, key=digest(rows))
 
 
-def _keep_raw(store: Store, source: Source, job: Job) -> Record:
-    name = f"raw/{job['volume']}"
-    kept = store.record(name)
+def _keep_raw(store: Store, job: Job) -> Record[RawInfo]:
+    kept = RAW.get(store, job["volume"])
     if kept and kept.key == job["version"] and not job["forced"]:
         return kept
+    source = ARCHIVES[job["archive"]].open_source(store.settings)
     content = source.fetch(job["volume"], job["version"])
-    info = {"sha256": hashlib.sha256(content).hexdigest(), "format": source.format}
-    return store.put(name, job["version"], files={RAW_FILE: pa.compress(content, "zstd", asbytes=True)}, info=info)
+    info = RawInfo(sha256=hashlib.sha256(content).hexdigest(), format=source.format, archive=job["archive"])
+    files = {RAW_FILE: pa.compress(content, "zstd", asbytes=True)}
+    return store.put(RAW.name(job["volume"]), job["version"], files=files, info=info)
 
 
-def _settle(store: Store, job: Job, record: Record, checks: list[dict]) -> bool:
-    volume, key = job["volume"], settled_key(job["version"])
+def _key(job: Job) -> str:
+    return settled_key(job["archive"], job["version"])
+
+
+def _settle(store: Store, job: Job, record: Record[CorpusInfo], checks: list[dict]) -> bool:
+    volume, key = job["volume"], _key(job)
     if failures := describe_failures(checks):
         _set_aside(store, volume, key, failures, checks)
         return False

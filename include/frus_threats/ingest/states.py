@@ -1,33 +1,40 @@
 """What became of each volume that was asked for."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
+from frus_threats.archives import ARCHIVES
 from frus_threats.errors import FrusError
-from frus_threats.store import Record, Store, code_version, digest
+from frus_threats.steps.code_hash import code_behind, module_hash
+from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import CORPUS, STATES, State, StateInfo
 
-State = Literal["loaded", "no_documents", "missing", "withdrawn", "set_aside"]
 # The key of a state that settles nothing, so that the volume is tried again.
 UNSETTLED = ""
 
 
-def reader_version() -> str:
-    return code_version("corpus/*.py", "corpus/names/*.yaml", "sources/site/bundle.py", "tables/corpus.py")
+def reader_version(archive: str) -> str:
+    return digest(code_behind(ARCHIVES[archive].read, CORPUS.tables).hash, module_hash("frus_threats.corpus.tabulate"))
 
 
-def settled_key(version: str) -> str:
+def settled_key(archive: str, version: str) -> str:
     """The key of a volume's state once this version of its file has met this version of the code."""
-    return digest(version, reader_version(), code_version("ingest/checks.py", "ingest/checks.sql"))
+    return digest(version, reader_version(archive), module_hash("frus_threats.ingest.checks"))
 
 
-def volume_states(store: Store) -> dict[str, Record]:
-    return {name.removeprefix("states/"): record for name, record in store.records("states").items()}
+def is_settled(store: Store, volume: str, key: str) -> bool:
+    state = STATES.get(store, volume)
+    return state is not None and state.key == key and not has_lost_its_rows(store, state)
 
 
-def fail_if_set_aside(states: Iterable[Record]) -> None:
+def has_lost_its_rows(store: Store, state: Record[StateInfo]) -> bool:
+    return state.info["state"] in ("loaded", "withdrawn") and not CORPUS.get(store, str(state.volume))
+
+
+def fail_if_set_aside(states: Iterable[Record[StateInfo]], error: type[FrusError] = FrusError) -> None:
     set_aside = [state for state in states if state.info["state"] == "set_aside"]
     if set_aside:
-        raise FrusError("\n".join(f"{state.volume} is set aside: {state.info['reason']}" for state in set_aside))
+        raise error("\n".join(f"{state.volume} is set aside: {state.info['reason']}" for state in set_aside))
 
 
 def record_state(
@@ -38,10 +45,21 @@ def record_state(
     reason: str | None = None,
     checks: Sequence[dict[str, Any]] = (),
 ) -> None:
-    corpus = store.record(f"corpus/{volume}")
-    row = {"state": state, "reason": reason, "sha256": corpus.info["sha256"] if corpus else None}
-    info = {**row, "warnings": [check["name"] for check in checks if check["outcome"] == "warned"]}
-    before = store.record(f"states/{volume}")
+    sha256 = corpus.info["sha256"] if (corpus := CORPUS.get(store, volume)) else None
+    warnings = [check["name"] for check in checks if check["outcome"] == "warned"]
+    info = StateInfo(state=state, reason=reason, sha256=sha256, warnings=warnings)
+    before = STATES.get(store, volume)
     if not before or (before.key, before.info) != (key, info):
-        tables = {"volume_states": [{"volume": volume, **row}], "checks": list(checks)}
-        store.put(f"states/{volume}", key, tables, volume=volume, info=info)
+        row = {"volume": volume, "state": state, "reason": reason, "sha256": sha256}
+        store.put(STATES.name(volume), key, {"volume_states": [row], "checks": list(checks)}, volume=volume, info=info)
+
+
+def forget_troubles(store: Store, is_wanted: Callable[[str], bool]) -> None:
+    """No run tries a volume that nobody wants any longer, so none would clear its warning."""
+    for volume, state in STATES.all(store).items():
+        if is_wanted(volume) or has_lost_its_rows(store, state):
+            continue
+        if not CORPUS.get(store, volume):
+            store.remove(state.name)
+        elif state.info["state"] != "loaded":
+            record_state(store, volume, state.key, "loaded")

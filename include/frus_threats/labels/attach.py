@@ -1,4 +1,4 @@
-"""The step that attaches all labels to the loaded text, and records them."""
+"""All labels with their sentences, frames and agreement, as the record `labels` holds them."""
 
 from typing import Any
 
@@ -7,40 +7,19 @@ import pandas as pd
 from frus_threats.labels.agreement import agreement_tables
 from frus_threats.labels.constructs import constructs
 from frus_threats.labels.current import given_labels
-from frus_threats.labels.defaults import default_labels, default_memos, defaults_version, labelled_volumes
+from frus_threats.labels.defaults import default_labels, default_memos, labelled_volumes
 from frus_threats.labels.frames import Frame, default_frames, drawn_frames, inclusion_probability
-from frus_threats.labels.journal import open_journal, select, version
-from frus_threats.labels.matching import GIVEN_KEY, corpus_records, find_homes, place
+from frus_threats.labels.journal import open_journal, select
+from frus_threats.labels.matching import GIVEN_KEY, MATCHED_FILE, corpus_records
 from frus_threats.labels.training import training_files
-from frus_threats.store import Record, Store, code_version, digest
-
-STEP_FILES = ("agreement", "attach", "constructs", "defaults", "frames", "current", "matching", "training")
-
-
-def attach_labels(store: Store) -> str:
-    """Writes the record `labels`, and for each labelled volume `label_places/<volume>`.
-
-    Only the places require a version of the text. So when a volume changes, its labels stay and its positions go.
-    """
-    find_homes(store)
-    with open_journal(store) as journal:
-        journal_version = version(journal)
-    volumes = labelled_volumes(store)
-    corpus = corpus_records(store, volumes)
-    key = digest(
-        defaults_version(store),
-        journal_version,
-        {volume: record.key for volume, record in corpus.items()},
-        constructs(store)[0].codebook,
-        code_version(*(f"labels/{name}.py" for name in STEP_FILES), "tables/labels.py"),
-    )
-    record = store.record("labels")
-    if record and record.key == key and all(store.is_current(f"label_places/{volume}", key) for volume in corpus):
-        return f"unchanged: {_summary(record.info)}"
-    return _summary(_attach(store, key, corpus, [volume for volume in volumes if volume not in corpus]).info)
+from frus_threats.steps import Outcome, Output, Work
+from frus_threats.store.datasets import LABEL_PLACES, LabelsInfo
 
 
-def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str]) -> Record:
+def attach(work: Work) -> Output[LabelsInfo]:
+    store, matches = work.store, work.of(LABEL_PLACES)
+    corpus = corpus_records(store, [str(record.volume) for record in matches])
+    missing = [volume for volume in labelled_volumes(store) if volume not in corpus]
     with open_journal(store) as journal:
         labels = given_labels(store, journal)
         frames = [*default_frames(default_labels(store)), *drawn_frames(journal)]
@@ -51,13 +30,7 @@ def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str
         )
 
     documents = {volume: store.read(corpus[volume], "documents", ["document", "date"]).to_pandas() for volume in corpus}
-    found = []
-    for volume, record in corpus.items():
-        places = place(store, record, labels[labels.volume == volume], ["text", "stems", "in_frame"])
-        store.put(
-            f"label_places/{volume}", key, {"label_places": places}, volume=volume, requires={record.name: record.key}
-        )
-        found.append(places.merge(documents[volume], on="document"))
+    found = [pd.read_parquet(store.path(record, MATCHED_FILE)) for record in matches]
     sentences = (
         pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=[*GIVEN_KEY, "document", "position"])
     )
@@ -78,17 +51,16 @@ def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str
             for each in known
         ],
     }
-    info = {
-        "labels": len(labels),
-        "attached": len(attached),
-        "unattached": len(labels) - len(attached),
-        "by_people": int((labels.coder_kind == "person").sum()),
-        "missing_volumes": missing,
-        "constructs": [construct.name for construct in known],
-    }
-    return store.put(
-        "labels", key, tables, files=training_files(attached, sentences, frames, peoples_frames), info=info
+    info = LabelsInfo(
+        labels=len(labels),
+        attached=len(attached),
+        unattached=len(labels) - len(attached),
+        by_people=int((labels.coder_kind == "person").sum()),
+        missing_volumes=missing,
+        constructs=[construct.name for construct in known],
     )
+    files = training_files(attached, sentences, frames, peoples_frames)
+    return Output(tables, files, info, Outcome("done", _summary(info)))
 
 
 def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame]) -> list[dict[str, Any]]:
@@ -114,7 +86,7 @@ def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame]) -> list[dict
     return rows
 
 
-def _summary(info: dict[str, Any]) -> str:
+def _summary(info: LabelsInfo) -> str:
     share = info["attached"] / max(info["labels"], 1)
     summary = f"{info['attached']:,} of {info['labels']:,} labels attach ({share:.1%}), {info['unattached']:,} do not"
     if info["missing_volumes"]:

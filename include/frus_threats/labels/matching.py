@@ -6,20 +6,25 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frus_threats.labels.journal import open_journal
+from frus_threats.labels.defaults import default_labels
+from frus_threats.labels.journal import open_journal, select
 from frus_threats.sources.base import is_safe_id
-from frus_threats.store import Record, Store, digest
+from frus_threats.steps import Output, Work
+from frus_threats.store import Record, Store
+from frus_threats.store.datasets import CORPUS
+from frus_threats.store.keys import rows_digest
 
 GIVEN_KEY = ["volume", "given_document", "fingerprint"]
+MATCHED_FILE = "matched.parquet"
 
 
 def corpus_record(store: Store, volume: str) -> Record | None:
-    return store.record(f"corpus/{volume}") if is_safe_id(volume) else None
+    return CORPUS.get(store, volume) if is_safe_id(volume) else None
 
 
 def corpus_records(store: Store, volumes: Iterable[str] | None = None) -> dict[str, Record]:
     """The loaded volumes, or those among `volumes`, by volume id."""
-    loaded = {name.removeprefix("corpus/"): record for name, record in store.records("corpus").items()}
+    loaded = CORPUS.all(store)
     return loaded if volumes is None else {volume: loaded[volume] for volume in sorted(volumes) if volume in loaded}
 
 
@@ -58,24 +63,31 @@ def printed_twice(store: Store, fingerprints: list[str]) -> set[str]:
         return {fingerprint for (fingerprint,) in found.fetchall()}
 
 
-def find_homes(store: Store) -> None:
-    """Looks through all volumes for the sentences that were labelled as bare text, and have not been found yet."""
+def match_volume(work: Work) -> Output:
+    store, corpus, defaults = work.store, work.one(CORPUS), default_labels(work.store)
     with open_journal(store) as journal:
+        own = select(journal, "SELECT document, fingerprint FROM current_labels WHERE volume = ?", [corpus.volume])
+    keys = pd.concat([defaults.loc[defaults.volume == corpus.volume, list(own)], own]).drop_duplicates()
+    work.depends_only_on(corpus.key, rows_digest(keys))
+    places = place(store, corpus, keys.rename(columns={"document": "given_document"}), ["text", "stems", "in_frame"])
+    dated = places.merge(store.read(corpus, "documents", ["document", "date"]).to_pandas(), on="document")
+    return Output({"label_places": places}, {MATCHED_FILE: dated.to_parquet(index=False, compression="zstd")})
+
+
+def find_homes(work: Work) -> int:
+    """Gives a volume and a document to the labels of bare text whose sentences are loaded, and counts those."""
+    with open_journal(work.store) as journal:
         homeless = [row[0] for row in journal.execute("SELECT DISTINCT fingerprint FROM history WHERE volume IS NULL")]
+    work.depends_only_on(homeless and [sorted(homeless), [record.key for record in work.records]])
     if not homeless:
-        return
-    corpus = list(corpus_records(store).values())
-    key = digest(sorted(homeless), [(record.name, record.key) for record in corpus])
-    if store.is_current("label_search", key):
-        return
-    with store.connect(corpus) as files:
+        return 0
+    with work.connect() as files:
         files.register("homeless", pa.table({"fingerprint": homeless}))
         homes = files.sql(
             "SELECT DISTINCT ON (fingerprint) fingerprint, volume, document "
             "FROM sentences SEMI JOIN homeless USING (fingerprint) ORDER BY fingerprint, volume, document"
         ).fetchall()
-    if not homes:
-        store.put("label_search", key)
-        return
-    with open_journal(store, write=True) as journal:
-        journal.executemany("INSERT OR IGNORE INTO homes VALUES (?, ?, ?)", homes)
+    if homes:
+        with open_journal(work.store, write=True) as journal:
+            journal.executemany("INSERT OR IGNORE INTO homes VALUES (?, ?, ?)", homes)
+    return len(homes)

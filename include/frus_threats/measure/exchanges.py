@@ -6,9 +6,8 @@ from typing import Any
 import pandas as pd
 
 from frus_threats.measure.documents import WRITTEN
-from frus_threats.measure.parts import Part
 from frus_threats.measure.slopes import slope
-from frus_threats.store import Store
+from frus_threats.steps import Work
 
 LONGEST_WAIT_DAYS = 90
 MIN_PAIRS = 10
@@ -53,17 +52,16 @@ REPLIES = """
 """
 
 
-def refresh(store: Store, part: Part) -> bool:
-    with store.connect(part.records) as files:
+def tables(work: Work) -> dict[str, Any]:
+    with work.connect() as files:
         letters = files.sql(PAIR).to_arrow_table()
         replies = files.register("letters", letters).sql(REPLIES).df()
     effects = [
-        {"collection": part.subject, "construct": construct, "model_id": model, **row}
+        {"collection": work.partition, "construct": construct, "model_id": model, **row}
         for (construct, model), pairs in replies.groupby(["construct", "model_id"])
         for row in _effects(pairs)
     ]
-    store.put(part.name, part.key, {"exchanges": letters, "exchange_effects": effects})
-    return True
+    return {"exchanges": letters, "exchange_effects": effects}
 
 
 def _effects(pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:

@@ -6,23 +6,21 @@ import numpy as np
 
 from frus_threats.measure.documents import scored_documents
 from frus_threats.measure.hmm import best, fit_each_size
-from frus_threats.measure.parts import Part
 from frus_threats.measure.regimes import MIN_WEEKS, Weeks, count_weeks
-from frus_threats.store import Store
+from frus_threats.steps import Work
 
 # The model is fitted anew each time that the weeks behind it have grown by half.
 GROWTH = 1.5
 
 
-def refresh(store: Store, part: Part) -> bool:
-    with store.connect(part.records) as files:
+def tables(work: Work) -> dict[str, Any]:
+    with work.connect() as files:
         rows = [
             {**names, **row}
-            for names, documents in scored_documents(files, part.subject)
+            for names, documents in scored_documents(files, work.partition)
             for row in forecast(count_weeks(documents))
         ]
-    store.put(part.name, part.key, {"forecasts": rows})
-    return True
+    return {"forecasts": rows}
 
 
 def forecast(weeks: Weeks) -> list[dict[str, Any]]:

@@ -14,12 +14,14 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 from frus_threats.labels.defaults import default_memos
 from frus_threats.labels.sealing import is_sealed
-from frus_threats.measure.parts import Part
 from frus_threats.measure.validation_sample import DOCUMENT, read_validation_sample
 from frus_threats.models.metrics import Bootstrap, Prediction, add_results, best_f1_threshold, result_rows
-from frus_threats.models.paper.trials import Split
-from frus_threats.store import Store
+from frus_threats.steps import Outcome, Wait, Work
+from frus_threats.store.datasets import CORPUS, DOCUMENT_SCORES, VALIDATION_SAMPLES
+from frus_threats.store.keys import rows_digest
 
+# The rows to train on, and those to test on.
+Split = tuple[np.ndarray, np.ndarray]
 FOLDS = 5
 COMPONENTS = 100
 # Of each answer, so that every fold within a fold has both.
@@ -33,19 +35,26 @@ MEMOS = """
 """
 
 
-def refresh(store: Store, part: Part) -> bool:
-    codes = default_memos(store).assign(danger=lambda memos: memos["degree"] == 2)
-    with store.connect(part.records) as files:
+def compare_classifiers(work: Work) -> Outcome:
+    codes = default_memos(work.store).assign(danger=lambda memos: memos["degree"] == 2)
+    texts, pooled = (
+        [each for each in work.of(kind) if each.volume in {*codes.volume}] for kind in (CORPUS, DOCUMENT_SCORES)
+    )
+    if len(pooled) < len(texts):
+        raise Wait("a volume with labelled memos has no scores yet")
+    samples = [each for each in work.of(VALIDATION_SAMPLES) if each.name.rpartition("/")[2] in POOLED_FROM]
+    work.depends_only_on(rows_digest(codes), [record.key for record in (*pooled, *samples)])
+    with work.store.connect([*texts, *pooled]) as files:
         files.register("codes", codes)
         memos = files.sql(MEMOS).df().merge(codes)
         scores = files.sql("FROM document_scores SEMI JOIN codes USING (volume, document)").df()
     targets = [code for code in POOLED_FROM if MIN_MEMOS <= memos[code].sum() <= len(memos) - MIN_MEMOS]
     rows = []
     if targets:
-        splits = [Split(*rows) for rows in KFold(FOLDS, shuffle=True, random_state=0).split(memos)]
+        splits = list(KFold(FOLDS, shuffle=True, random_state=0).split(memos))
         by_text = _text_features(memos, splits)
         for code in targets:
-            linear = memos[DOCUMENT].merge(read_validation_sample(store, part, POOLED_FROM[code]).documents, "left")
+            linear = memos[DOCUMENT].merge(read_validation_sample(work, POOLED_FROM[code]).documents, "left")
             in_use = memos[DOCUMENT].merge(scores[scores["construct"] == POOLED_FROM[code]], "left")
             features = {**by_text, "pooled_cross_fitted": [_pool(memos, linear["predicted"], linear["top"])] * FOLDS}
             for model in in_use["model_id"].dropna().unique():
@@ -53,9 +62,8 @@ def refresh(store: Store, part: Part) -> bool:
             truth = memos[code].to_numpy(bool)
             predictions = {name: _cross_validate(by_fold, truth, splits) for name, by_fold in features.items()}
             rows += _rows(code, memos, predictions, set(in_use["model_id"]))
-        add_results(store, "memos", part.key, rows)
-    store.put(part.name, part.key)
-    return bool(rows)
+        add_results(work, "memos", rows)
+    return Outcome("done", f"classified {len(memos):,} memos") if rows else Outcome("skipped", "too few labelled memos")
 
 
 def _text_features(memos: pd.DataFrame, splits: list[Split]) -> dict[str, list[Any]]:

@@ -7,8 +7,7 @@ import pandas as pd
 
 from frus_threats.measure.documents import period_starts, scored_documents
 from frus_threats.measure.hmm import CountHMM, best, fit_each_size
-from frus_threats.measure.parts import Part
-from frus_threats.store import Store
+from frus_threats.steps import Work
 
 MIN_WEEKS = 20
 STATE_NAMES = {
@@ -27,17 +26,16 @@ class Weeks(NamedTuple):
     counts: np.ndarray
 
 
-def refresh(store: Store, part: Part) -> bool:
+def tables(work: Work) -> dict[str, Any]:
     regimes, compared = [], []
-    with store.connect(part.records) as files:
-        for names, documents in scored_documents(files, part.subject):
+    with work.connect() as files:
+        for names, documents in scored_documents(files, work.partition):
             weeks = count_weeks(documents)
             if len(weeks.numbers) >= MIN_WEEKS:
                 fits = fit_each_size(weeks.numbers, weeks.counts)
                 regimes += [{**names, **row} for row in _states(best(fits), weeks)]
                 compared += [{**names, **_describe(model, fits)} for model in fits]
-    store.put(part.name, part.key, {"regimes": regimes, "regime_fits": compared})
-    return True
+    return {"regimes": regimes, "regime_fits": compared}
 
 
 def count_weeks(documents: pd.DataFrame) -> Weeks:

@@ -7,11 +7,10 @@ from typing import Any
 import pandas as pd
 
 from frus_threats.measure.documents import WRITTEN, scored_documents
-from frus_threats.measure.parts import Part
 from frus_threats.measure.rates import MIN_EFFECTIVE_LABELS, MIN_POSITIVES, effective_labels
 from frus_threats.measure.slopes import slope
 from frus_threats.measure.validation_sample import DOCUMENT, ValidationSample, read_validation_sample
-from frus_threats.store import Store
+from frus_threats.steps import Work
 
 RANKED = f"""
     SELECT volume, document, role, seniority IN ('head_of_government', 'cabinet') AS senior
@@ -21,27 +20,26 @@ RANKED = f"""
 MIN_DOCUMENTS = 10
 
 
-def refresh(store: Store, part: Part) -> bool:
+def tables(work: Work) -> dict[str, Any]:
     rows = []
-    with store.connect(part.records) as files:
+    with work.connect() as files:
         ranked = files.sql(RANKED).df()
-        for names, documents in scored_documents(files, part.subject):
-            audit = read_validation_sample(store, part, names["construct"])
+        for names, documents in scored_documents(files, work.partition):
+            sample = read_validation_sample(work, names["construct"])
             for role in ("sender", "recipient"):
                 known = documents.merge(ranked[ranked["role"] == role])
-                rows += [{**names, "role": role, **row} for row in seniority_effects(known, audit)]
-    store.put(part.name, part.key, {"seniority_effects": rows})
-    return True
+                rows += [{**names, "role": role, **row} for row in seniority_effects(known, sample)]
+    return {"seniority_effects": rows}
 
 
-def seniority_effects(documents: pd.DataFrame, audit: ValidationSample) -> Iterator[dict[str, Any]]:
+def seniority_effects(documents: pd.DataFrame, sample: ValidationSample) -> Iterator[dict[str, Any]]:
     uncorrected = documents.assign(total=documents["expected"])
     # Design-based supervised learning (Egami and others 2023): each document's predicted count, plus its labelled
     # sentences' errors over their chance of being drawn. A classifier that errs more on seniors cannot bias that.
-    labels = audit.labels
+    labels = sample.labels
     errors = labels.assign(error=(labels["value"] - labels["prediction"]) / labels["inclusion_probability"])
     by_document = errors.groupby(DOCUMENT, as_index=False)[["error", "value"]].sum()
-    framed = documents.merge(audit.documents.dropna()).merge(by_document, "left").fillna({"error": 0, "value": 0})
+    framed = documents.merge(sample.documents.dropna()).merge(by_document, "left").fillna({"error": 0, "value": 0})
     framed["total"] = framed["predicted"] + framed["error"]
     # The widest frame that has enough labels, so that a thinly sampled part does not cost the rest its correction.
     chances = framed["inclusion_probability"]

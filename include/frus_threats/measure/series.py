@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from frus_threats.measure.documents import period_starts, scored_documents
-from frus_threats.measure.parts import Part
 from frus_threats.measure.rates import (
     MIN_EFFECTIVE_LABELS,
     MIN_LABELS,
@@ -16,25 +15,24 @@ from frus_threats.measure.rates import (
     labels_only_rate,
 )
 from frus_threats.measure.validation_sample import ValidationSample, read_validation_sample
-from frus_threats.store import Store
+from frus_threats.steps import Work
 
 GRAINS = ("week", "month", "quarter", "year")
 
 
-def refresh(store: Store, part: Part) -> bool:
+def tables(work: Work) -> dict[str, Any]:
     rows = []
-    with store.connect(part.records) as files:
-        for names, documents in scored_documents(files, part.subject):
-            audit = read_validation_sample(store, part, names["construct"])
-            rows += [{**names, **row} for row in series(documents, audit)]
-    store.put(part.name, part.key, {"series": rows})
-    return True
+    with work.connect() as files:
+        for names, documents in scored_documents(files, work.partition):
+            sample = read_validation_sample(work, names["construct"])
+            rows += [{**names, **row} for row in series(documents, sample)]
+    return {"series": rows}
 
 
-def series(documents: pd.DataFrame, audit: ValidationSample) -> list[dict[str, Any]]:
-    documents = documents.dropna(subset="date").merge(audit.documents, how="left", on=["volume", "document"])
+def series(documents: pd.DataFrame, sample: ValidationSample) -> list[dict[str, Any]]:
+    documents = documents.dropna(subset="date").merge(sample.documents, how="left", on=["volume", "document"])
     documents["framed"] = documents["sentences"].where(documents["inclusion_probability"] > 0, 0)
-    labels = audit.labels.merge(documents[["volume", "document", "date"]])
+    labels = sample.labels.merge(documents[["volume", "document", "date"]])
     design = documents[["sentences", "inclusion_probability"]].to_numpy(float)
     rows = []
     for grain in GRAINS:

@@ -12,8 +12,12 @@ from frus_threats.models.classifier import Classifier
 from frus_threats.models.encoder.build import trained_fingerprints
 from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.examples import Examples
+from frus_threats.models.features_check import features_digest
 from frus_threats.models.gate import judge
-from frus_threats.store import Record, Store, code_version, digest
+from frus_threats.steps import Outcome, Wait
+from frus_threats.steps.code_hash import module_hash
+from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import CHOSEN, CLASSIFIERS, ENCODERS, MODELS, ClassifierInfo, ModelInfo
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,11 @@ class Entry:
         return self.row["decision"] == "refused"
 
 
-def challenge(store: Store, plans: Sequence[tuple[Examples, Record | None]]) -> str:
+def challenge(store: Store, plans: Sequence[tuple[Examples, Record | None]]) -> Outcome:
     """Challenges the chosen model, construct by construct. A plan is a construct's labels, and its encoder if any."""
-    incumbent = registry.model_at(store, registry.CHOSEN)
+    incumbent = registry.model_at(store, CHOSEN)
     standing = _entries(store, incumbent) if incumbent else {}
-    refused = {tuple(pair) for model in store.records("models").values() for pair in model.info["refused"]}
+    refused = {tuple(pair) for model in MODELS.all(store).values() for pair in model.info["refused"]}
     outputs = OutputCache(store)
     fitted: dict[str, Classifier] = {}
     entries: dict[str, Entry] = {}
@@ -43,7 +47,7 @@ def challenge(store: Store, plans: Sequence[tuple[Examples, Record | None]]) -> 
 
     for examples, encoder in plans:
         encoder_id = encoder.key if encoder else None
-        classifier_id = digest(examples.construct, examples.key, encoder_id, registry.classifier_version())
+        classifier_id = digest(examples.construct, examples.key, encoder_id, _code_version())
         rival = standing.get(examples.construct)
         if rival and (rival.classifier_id == classifier_id or (classifier_id, rival.classifier_id) in refused):
             continue
@@ -54,15 +58,26 @@ def challenge(store: Store, plans: Sequence[tuple[Examples, Record | None]]) -> 
         row["compared_with"] = incumbent.key if incumbent and rival else None
         entries[examples.construct] = Entry(classifier_id, encoder_id, row)
     if not entries:
-        return "unchanged: no label or recipe has changed since the gate last decided"
+        return Outcome("unchanged", "no label or recipe has changed since the gate last decided")
 
     with store.lock("models"):
-        if registry.is_pinned(store) or registry.model_at(store, registry.CHOSEN) != incumbent:
-            return "skipped: another model was chosen while the challenger was trained"
+        if registry.is_pinned(store) or registry.model_at(store, CHOSEN) != incumbent:
+            raise Wait("another model was chosen while the challenger was trained")
         for classifier_id, classifier in fitted.items():
             files = {registry.CLASSIFIER_FILE: classifier.to_bytes()}
-            store.put(f"classifiers/{classifier_id}", classifier_id, files=files)
-        return _decide(store, incumbent, standing, entries)
+            info = ClassifierInfo(features=features_digest())
+            store.put(CLASSIFIERS.name(classifier_id), classifier_id, files=files, info=info)
+        return Outcome("done", _decide(store, incumbent, standing, entries))
+
+
+def present_encoder(store: Store, examples: Examples) -> Record | None:
+    chosen = registry.model_at(store, CHOSEN)
+    encoder_id = chosen.info["encoders"].get(examples.construct) if chosen else None
+    return ENCODERS.get(store, encoder_id) if encoder_id and examples.suit_an_encoder else None
+
+
+def _code_version() -> str:
+    return module_hash(Classifier.__module__)
 
 
 def _decide(store: Store, incumbent: Record | None, standing: dict[str, Entry], entries: dict[str, Entry]) -> str:
@@ -73,7 +88,7 @@ def _decide(store: Store, incumbent: Record | None, standing: dict[str, Entry], 
         _put_model(store, incumbent, standing | failed, pairs)
     if passed:
         registry.choose(store, _put_model(store, incumbent, standing | passed, []))
-    chosen = store.record(registry.CHOSEN)
+    chosen = CHOSEN.get(store)
     assert chosen is not None
     decisions = ", ".join(f"{construct} {entry.row['decision']}" for construct, entry in entries.items())
     return f"{'chose' if passed else 'kept'} {chosen.key}: {decisions}"
@@ -85,8 +100,8 @@ def _put_model(store: Store, parent: Record | None, entries: dict[str, Entry], r
     model_id = f"{'cascade' if encoders else 'linear'}-{digest(classifiers, parent and parent.key)[:8]}"
     rows = [{**entry.row, "model_id": model_id} for entry in entries.values()]
     decisions = {construct: entry.row["decision"] for construct, entry in entries.items()}
-    info = {"classifiers": classifiers, "encoders": encoders, "decisions": decisions, "refused": refused}
-    store.put(f"models/{model_id}", model_id, {"models": rows}, info=info)
+    info = ModelInfo(classifiers=classifiers, encoders=encoders, decisions=decisions, refused=refused)
+    store.put(MODELS.name(model_id), model_id, {"models": rows}, info=info)
     return model_id
 
 
@@ -95,11 +110,12 @@ def _entries(store: Store, model: Record) -> dict[str, Entry]:
     return {
         construct: Entry(classifier_id, model.info["encoders"].get(construct), rows[construct])
         for construct, classifier_id in model.info["classifiers"].items()
+        if registry.can_score(store, classifier_id)
     }
 
 
 def _describe(examples: Examples, encoder: Record | None, classifier: Classifier) -> dict[str, Any]:
-    settings: dict[str, Any] = {"version": registry.CLASSIFIER_VERSION}
+    settings: dict[str, Any] = {"features": features_digest()}
     if encoder and classifier.second:
         settings |= {"cut": classifier.second.cut, "encoder_id": encoder.key, "encoder": encoder.info["recipe"]}
     return {
@@ -111,5 +127,5 @@ def _describe(examples: Examples, encoder: Record | None, classifier: Classifier
         "training_labels": len(examples.training),
         "labels_hash": examples.key,
         "settings": json.dumps(settings),
-        "code_version": code_version("models/*.py", "models/encoder/*.py"),
+        "code_version": _code_version(),
     }

@@ -58,14 +58,3 @@ class LinearModel:
         dense = np.zeros(matrix.shape[1], np.float32)
         dense[self.columns] = self.weights
         return (matrix @ dense).astype(np.float64) + self.intercept
-
-
-def cross_fitted_logits(matrix: csr_matrix, values: ArrayLike, weights: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """Each row's logit from a model of the other folds, or 0 where those hold one value only."""
-    yes = np.asarray(values, bool)
-    logits = np.zeros(len(yes))
-    for fold in np.unique(folds):
-        others = folds != fold
-        if len(np.unique(yes[others])) == 2:
-            logits[~others] = LinearModel.fit(matrix[others], yes[others], weights[others]).logits(matrix[~others])
-    return logits

@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.metrics import precision_recall_curve
 
-from frus_threats.store import Record, Store
+from frus_threats.steps import Work
+from frus_threats.steps.checks import check_tables
+from frus_threats.store.datasets import RESULTS
 
 DRAWS = 1000
 
@@ -115,12 +117,15 @@ def result_rows(metrics: Mapping[str, float | Estimate], **columns: Any) -> list
     ]
 
 
-def add_results(store: Store, name: str, key: str, rows: Iterable[Mapping[str, Any]]) -> Record:
-    """Adds one run to `results`, as a record of its own that nothing replaces. Its info holds the `run_id`."""
+def add_results(work: Work, name: str, rows: Iterable[Mapping[str, Any]]) -> str:
+    """Adds one run to `results`, as a record of its own that nothing replaces. Returns its `run_id`."""
     now = datetime.now(UTC).replace(tzinfo=None)
     run_id = f"{now:%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
     stamped = [{**row, "run_id": run_id, "finished_at": now} for row in rows]
-    return store.put(f"results/{name}/{run_id}", key, {"results": stamped}, info={"run_id": run_id})
+    record = work.store.stage(RESULTS.name(name, run_id), work.key, {"results": stamped})
+    check_tables(work.store, [record])
+    work.store.commit(record)
+    return run_id
 
 
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:

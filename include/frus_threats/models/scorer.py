@@ -12,6 +12,7 @@ from frus_threats.models import registry
 from frus_threats.models.encoder.cache import OutputCache
 from frus_threats.models.linear import features
 from frus_threats.store import Store
+from frus_threats.store.datasets import IN_USE
 
 # A construct that is a special case of another never outscores it.
 WITHIN = {"danger": "threat"}
@@ -27,7 +28,7 @@ class Scorer:
 
     def __init__(self, store: Store | None = None, model_id: str | None = None) -> None:
         store = store or Store()
-        model = registry.stored_models(store).get(model_id) if model_id else registry.model_at(store, registry.IN_USE)
+        model = registry.stored_models(store).get(model_id) if model_id else registry.model_at(store, IN_USE)
         if model is None:
             missing = (
                 f"no model {model_id!r}" if model_id else "no model yet. Train one with `frus-threats run --quick`"

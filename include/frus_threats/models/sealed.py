@@ -1,6 +1,7 @@
 """The headline figures: the stored scores against the random labels of the sealed documents."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,59 +10,69 @@ import pandas as pd
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.models import registry
+from frus_threats.models.baselines import MODELS, fit_predict
 from frus_threats.models.calibration import calibration_error
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples, can_test, document_ids
 from frus_threats.models.metrics import Bootstrap, Estimate, Prediction, add_results, result_rows
-from frus_threats.models.paper.classifiers import MODELS, fit_predict
-from frus_threats.store import Store, digest
+from frus_threats.models.scoring import SENTENCE
+from frus_threats.parallel import map_in_processes
+from frus_threats.steps import Outcome, Output, Wait, Work
+from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import IN_USE, ModelInfo, SealedInfo
 
-SENTENCE = ["volume", "document", "position", "fingerprint"]
+
+def measure_on_sealed(work: Work, scores: list[Record]) -> Output[SealedInfo]:
+    model = registry.model_at(work.store, IN_USE)
+    if model is None or model.key != work.model_id:
+        raise Wait("another model was put in use meanwhile")
+    constructs = list(model.info["classifiers"])
+    measure = partial(_measure_construct, work.store, model, scores)
+    predictions, by_construct = zip(*map_in_processes(measure, constructs, work.store.settings.workers), strict=True)
+    results = [row for rows in by_construct for row in rows]
+    summary: dict[str, dict[str, float]] = {}
+    for row in results:
+        if (row["experiment"], row["collection"], row["model"]) == ("sealed", "all", _kind(model, row["construct"])):
+            figures = summary.setdefault(row["construct"], {})
+            if row["metric"] == "f1":
+                figures |= {"f1": row["value"], "low": row["low"], "high": row["high"]}
+            elif row["metric"] in ("labels", "positives"):
+                figures[row["metric"]] = int(row["value"])
+    info = SealedInfo(model_id=model.key, constructs=summary, results_key=digest(results))
+    if results and not (work.last and work.last.info["results_key"] == info["results_key"]):
+        add_results(work, "sealed", results)
+    outcome = Outcome("done", f"measured {model.key} on the sealed documents")
+    return Output({"sealed_predictions": pd.concat(predictions)}, info=info, outcome=outcome)
 
 
-def measure_on_sealed(store: Store, model_id: str, key: str) -> None:
-    model = store.record(f"models/{model_id}")
-    assert model is not None
-    predictions, results, summary = [], [], {}
-    for construct, classifier_id in model.info["classifiers"].items():
-        examples = Examples.load(store, construct)
-        people = Examples.of(construct, labelled_sentences(store, construct, people_only=True))
-        trained = registry.load_classifier(store, classifier_id).trained
-        sealed, sealed_by_people = (_with_scores(store, each, trained) for each in (examples, people))
-        predictions.append(sealed)
-        if not sealed.value.any() or not examples.can_train:
-            continue
-        kind = "cascade" if construct in model.info["encoders"] else "linear"
-        experiments = dict.fromkeys(("sealed", "sealed_weighted"), _compared(sealed, examples.training, kind))
-        if can_test(sealed_by_people):
-            experiments["sealed_people"] = _compared(sealed_by_people, examples.training, kind)
-        for experiment, (labels, models) in experiments.items():
-            for collection, name, metrics in _measured(labels, models, kind, experiment == "sealed_weighted"):
-                columns = {"experiment": experiment, "collection": collection, "construct": construct, "model": name}
-                results += result_rows(metrics, **columns, variant=model_id)
-                if (experiment, collection, name) == ("sealed", "all", kind):
-                    f1, low, high = metrics["f1"]
-                    counts = {"labels": len(sealed), "positives": int(sealed.value.sum())}
-                    summary[construct] = {"f1": f1, "low": low, "high": high, **counts}
-
-    before, results_key = store.record("sealed"), digest(results)
-    if results and not (before and before.info["results_key"] == results_key):
-        add_results(store, "sealed", results_key, results)
-    store.put(
-        "sealed",
-        key,
-        {"sealed_predictions": pd.concat(predictions)},
-        requires={registry.IN_USE: model_id},
-        info={"model_id": model_id, "constructs": summary, "results_key": results_key},
+def _measure_construct(
+    store: Store, model: Record[ModelInfo], scores: list[Record], construct: str
+) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
+    """Its rows of `sealed_predictions` and of `results`."""
+    examples = Examples.load(store, construct)
+    people = Examples.of(construct, labelled_sentences(store, construct, people_only=True))
+    trained = registry.load_classifier(store, model.info["classifiers"][construct]).trained
+    with store.connect(scores) as files:
+        scored = files.execute("FROM scores WHERE construct = ?", [construct]).df()
+    sealed, sealed_by_people = (
+        labels[~np.isin(text_keys(labels.fingerprint), trained)].merge(scored, on=SENTENCE)
+        for labels in (examples.sealed, people.sealed)
     )
+    if not sealed.value.any() or not examples.can_train:
+        return sealed, []
+    kind, results = _kind(model, construct), []
+    experiments = dict.fromkeys(("sealed", "sealed_weighted"), _compared(sealed, examples.training, kind))
+    if can_test(sealed_by_people):
+        experiments["sealed_people"] = _compared(sealed_by_people, examples.training, kind)
+    for experiment, (labels, models) in experiments.items():
+        for collection, name, metrics in _measured(labels, models, kind, experiment == "sealed_weighted"):
+            columns = {"experiment": experiment, "collection": collection, "construct": construct, "model": name}
+            results += result_rows(metrics, **columns, variant=model.key)
+    return sealed, results
 
 
-def _with_scores(store: Store, examples: Examples, trained: np.ndarray) -> pd.DataFrame:
-    labels = examples.sealed[~np.isin(text_keys(examples.sealed.fingerprint), trained)]
-    volumes = set(labels.volume)
-    with store.connect([record for record in store.live() if record.volume in volumes]) as files:
-        scores = files.execute("FROM scores WHERE construct = ?", [examples.construct]).df()
-    return labels.merge(scores, on=SENTENCE)
+def _kind(model: Record[ModelInfo], construct: str) -> str:
+    return "cascade" if construct in model.info["encoders"] else "linear"
 
 
 def _compared(labels: pd.DataFrame, training: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, dict[str, Prediction]]:

@@ -20,7 +20,9 @@ def airflow_environment(settings: Settings, airflow_home: Path) -> dict[str, str
         # Absolute, since tasks do not run in the user's folder.
         "FRUS_HOME": str(settings.home),
         "FRUS_SOURCE": settings.source,
-        "FRUS_COLLECTIONS": "".join(map(str, settings.collection_files[1:])),
+        "FRUS_COLLECTIONS": str(settings.collection_files[-1]) if settings.collection_files[1:] else "none",
+        # The default asks a name server for this machine's name.
+        "AIRFLOW__CORE__HOSTNAME_CALLABLE": "socket.gethostname",
         "AIRFLOW_HOME": str(airflow_home),
         "AIRFLOW__CORE__DAGS_FOLDER": str(SHIPPED / "dags"),
         "AIRFLOW__CORE__LOAD_EXAMPLES": "False",

@@ -10,7 +10,8 @@ from typing import Any, TextIO
 
 from frus_threats.errors import FrusError
 from frus_threats.orchestration.environment import airflow_environment
-from frus_threats.parallel import process_pool
+from frus_threats.parallel import in_own_process
+from frus_threats.progress import heartbeat
 from frus_threats.store import Store
 
 log = logging.getLogger(__name__)
@@ -21,10 +22,10 @@ def run_dags(store: Store, runs: dict[str, dict[str, Any]], log_file: Path) -> l
     log_file.parent.mkdir(parents=True, exist_ok=True)
     # A throwaway Airflow database: a scheduler that shared it would take up these runs too.
     # And a process of its own, since Airflow takes over its process's output and signals.
-    with tempfile.TemporaryDirectory(prefix="frus-airflow-") as scratch, process_pool(1) as pool:
+    with tempfile.TemporaryDirectory(prefix="frus-airflow-") as scratch:
         environment = airflow_environment(store.settings, Path(scratch))
         try:
-            return pool.submit(_run_all, runs, environment, log_file).result()
+            return in_own_process(lambda: _run_all(runs, environment, log_file))
         except BrokenProcessPool:
             return [f"The run was killed, perhaps for lack of memory. See {log_file}, and run again to go on."]
 
@@ -36,7 +37,8 @@ def _run_all(runs: dict[str, dict[str, Any]], environment: dict[str, str], log_f
     with log_file.open("ab") as output:
         os.dup2(output.fileno(), 1)
         os.dup2(output.fileno(), 2)
-    dags = _load_dags()
+    with heartbeat("Starting Airflow", lambda line: print(line, file=terminal, flush=True)):
+        dags = _load_dags()
     _show_progress(terminal)
     failures: list[str] = []
     for dag_id, params in runs.items():
@@ -57,10 +59,13 @@ def _load_dags() -> dict[str, Any]:
 
 
 def _run(dag: Any, params: dict[str, Any]) -> list[str]:
+    from airflow.sdk.exceptions import AirflowFailException
+
     causes: list[str] = []
 
     def note(context: dict[str, Any]) -> None:
         error, task_id = context.get("exception"), context["ti"].task_id
+        error = error.__cause__ if isinstance(error, AirflowFailException) else error
         if task_id != "mark_failed":
             causes.append(str(error) if isinstance(error, FrusError) else f"{dag.dag_id}.{task_id}: {error!r}")
 

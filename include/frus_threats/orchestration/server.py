@@ -33,7 +33,11 @@ def serve(store: Store, port: int) -> None:
     for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(signal_number, lambda *_: stopping.set())
     home = store.home / "airflow"
+    if not (home / "passwords.json").exists() and any((home / name).exists() for name in ("airflow.db", "dags")):
+        raise FrusError(f"{home} is the home of another Airflow, and its name is needed. Move it, or change FRUS_HOME.")
     environment = airflow_environment(store.settings, home) | server_settings(home, port)
+    # Tasks take the source and the collections from the home, so that a later change reaches a running server.
+    environment |= {"FRUS_SOURCE": "", "FRUS_COLLECTIONS": "", "FRUS_POOL": "frus_all_cores"}
     if store.settings.source == "site":
         # Each collection's crawl holds a slot for hours, mostly asleep.
         environment["AIRFLOW__CORE__PARALLELISM"] = str(4 + len(collections))
@@ -42,6 +46,8 @@ def serve(store: Store, port: int) -> None:
             family = Family(home / "processes.json")
             try:
                 _require_free(port)
+                for change in store.settings.remember():
+                    print(change)
                 write_passwords(home / "passwords.json")
                 print("Starting Airflow...", flush=True)
                 _supervise(family, home, environment, port, stopping)
@@ -53,7 +59,9 @@ def serve(store: Store, port: int) -> None:
 
 def _supervise(family: Family, home: Path, environment: dict[str, str], port: int, stopping: threading.Event) -> None:
     airflow = [sys.executable, "-m", "airflow"]
-    migration = family.start([*airflow, "db", "migrate"], environment, home / "migrate.log")
+    migration = family.start(
+        [sys.executable, "-m", "frus_threats.orchestration.preparing"], environment, home / "migrate.log"
+    )
     while migration.poll() is None:
         if stopping.wait(0.1):
             return

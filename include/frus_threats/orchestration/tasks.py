@@ -1,33 +1,39 @@
-"""The tasks that the DAGs are wired from. Each is one call into the package, imported only when it runs."""
+"""What all our DAGs and tasks have in common."""
 
 import logging
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from functools import partial
-from pkgutil import resolve_name
 from typing import Any
 
-from airflow.sdk import DAG, Asset, TaskGroup, chain, get_current_context, task
+from airflow.sdk import DAG, Asset, get_current_context, task
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
-from frus_threats.errors import FrusError
-from frus_threats.ingest.states import UNSETTLED, fail_if_set_aside
-from frus_threats.parallel import batches
+from frus_threats.errors import FrusError, TemporaryError
+from frus_threats.parallel import limit_native_threads
+from frus_threats.progress import heartbeat
 from frus_threats.publishing.refreshes import log_outcome
-from frus_threats.settings import DEMO_NOTICE, Settings
+from frus_threats.settings import DEMO_NOTICE, NETWORK_SOURCES, Settings
+from frus_threats.sources import SourceUnavailable
+from frus_threats.steps import Outcome
 from frus_threats.store import Store
+from frus_threats.store.integrity import naming_damage
 
 log = logging.getLogger(__name__)
 
-CORPUS = Asset("frus_corpus")
-SCORING_BATCH = 12
-# A volume from the site, or a batch under the encoder, takes hours. Both resume where they stopped.
-LONG = timedelta(hours=48)
+CORPUS, NEW_MODEL, DATABASE = Asset("frus_corpus"), Asset("frus_new_model"), Asset("frus_database")
+# For the tasks that take every core, and can take hours. They resume where they stopped.
+HEAVY: dict[str, Any] = {"execution_timeout": timedelta(hours=48), "pool": os.environ.get("FRUS_POOL") or None}
 
 
-def frus_dag(dag_id: str, description: str, schedule: Any, **options: Any) -> DAG:
+def frus_dag(dag_id: str, description: str, doc_md: str | None, schedule: Any, **options: Any) -> DAG:
     notice = f" {DEMO_NOTICE}" if Settings.load().demo else ""
     return DAG(
         dag_id,
         description=description + notice,
+        doc_md=doc_md,
         schedule=schedule,
         start_date=datetime(2025, 1, 1, tzinfo=UTC),
         catchup=False,
@@ -40,98 +46,71 @@ def frus_dag(dag_id: str, description: str, schedule: Any, **options: Any) -> DA
             "retry_delay": timedelta(seconds=20),
             "retry_exponential_backoff": 4,
             "execution_timeout": timedelta(hours=2),
-            # Every step works from whatever is on disk, so one failure need not hold up the rest.
-            "trigger_rule": "all_done",
+            # A task with nothing to do is skipped, and what follows it may still have work.
+            "trigger_rule": "none_failed",
         },
         **options,
     )
 
 
-def step(name: str, function: str, doc: str, params: tuple[str, ...] = (), **options: Any) -> Any:
-    """A task that calls `function`, as "module:name", with the store and the run's `params`."""
-
-    @task(task_id=name, doc_md=doc, **options)
-    def call() -> str:
-        context = get_current_context()
+@contextmanager
+def working(name: str) -> Iterator[Store]:
+    """Surrounds the body of every task. Only an error that may pass by itself leads to another try."""
+    limit_native_threads()
+    source = None
+    try:
         store = Store()
-        arguments = {param: context["params"][param] for param in params}
-        record = partial(log_outcome, store, context["run_id"], context["ti"].task_id)
+        source = store.settings.source
+        with heartbeat(name, log.info), naming_damage(store):
+            yield store
+    except (TemporaryError, OSError, MemoryError, BrokenExecutor):
+        raise
+    except Exception as error:
+        if isinstance(error, SourceUnavailable) and source in NETWORK_SOURCES:
+            raise
+        raise AirflowFailException(str(error) if isinstance(error, FrusError) else repr(error)) from error
+
+
+def run_and_log(name: str, function: Callable[[Store], Outcome]) -> None:
+    """Adds the outcome to `refreshes`. A task that made nothing is skipped, so that its assets have no event."""
+    run_id = get_current_context()["run_id"]
+    with working(name) as store:
         try:
-            with store.lock(function.rpartition(":")[2]):
-                outcome: str = resolve_name(f"frus_threats.{function}")(store, **arguments)
+            outcome = function(store)
         except Exception as error:
-            record(f"failed: {error}")
+            log_outcome(store, run_id, name, f"failed: {error}")
             raise
         log.info(f"{name}: {outcome}")
-        record(outcome)
-        return outcome
-
-    return call()
-
-
-@task(
-    doc_md="Fetch, read, split and check a batch of volumes.",
-    execution_timeout=LONG,
-    trigger_rule="all_success",
-    # The site's crawl delay is shared, so more tasks would only hold more slots.
-    max_active_tis_per_dag=1 if Settings.load().source == "site" else None,
-)
-def read_volumes(jobs: list[Any]) -> None:
-    from frus_threats.ingest.loading import ingest_batch
-
-    store = Store()
-    log.info(ingest_batch(store, jobs))
-    # A download that failed may work at Airflow's next try. A bad file would not, and is left to `confirm`.
-    states = (store.record(f"states/{job['volume']}") for job in jobs)
-    fail_if_set_aside(state for state in states if state and state.key == UNSETTLED)
+        log_outcome(store, run_id, name, str(outcome))
+    if outcome.status != "done":
+        raise AirflowSkipException(str(outcome))
 
 
 @task(
-    doc_md="Bring frus.duckdb up to date. If a writer holds it, say which, and leave it to `publish_database`.",
+    doc_md="Bring frus.duckdb up to date with whatever has succeeded. A writer that holds it fails no task.",
     priority_weight=100,
+    trigger_rule="all_done",
+    outlets=[DATABASE],
 )
 def publish(log_alone: bool = False) -> None:
     from frus_threats.publishing.database import DatabaseHeld
     from frus_threats.publishing.publish import publish
 
-    try:
-        log.info(f"publish: {publish(Store(), log_alone=log_alone)}")
-    except DatabaseHeld as held:
-        log.warning(f"Publishing waits: {held}")
+    with working("publish") as store:
+        try:
+            outcome = publish(store, log_alone=log_alone)
+        except DatabaseHeld as held:
+            outcome = Outcome("skipped", f"publishing waits: {held}")
+    log.info(f"publish: {outcome}")
+    if outcome.status != "done":
+        raise AirflowSkipException(str(outcome))
 
 
-def score_and_measure(group: str) -> TaskGroup:
-    @task(doc_md="Batches of the volumes that the model in use has not scored.")
-    def plan_scoring() -> list[list[str]]:
-        from frus_threats.models.steps import volumes_to_score
+def fail_if_any_task_did(*tasks: Any) -> None:
+    """A run's state is that of its last tasks, and publishing runs whatever happened before it."""
 
-        return batches(volumes_to_score(Store()), SCORING_BATCH)
-
-    @task(doc_md="Score a batch of volumes.", execution_timeout=LONG, trigger_rule="all_success")
-    def score(volumes: list[str]) -> None:
-        from frus_threats.models.steps import score_volumes
-
-        log.info(f"score: {score_volumes(Store(), volumes)}")
-
-    with TaskGroup(group) as tasks:
-        chain(
-            score.expand(volumes=plan_scoring()),
-            step("serve", "orchestration.upkeep:serve", "Switch to the new model's scores.", execution_timeout=LONG),
-            step("measure", "measure.refresh:refresh_measures", "Series, regimes, rankings and effects."),
-        )
-    return tasks
-
-
-def report(name: str = "report") -> Any:
-    return step(name, "report.write:write_report", "The HTML report and its figures.")
-
-
-def fail_if_any_task_did(dag: DAG) -> None:
-    """A run's state is that of its last tasks, which here run whatever happened before them."""
-
-    @task(trigger_rule="one_failed", retries=0, doc_md="Runs only to mark the run as failed.")
+    @task(trigger_rule="one_failed", doc_md="Runs only to mark the run as failed.")
     def mark_failed() -> None:
-        raise FrusError("An earlier task failed. Its log has the cause.")
+        raise AirflowFailException("An earlier task failed. Its log has the cause.")
 
-    others = list(dag.tasks)
-    others >> mark_failed()
+    list(tasks) >> mark_failed()

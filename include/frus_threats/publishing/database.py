@@ -9,7 +9,10 @@ from pathlib import Path
 import duckdb
 
 from frus_threats.errors import FrusError
-from frus_threats.store.files import put_in_place
+from frus_threats.files import put_in_place
+from frus_threats.settings import Settings
+from frus_threats.store import Store
+from frus_threats.store.datasets import CORPUS
 from frus_threats.store.query import CONFIG, literal, open_memory
 
 # DuckDB 1.x clients cannot open the default format of 2.0.
@@ -36,9 +39,23 @@ def open_read_only(database: Path) -> duckdb.DuckDBPyConnection:
         ) from error
 
 
+def open_published(store: Store) -> duckdb.DuckDBPyConnection:
+    if not store.settings.database.exists():
+        remedy = "publish" if CORPUS.all(store) else "run"
+        raise FrusError(f"There is no {store.settings.database}. `frus-threats {remedy}` makes it.")
+    return open_read_only(store.settings.database)
+
+
+def stamp(database: Path) -> list[int]:
+    """Changes with any write."""
+    stats = [file.stat() for file in (database, _log_of(database)) if file.exists()]
+    return [number for stat in stats for number in (stat.st_size, stat.st_mtime_ns)]
+
+
 @contextmanager
-def edited_copy(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def edited_copy(settings: Settings) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection to a copy, which replaces the database when the block ends well. One caller at a time."""
+    database = settings.database
     copy = database.with_name(f".{database.name}.partial")
     _recover(database, copy)
     existed = database.exists()
@@ -57,7 +74,7 @@ def edited_copy(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
                 shutil.copymode(database, copy)
                 if _log_of(database).exists():
                     shutil.copyfile(_log_of(database), _log_of(copy))
-            with open_memory(database.parent) as connection:
+            with open_memory(settings) as connection:
                 options = "" if filled else f"(STORAGE_VERSION '{STORAGE_VERSION}')"
                 connection.execute(f"ATTACH {literal(copy)} AS frus {options}; USE frus; BEGIN")
                 yield connection

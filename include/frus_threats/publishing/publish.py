@@ -1,30 +1,30 @@
 """Publishing: making frus.duckdb hold the rows of the live records."""
 
-import json
 import logging
 import time
+from datetime import UTC, datetime
+from pathlib import Path
 
 import duckdb
 
 from frus_threats.errors import FrusError
-from frus_threats.publishing.database import DatabaseHeld, edited_copy, open_read_only
-from frus_threats.publishing.status import LOG, PUBLISHED, rows_key
+from frus_threats.publishing.database import DatabaseHeld, edited_copy, open_read_only, stamp
+from frus_threats.publishing.ledger import OUR_SCHEMA, Contents, Ledger, read_contents, write_ledger
+from frus_threats.publishing.status import LOG, rows_key
 from frus_threats.settings import DEMO_NOTICE
+from frus_threats.steps import Outcome
 from frus_threats.store import Record, Store, digest
-from frus_threats.store.query import files_query, literal, view_query
-from frus_threats.tables import TABLES
+from frus_threats.store.datasets import PUBLISHED, PublishedInfo
+from frus_threats.store.query import files_query, literal
+from frus_threats.tables import TABLES, tables_named_in
 from frus_threats.tables.declare import Table
 
 log = logging.getLogger(__name__)
 
 COPIED_FOR_LOG_BYTES = 1_000_000_000
-# The ledger is inside the database, so that it is right for whichever copy a user puts back.
-LEDGER = "frus_threats.published"
-# For each table, a hash of its declaration, and the volume (or null) of each output that it holds.
-Ledger = dict[str, tuple[str, dict[str, str | None]]]
 
 
-def publish(store: Store, wait_seconds: float = 0, log_alone: bool = True) -> str:
+def publish(store: Store, wait_seconds: float = 0, log_alone: bool = True) -> Outcome:
     """Raises DatabaseHeld if a writer still has the file after `wait_seconds`.
 
     New lines in the log of refreshes are worth a copy of the database only with `log_alone`, and while it is small.
@@ -45,106 +45,111 @@ def publish(store: Store, wait_seconds: float = 0, log_alone: bool = True) -> st
             time.sleep(1)
 
 
-def _publish(store: Store, can_wait: set[str]) -> str:
-    database, records = store.settings.database, store.live()
-    wanted: Ledger = {
-        name: (_declaration(table), {record.folder: record.volume for record in records if name in record.tables})
-        for name, table in TABLES.items()
-    }
-    key = rows_key(records)
+def _publish(store: Store, can_wait: set[str]) -> Outcome:
+    database, records, before = store.settings.database, store.live(), PUBLISHED.get(store)
+    key, last = rows_key(records), before.info if before else PublishedInfo(waiting=None, notices=[], stamp=[])
+
+    def contents(connection: duckdb.DuckDBPyConnection) -> tuple[Contents, Ledger]:
+        found = read_contents(connection, store.home, compare_rows=stamp(database) != last["stamp"])
+        return found, _wanted(records, found.taken)
+
     try:
         if database.exists():
             with open_read_only(database) as connection:
-                present = _read_ledger(connection)
-            if all(present.get(name) == wanted.get(name) for name in {*present, *wanted} - can_wait):
-                _note(store, key)
-                return "unchanged"
-        with edited_copy(database) as connection:
-            changed = _bring_up_to_date(connection, store, records, wanted)
+                found, wanted = contents(connection)
+                if all(found.ledger.get(name) == wanted.get(name) for name in {*found.ours, *wanted} - can_wait):
+                    # A table that can wait may have been edited, and must be looked at again.
+                    checked = stamp(database) if found.ledger.keys() == wanted.keys() else []
+                    _note(store, key, PublishedInfo(waiting=None, notices=last["notices"], stamp=checked))
+                    return Outcome("unchanged")
+        with edited_copy(store.settings) as connection:
+            found, wanted = contents(connection)
+            notices = [_keep_edits(connection, found, name) for name in sorted(found.edited)]
+            changed = _bring_up_to_date(connection, store, records, found, wanted)
     except DatabaseHeld as held:
-        before = store.record(PUBLISHED)
         if before and before.key == key:
-            return "unchanged"
-        _note(store, before.key if before else "", waiting=str(held))
+            return Outcome("unchanged")
+        _note(store, before.key if before else "", {**last, "waiting": str(held)})
         raise
     except duckdb.Error as error:
         raise FrusError(f"Could not publish, and {database} is as it was: {error}") from error
-    _note(store, key)
-    return f"published {changed} changed tables"
+    notices += [
+        f"Your own {name} has a name that we need, so ours is {OUR_SCHEMA}.{name}." for name in sorted(found.taken)
+    ]
+    _note(store, key, PublishedInfo(waiting=None, notices=notices, stamp=stamp(database)))
+    return Outcome("done", " ".join([f"published {changed} changed tables{'.' * bool(notices)}", *notices]))
+
+
+def _wanted(records: list[Record], taken: set[str]) -> Ledger:
+    return {
+        name: (
+            digest(table.meaning, [column[:3] for column in table.columns], _query(table, taken), name in taken),
+            {record.folder: record.volume for record in records if name in record.tables},
+        )
+        for name, table in TABLES.items()
+    }
+
+
+def _keep_edits(connection: duckdb.DuckDBPyConnection, found: Contents, name: str) -> str:
+    copy = f"{name}_edited_{datetime.now(UTC):%Y%m%d_%H%M%S}"
+    connection.execute(f'CREATE TABLE "{copy}" AS FROM {found.ours[name].sql_name}')
+    return f"Your changes to {name} are now in the table {copy}, and {name} is rebuilt."
 
 
 def _bring_up_to_date(
-    connection: duckdb.DuckDBPyConnection, store: Store, records: list[Record], wanted: Ledger
+    connection: duckdb.DuckDBPyConnection, store: Store, records: list[Record], found: Contents, wanted: Ledger
 ) -> int:
-    present, existing = _read_ledger(connection), _existing(connection)
-    if taken := sorted((existing.keys() & TABLES.keys()) - present.keys()):
-        raise FrusError(f"Your own {', '.join(taken)} in frus.duckdb has a name that is needed. Rename it.")
-    for name, (declaration, _) in present.items():
-        if name not in wanted or wanted[name][0] != declaration:
-            connection.execute(f'DROP {existing.pop(name)} "{name}"')
-    changed = [table for name, table in TABLES.items() if present.get(name) != wanted[name]]
+    connection.execute(f"CREATE SCHEMA IF NOT EXISTS {OUR_SCHEMA}")
+    kept = {name: entry for name, entry in found.ledger.items() if name in wanted and wanted[name][0] == entry[0]}
+    for name in found.ours.keys() - kept.keys():
+        connection.execute(f"DROP {found.ours[name].kind} {found.ours[name].sql_name}")
+    changed = [table for name, table in TABLES.items() if kept.get(name) != wanted[name]]
     for table in sorted(changed, key=lambda table: table.is_view):
-        held = present[table.name][1] if table.name in existing else {}
-        if table.name not in existing:
-            _create(connection, table, DEMO_NOTICE if store.settings.demo else "")
-        if not table.is_view:
-            differing = {volume for _, volume in held.items() ^ wanted[table.name][1].items()}
-            _replace_rows(connection, store, table, records, differing)
-    connection.execute("CREATE SCHEMA IF NOT EXISTS frus_threats")
-    connection.execute(f"CREATE OR REPLACE TABLE {LEDGER} AS SELECT {literal(json.dumps(wanted))} AS ledger")
+        sql_name = f'{OUR_SCHEMA if table.name in found.taken else "main"}."{table.name}"'
+        if table.name not in kept:
+            _create(connection, table, sql_name, found.taken, DEMO_NOTICE if store.settings.demo else "")
+        held = kept[table.name][1] if table.name in kept else {}
+        if differing := {volume for _, volume in held.items() ^ wanted[table.name][1].items()}:
+            _replace_rows(connection, store.home, table, sql_name, records, differing)
+    write_ledger(connection, wanted)
     return len(changed)
 
 
 def _replace_rows(
-    connection: duckdb.DuckDBPyConnection, store: Store, table: Table, records: list[Record], volumes: set[str | None]
+    connection: duckdb.DuckDBPyConnection,
+    home: Path,
+    table: Table,
+    sql_name: str,
+    records: list[Record],
+    volumes: set[str | None],
 ) -> None:
     """Replaces the rows of these volumes, or all rows if the table is not kept by volume."""
     holders = [record for record in records if table.name in record.tables]
-    if not volumes:
-        return
     if None in volumes or "volume" not in table.column_names or any(record.volume is None for record in holders):
-        connection.execute(f'DELETE FROM "{table.name}"')
+        connection.execute(f"DELETE FROM {sql_name}")
     else:
-        connection.execute(f'DELETE FROM "{table.name}" WHERE volume IN ({", ".join(map(literal, volumes))})')
+        connection.execute(f"DELETE FROM {sql_name} WHERE volume IN ({', '.join(map(literal, volumes))})")
         holders = [record for record in holders if record.volume in volumes]
-    connection.execute(f'INSERT INTO "{table.name}" BY NAME {files_query(store.home, table, holders)}')
+    connection.execute(f"INSERT INTO {sql_name} BY NAME {files_query(home, table, holders)}")
 
 
-def _create(connection: duckdb.DuckDBPyConnection, table: Table, notice: str) -> None:
-    if table.is_view:
-        connection.execute(f'CREATE VIEW "{table.name}" AS {view_query(table)}')
-    else:
-        columns = ", ".join(f'"{column.name}" {column.type}' for column in table.columns)
-        connection.execute(f'CREATE TABLE "{table.name}" ({columns})')
-    comment = literal(f"{table.meaning} {notice}".strip())
-    connection.execute(f'COMMENT ON {"VIEW" if table.is_view else "TABLE"} "{table.name}" IS {comment}')
+def _create(connection: duckdb.DuckDBPyConnection, table: Table, sql_name: str, taken: set[str], notice: str) -> None:
+    kind, columns = "VIEW" if table.is_view else "TABLE", (f'"{each.name}" {each.type}' for each in table.columns)
+    body = f"AS {_query(table, taken)}" if table.is_view else f"({', '.join(columns)})"
+    connection.execute(f"CREATE {kind} {sql_name} {body}")
+    connection.execute(f"COMMENT ON {kind} {sql_name} IS {literal(f'{table.meaning} {notice}'.strip())}")
     for column in table.columns:
-        connection.execute(f'COMMENT ON COLUMN "{table.name}"."{column.name}" IS {literal(column.meaning)}')
+        connection.execute(f'COMMENT ON COLUMN {sql_name}."{column.name}" IS {literal(column.meaning)}')
 
 
-def _declaration(table: Table) -> str:
-    return digest(table.meaning, table.columns, view_query(table) if table.is_view else None)
+def _query(table: Table, taken: set[str]) -> str:
+    """A view reads our tables, wherever they had to go."""
+    moved = ", ".join(f"{name} AS (FROM {OUR_SCHEMA}.{name})" for name in sorted(taken & tables_named_in(table.query)))
+    return f"WITH {moved} FROM (\n{table.query}\n)" if moved else table.query
 
 
-def _existing(connection: duckdb.DuckDBPyConnection, schema: str = "main") -> dict[str, str]:
-    rows = connection.execute(
-        "SELECT lower(table_name), if(table_type = 'VIEW', 'VIEW', 'TABLE') FROM information_schema.tables "
-        f"WHERE table_catalog = current_database() AND table_schema = {literal(schema)}"
-    )
-    return dict(rows.fetchall())
-
-
-def _read_ledger(connection: duckdb.DuckDBPyConnection) -> Ledger:
-    """What was published, less the tables that a user has dropped since."""
-    if not _existing(connection, "frus_threats"):
-        return {}
-    [(ledger,)] = connection.execute(f"FROM {LEDGER}").fetchall()
-    existing = _existing(connection)
-    return {name: tuple(entry) for name, entry in json.loads(ledger).items() if name in existing}
-
-
-def _note(store: Store, key: str, waiting: str | None = None) -> None:
+def _note(store: Store, key: str, info: PublishedInfo) -> None:
     """Tells `status` and the pages, which never open the database."""
-    before = store.record(PUBLISHED)
-    if not before or (before.key, before.info["waiting"]) != (key, waiting):
-        store.put(PUBLISHED, key, info={"waiting": waiting})
+    before = PUBLISHED.get(store)
+    if not before or (before.key, before.info) != (key, info):
+        store.put(PUBLISHED.name(), key, info=info)

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from frus_threats.collections import known_collections
+from frus_threats.archives import ARCHIVES
+from frus_threats.collections import load_collections
 from frus_threats.ingest.states import reader_version
 from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import COLLECTIONS, CORPUS, PUBLISHED, STATES, CorpusInfo, StateInfo
 
-PUBLISHED = "published"
 # Every step adds to this table, even when it changed nothing else.
 LOG = "refreshes"
 
@@ -38,7 +39,7 @@ class CollectionStatus:
 class Status:
     collections: list[CollectionStatus]
     volumes: list[VolumeStatus]
-    # One sentence for each thing that is behind its inputs.
+    # One sentence for each thing that is behind its inputs, or that the user should know.
     stale: list[str]
 
 
@@ -49,12 +50,10 @@ def rows_key(records: list[Record]) -> str:
 def summarise(store: Store) -> Status:
     live = store.live()
     records = {record.name: record for record in live}
-    volumes = [
-        _volume(state, records.get(f"corpus/{state.volume}")) for state in live if state.name.startswith("states/")
-    ]
+    volumes = [_volume(state, records.get(CORPUS.name(str(state.volume)))) for state in live if STATES.holds(state)]
     collections = []
-    for name, collection in known_collections(store).items():
-        members = records.get(f"collections/{name}")
+    for name, collection in load_collections(store.settings).items():
+        members = records.get(COLLECTIONS.name(name))
         sizes: Mapping[str, Any] = members.info if members else {"volumes": [], "documents": 0, "sentences": 0}
         missing = [each.volume for each in volumes if each.state == "missing" and collection.lists(each.volume)]
         collections.append(
@@ -63,8 +62,8 @@ def summarise(store: Store) -> Status:
     return Status(collections, volumes, _stale(store, records))
 
 
-def _volume(state: Record, corpus: Record | None) -> VolumeStatus:
-    rows = corpus.info if corpus else {}
+def _volume(state: Record[StateInfo], corpus: Record[CorpusInfo] | None) -> VolumeStatus:
+    rows: Mapping[str, Any] = corpus.info if corpus else {}
     return VolumeStatus(
         str(state.volume),
         state.info["state"],
@@ -78,17 +77,19 @@ def _volume(state: Record, corpus: Record | None) -> VolumeStatus:
 
 def _stale(store: Store, records: dict[str, Record]) -> list[str]:
     stale = []
-    corpus = [record for name, record in records.items() if name.startswith("corpus/")]
-    if outdated := sum(record.info["reader"] != reader_version() for record in corpus):
-        stale.append(f"{outdated} volumes were read by an earlier release. Their next ingest reads them again.")
+    corpus = list(filter(CORPUS.holds, records.values()))
+    readers = set(map(reader_version, ARCHIVES))
+    if outdated := sum(record.info["reader"] not in readers for record in corpus):
+        stale.append(f"{outdated} volumes were read by an earlier release. The next run reads them again.")
+    stale += [each.info["fault"] for each in records.values() if COLLECTIONS.holds(each) and each.info["fault"]]
     scored = {record.volume for record in records.values() if "scores" in record.tables}
     if unscored := sum(record.volume not in scored for record in corpus):
         stale.append(f"{unscored} volumes have no scores yet. The next refresh scores them.")
-    published = records.get(PUBLISHED)
+    published = PUBLISHED.get(store)
     if published and published.info["waiting"]:
         stale.append(f"Publishing waits: {published.info['waiting']}")
     elif corpus and not (
         published and published.key == rows_key(list(records.values())) and store.settings.database.exists()
     ):
         stale.append("frus.duckdb is behind the files. The next run, or `frus-threats publish`, brings it up to date.")
-    return stale
+    return stale + (published.info["notices"] if published else [])

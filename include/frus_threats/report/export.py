@@ -12,11 +12,11 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from frus_threats.errors import FrusError
+from frus_threats.files import flush, put_in_place
 from frus_threats.report.export_formats import write_table
 from frus_threats.report.formats import rows
 from frus_threats.settings import DEMO_NOTICE, INCLUDE
 from frus_threats.store import Record, Store, code_version, digest
-from frus_threats.store.files import flush, put_in_place
 from frus_threats.tables import TABLES, dictionary
 from frus_threats.tables.operations import LOGS
 

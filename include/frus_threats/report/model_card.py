@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy.stats import beta
 from sklearn.metrics import precision_recall_curve
 
-from frus_threats.models.paper.claims import NAMES
+from frus_threats.models.baselines import NAMES
 from frus_threats.report.figures import BLUE, GREY, Figures
 from frus_threats.report.formats import by_metric, file_name, rows
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from frus_threats.models.paper.claims import ABOVE_ZERO, NAMES
+from frus_threats.models.baselines import NAMES
+from frus_threats.models.paper.claims import ABOVE_ZERO
 from frus_threats.models.paper.sample import DEFAULT_COLLECTION
 from frus_threats.report import paper_figures
 from frus_threats.report.figures import Figures

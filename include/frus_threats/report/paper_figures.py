@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from frus_threats.models.baselines import NAMES
 from frus_threats.models.paper import printed
-from frus_threats.models.paper.claims import NAMES
 from frus_threats.report.figures import BLUE, GREEN, GREY, PALE, PURPLE, VERMILION
 
 Rows = list[dict[str, Any]]

@@ -1,33 +1,34 @@
-"""The step that writes the report. Importing this loads nothing heavy."""
+"""Putting the report where users find it, beside whatever files of their own are there."""
 
 from pathlib import Path
 
-from frus_threats.store import Store, code_version, digest, write_whole
-from frus_threats.tables.operations import LOGS
-
-RECORD = "report"
+from frus_threats.errors import FrusError
+from frus_threats.home_format import REPORT_FILES
+from frus_threats.store import Store, write_whole
 
 
 def report_path(store: Store) -> Path:
     return store.home / "report" / "report.html"
 
 
-def write_report(store: Store) -> str:
-    """Writes report/report.html in the home, and each figure as SVG and PNG under report/figures/."""
-    path = report_path(store)
-    records = [record for record in store.live() if set(record.tables) - LOGS]
-    key = digest([record.folder for record in records], code_version("report/**/*.py", "report/templates/*"))
-    last = store.record(RECORD)
-    if last and last.key == key and all((path.parent / file).is_file() for file in last.info["files"]):
-        return f"unchanged: {path}"
+def is_in_place(store: Store) -> bool:
+    return all((report_path(store).parent / name).is_file() for name in [*_ours(store), report_path(store).name])
 
-    from frus_threats.report.page import render
 
-    html, figures = render(store, records)
-    files = {**{f"figures/{name}": content for name, content in figures.items()}, path.name: html.encode()}
-    for file, content in files.items():
-        write_whole(path.parent / file, content)
-    for outdated in set(last.info["files"] if last else ()) - set(files):
-        (path.parent / outdated).unlink(missing_ok=True)
-    store.put(RECORD, key, info={"files": list(files)})
-    return f"wrote {path}, and {len(figures) // 2} figures beside it"
+def put_report(store: Store, html: str, figures: dict[str, bytes]) -> None:
+    folder, before = report_path(store).parent, _ours(store)
+    files = {**{f"figures/{name}": content for name, content in figures.items()}, "report.html": html.encode()}
+    if taken := [folder / name for name in files if name not in before and (folder / name).exists()]:
+        raise FrusError(f"The report would replace {taken[0]}, which frus-threats did not write. Move that file.")
+    # The list comes first, so that a kill leaves no file of ours that it lacks.
+    write_whole(store.home / REPORT_FILES, "\n".join({*before, *files}).encode())
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    for outdated in before - files.keys():
+        (folder / outdated).unlink(missing_ok=True)
+    write_whole(store.home / REPORT_FILES, "\n".join(files).encode())
+
+
+def _ours(store: Store) -> set[str]:
+    listing = store.home / REPORT_FILES
+    return set(listing.read_text(encoding="utf-8").splitlines()) if listing.exists() else set()

@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 from frus_threats.search.criteria import Criteria
 from frus_threats.search.index import VolumeIndex, among
 from frus_threats.search.scores import UNSCORED, Scores, scores_by_row
+from frus_threats.search.steps import SEARCH, index_text
+from frus_threats.steps import run_step
 from frus_threats.store.snapshot import Snapshot
 
 COLUMNS = (
@@ -115,8 +117,8 @@ def _by_volume(volumes: pa.ChunkedArray) -> list[tuple[str, np.ndarray]]:
 
 
 def _index(snapshot: Snapshot, volume: str) -> VolumeIndex:
-    records = snapshot.records
-    return VolumeIndex.of(snapshot.store, records[f"corpus/{volume}"], records.get(f"search/{volume}"))
+    run_step(snapshot.store, index_text, [volume])
+    return VolumeIndex(snapshot.store, SEARCH.get(snapshot.store, volume))
 
 
 def _scores(snapshot: Snapshot, volume: str, index: VolumeIndex, criteria: Criteria) -> Scores:

@@ -13,38 +13,15 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from frus_threats.search.words import words
-from frus_threats.store import Record, Store, code_version, digest
+from frus_threats.store import Record, Store
 
 # Small, so that one sentence can be read without unpacking its whole volume.
 TEXTS_PER_GROUP = 256
 
 
-def index_volumes(store: Store) -> str:
-    """The step: indexes each loaded volume whose text has changed."""
-    corpus = {record.volume: record for record in store.records("corpus").values()}
-    for record in store.records("search").values():
-        if record.volume not in corpus:
-            store.remove(record.name)
-    stale = [text for text in corpus.values() if not store.is_current(f"search/{text.volume}", _key(text))]
-    for text in stale:
-        VolumeIndex.of(store, text)
-    return f"indexed {len(stale)} of {len(corpus)} volumes" if stale else "unchanged"
-
-
 class VolumeIndex:
     def __init__(self, store: Store, record: Record) -> None:
         self.folder = store.home / record.folder
-
-    @classmethod
-    def of(cls, store: Store, corpus: Record, known: Record | None = None) -> "VolumeIndex":
-        """The index of a version of a volume, which is built if the step has not come to it yet."""
-        name, key = f"search/{corpus.volume}", _key(corpus)
-        if known is None or known.key != key:
-            with store.lock(name):
-                known = store.record(name)
-                if known is None or known.key != key:
-                    known = store.put(name, key, files=_build(store, corpus), volume=corpus.volume)
-        return cls(store, known)
 
     @cached_property
     def sentences(self) -> pa.RecordBatch:
@@ -92,11 +69,7 @@ def _find(terms: pa.RecordBatch, term: str) -> np.ndarray:
     return terms["postings"][at].values.to_numpy() if found else np.empty(0, np.int32)
 
 
-def _key(corpus: Record) -> str:
-    return digest(corpus.key, code_version("search/index.py", "search/words.py"))
-
-
-def _build(store: Store, corpus: Record) -> dict[str, bytes]:
+def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
     sentences = store.read(corpus, "sentences")
     documents = store.read(corpus, "documents", ["document", "ordinal"])
     ordinal = documents["ordinal"].take(pc.index_in(sentences["document"], documents["document"])).to_numpy()

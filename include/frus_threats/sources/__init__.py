@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from frus_threats.errors import FrusError
 from frus_threats.settings import Settings
 from frus_threats.sources.base import Source, SourceUnavailable
 
@@ -10,6 +11,8 @@ __all__ = ["Source", "SourceUnavailable", "open_source"]
 
 def open_source(settings: Settings) -> Source:
     """The source that FRUS_SOURCE names. Opening it reads and requests nothing."""
+    if not settings.source:
+        raise FrusError(f"{settings.home} was loaded from a folder. Name it once in FRUS_SOURCE, or say github.")
     if settings.source == "github":
         from frus_threats.sources.github import GitHubSource
 

@@ -3,13 +3,23 @@
 import hashlib
 import json
 from functools import cache
+from typing import TYPE_CHECKING
 
 from frus_threats.settings import PACKAGE
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def digest(*inputs: object) -> str:
     """A short hash of plain values: strings, numbers, and lists and dicts of them."""
     return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def rows_digest(rows: "pd.DataFrame") -> str:
+    from pandas.util import hash_pandas_object
+
+    return hashlib.sha256(hash_pandas_object(rows, index=False).to_numpy().tobytes()).hexdigest()[:16]
 
 
 @cache

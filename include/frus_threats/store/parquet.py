@@ -43,6 +43,16 @@ def conform(name: str, rows: Any) -> pa.Table:
     return rows.select(declared.names).cast(pa.schema(fields))
 
 
+def read(name: str, path: Path, columns: list[str] | None) -> pa.Table:
+    """A column that was declared after the file was written is null."""
+    with pq.ParquetFile(path) as file:
+        table = file.read(columns)
+    for column in columns or (TABLES[name].column_names if name in TABLES else ()):
+        if column not in table.column_names:
+            table = table.append_column(column, pa.nulls(len(table), schema(name).field(column).type))
+    return table
+
+
 def write(name: str, rows: Any, path: Path) -> None:
     table = conform(name, rows)
     # Trying a dictionary on columns that hardly repeat costs a tenth of an ingest.

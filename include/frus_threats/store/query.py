@@ -5,41 +5,35 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 
-from frus_threats.settings import SQL
+from frus_threats.settings import Settings
+from frus_threats.store.record import Record
 from frus_threats.tables import TABLES
 from frus_threats.tables.declare import Table
-
-if TYPE_CHECKING:
-    from frus_threats.store.records import Record
 
 # DuckDB would otherwise fetch extensions by itself, and take most of the machine's memory.
 CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "900MB"}
 
 
-def connect(home: Path, records: "list[Record]") -> duckdb.DuckDBPyConnection:
-    connection = open_memory(home)
+def connect(settings: Settings, records: list[Record]) -> duckdb.DuckDBPyConnection:
+    connection = open_memory(settings)
     for table in sorted(TABLES.values(), key=lambda table: table.is_view):
-        query = view_query(table) if table.is_view else files_query(home, table, records)
+        query = table.query if table.is_view else files_query(settings.home, table, records)
         connection.execute(f'CREATE VIEW "{table.name}" AS {query}')
     return connection
 
 
-def open_memory(home: Path) -> duckdb.DuckDBPyConnection:
-    spill = home / f".spill-{secrets.token_hex(4)}"
-    connection = duckdb.connect(config={**CONFIG, "temp_directory": str(spill)})
+def open_memory(settings: Settings) -> duckdb.DuckDBPyConnection:
+    spill = settings.home / f".spill-{secrets.token_hex(4)}"
+    connection = duckdb.connect(config={**CONFIG, "threads": settings.workers, "temp_directory": str(spill)})
     connection.execute("SET enable_progress_bar = false")
     return connection
 
 
-def view_query(view: Table) -> str:
-    return (SQL / "views" / f"{view.name}.sql").read_text(encoding="utf-8")
-
-
-def files_query(home: Path, table: Table, records: "Iterable[Record]") -> str:
+def files_query(home: Path, table: Table, records: Iterable[Record]) -> str:
     """Selects a table's declared columns from the files of `records`. A column that a file lacks is null."""
     files_by_columns = defaultdict(list)
     for record in records:

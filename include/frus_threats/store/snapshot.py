@@ -1,7 +1,6 @@
 """The live records at one moment, for a long-running reader that must answer in milliseconds."""
 
 import os
-import re
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -11,8 +10,9 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from frus_threats.store import query
-from frus_threats.store.records import Record, Store
-from frus_threats.tables import TABLES
+from frus_threats.store.record import Record
+from frus_threats.store.store import Store
+from frus_threats.tables import TABLES, tables_named_in
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ class Snapshot:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.records = {record.name: record for record in store.live()}
-        self._connection = query.open_memory(store.home)
+        self._connection = query.open_memory(store.settings)
         self._remembered: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
 
@@ -58,14 +58,13 @@ class Snapshot:
         return self.remember(("holding", table), by_volume).get(volume, [])
 
     def _load_tables_of(self, sql: str) -> None:
-        without_strings = re.sub("'[^']*'", "", sql)
-        for name in TABLES.keys() & re.findall(r"\b(?:FROM|JOIN)\s+(\w+)", without_strings):
+        for name in tables_named_in(sql):
             self.remember(("table", name), partial(self._load, name))
 
     def _load(self, name: str) -> None:
         table = TABLES[name]
         if table.is_view:
-            self._load_tables_of(select := query.view_query(table))
+            self._load_tables_of(select := table.query)
         else:
             select = query.files_query(self.store.home, table, self.records.values())
         with self._connection.cursor() as cursor:

@@ -1,5 +1,7 @@
 """Every table and view of the database, declared once."""
 
+import re
+
 from frus_threats.tables import corpus, evaluation, labels, measure, models, operations
 from frus_threats.tables.declare import Table
 
@@ -12,3 +14,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Operations": operations.TABLES,
 }
 TABLES: dict[str, Table] = {table.name: table for group in GROUPS.values() for table in group}
+
+
+def tables_named_in(sql: str) -> set[str]:
+    return TABLES.keys() & re.findall(r"\b(?:FROM|JOIN)\s+(\w+)", sql)

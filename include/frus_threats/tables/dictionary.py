@@ -1,6 +1,7 @@
 """The data dictionary, as Markdown. `make docs` writes it to docs/."""
 
 from frus_threats.tables import GROUPS
+from frus_threats.tables.declare import Column, Table
 
 INTRODUCTION = """# Data dictionary
 
@@ -13,15 +14,22 @@ def render() -> str:
     for group, tables in GROUPS.items():
         parts.append(f"## {group}")
         for table in tables:
-            rows = [
-                f"| `{name}` | {type_} | {meaning.replace('|', '&#124;')} |" for name, type_, meaning in table.columns
-            ]
+            rows = [_row(table, column) for column in table.columns]
+            key = f" Key: {', '.join(f'`{name}`' for name in table.key)}." * bool(table.key)
             parts += [
                 f"### `{table.name}`" + (" (view)" if table.is_view else ""),
-                table.meaning,
+                table.meaning + key,
                 "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows]),
             ]
     return "\n\n".join(parts) + "\n"
+
+
+def _row(table: Table, column: Column) -> str:
+    notes = [column.type, *["or null"] * (column.name in table.nullable)]
+    if column.between:
+        least, greatest = column.between
+        notes.insert(1, f"{least} or more" if greatest is None else f"{least} to {greatest}")
+    return f"| `{column.name}` | {', '.join(notes)} | {column.meaning.replace('|', '&#124;')} |"
 
 
 if __name__ == "__main__":

@@ -44,7 +44,13 @@ PREDICTION = (
 )
 
 TABLES = (
-    table("results", "Metrics of every experiment. Rows are only ever added.", *RESULT),
+    table(
+        "results",
+        "Metrics of every experiment. Rows are only ever added.",
+        *RESULT,
+        key="run_id experiment collection construct model variant fold metric",
+        nullable="variant fold value low high",
+    ),
     view("latest_results", "The newest run of each experiment, for each collection and construct.", *RESULT),
     table(
         "paper_collections",
@@ -57,6 +63,8 @@ TABLES = (
         Column("paper_documents", "INTEGER", "The paper's count of documents."),
         Column("paper_sentences", "INTEGER", "The paper's count of sentences."),
         Column("paper_stems", "INTEGER", "The paper's count of distinct tokens."),
+        key="collection volume",
+        nullable="volume documents sentences stems paper_documents paper_sentences paper_stems",
     ),
     table(
         "paper_numbers",
@@ -66,6 +74,8 @@ TABLES = (
         *OURS,
         Column("paper_from", "DOUBLE", "The paper's value, or the lower end of the range that it gives."),
         Column("paper_to", "DOUBLE", "The same value, or the upper end."),
+        key="run_id number",
+        nullable="value low high",
     ),
     table(
         "paper_claims",
@@ -77,6 +87,8 @@ TABLES = (
         Column("at_least", "DOUBLE", "The lowest value at which the claim holds. Null for no limit."),
         Column("at_most", "DOUBLE", "The highest value at which it holds. Null for no limit."),
         Column("verdict", "VARCHAR", "supported (the interval is inside the range), contradicted or inconclusive."),
+        key="run_id number",
+        nullable="value low high at_least at_most",
     ),
     table(
         "paper_stems",
@@ -89,6 +101,8 @@ TABLES = (
         Column("value", "DOUBLE", "Its share of the positive sentences, log odds ratio or weight."),
         Column("in_paper", "BOOLEAN", "Whether it is anywhere in the paper's list for the model."),
         Column("paper_stem", "VARCHAR", "The paper's stem at this rank."),
+        key="run_id model ranking rank",
+        nullable="stem value in_paper paper_stem",
     ),
     table(
         "paper_differences",
@@ -101,6 +115,8 @@ TABLES = (
         Column("metric", "VARCHAR", "accuracy, precision, recall, f1 or average_precision."),
         Column("value", "DOUBLE", "The difference."),
         *INTERVAL,
+        key="run_id experiment collection model variant baseline metric",
+        nullable="variant low high",
     ),
     view(
         "paper_learning_curves",

@@ -1,12 +1,12 @@
 """What is measured from the scores."""
 
-from frus_threats.tables.declare import COLLECTION, CONSTRUCT, DOCUMENT, VOLUME, Column, table, view
+from frus_threats.tables.declare import COLLECTION, CONSTRUCT, COUNT, DOCUMENT, SHARE, VOLUME, Column, table, view
 from frus_threats.tables.models import MODEL
 
 WEEK = Column("period", "DATE", "Monday of the week. A week with no sentences has no row.")
-SENTENCES = Column("sentences", "BIGINT", "Sentences in the frame: the denominator.")
-FLAGGED = Column("flagged", "BIGINT", "Those that the model predicts to show the construct.")
-EXPECTED = Column("expected", "DOUBLE", "Sum of their probabilities: how many should show the construct.")
+SENTENCES = Column("sentences", "BIGINT", "Sentences in the frame: the denominator.", COUNT)
+FLAGGED = Column("flagged", "BIGINT", "Those that the model predicts to show the construct.", COUNT)
+EXPECTED = Column("expected", "DOUBLE", "Sum of their probabilities: how many should show the construct.", COUNT)
 INTERVAL = (
     Column("low", "DOUBLE", "Lower end of the 95% interval."),
     Column("high", "DOUBLE", "Upper end of the 95% interval."),
@@ -23,8 +23,9 @@ TABLES = (
         SENTENCES,
         FLAGGED,
         EXPECTED,
-        Column("share", "DOUBLE", "Mean probability of the sentences."),
-        Column("highest", "DOUBLE", "Highest probability of a sentence."),
+        Column("share", "DOUBLE", "Mean probability of the sentences.", SHARE),
+        Column("highest", "DOUBLE", "Highest probability of a sentence.", SHARE),
+        key="volume document construct",
     ),
     table(
         "mention_scores",
@@ -37,6 +38,7 @@ TABLES = (
         SENTENCES,
         FLAGGED,
         EXPECTED,
+        key="volume document actor construct",
     ),
     view(
         "document_rankings",
@@ -59,26 +61,30 @@ TABLES = (
         Column("grain", "VARCHAR", "week, month, quarter or year."),
         Column("period", "DATE", "First day of the period. Weeks start on Monday."),
         SENTENCES,
-        Column("estimate", "DOUBLE", "The share, by the row's method."),
-        Column("low", "DOUBLE", "Lower end of the 95% interval. Null where uncorrected: that error is unknown."),
-        Column("high", "DOUBLE", "Upper end of the 95% interval."),
+        Column("estimate", "DOUBLE", "The share, by the row's method.", SHARE),
+        Column("low", "DOUBLE", "Lower end of the 95% interval. Null where uncorrected: that error is unknown.", SHARE),
+        Column("high", "DOUBLE", "Upper end of the 95% interval.", SHARE),
         Column(
             "method",
             "VARCHAR",
             "corrected: by random labels and a cross-fitted linear model. uncorrected: model_id's mean probability.",
         ),
         Column("reason", "VARCHAR", "Why the period is uncorrected."),
-        Column("documents", "BIGINT", "Documents behind the sentences."),
+        Column("documents", "BIGINT", "Documents behind the sentences.", COUNT),
         Column("volumes", "VARCHAR", "Their volumes, separated by spaces."),
         FLAGGED,
-        Column("mean_probability", "DOUBLE", "The uncorrected share, in every row, for comparing like with like."),
-        Column("frame_share", "DOUBLE", "Share of the sentences that a random draw could have picked."),
-        Column("labels", "BIGINT", "Random labels in the period."),
-        Column("positives", "BIGINT", "How many of those are positive."),
+        Column(
+            "mean_probability", "DOUBLE", "The uncorrected share, in every row, for comparing like with like.", SHARE
+        ),
+        Column("frame_share", "DOUBLE", "Share of the sentences that a random draw could have picked.", SHARE),
+        Column("labels", "BIGINT", "Random labels in the period.", COUNT),
+        Column("positives", "BIGINT", "How many of those are positive.", COUNT),
         Column("labelled_by", "VARCHAR", "model, person or both. A correction estimates these coders' rate."),
-        Column("labels_only_low", "DOUBLE", "Where corrected, the lower end that the labels alone would give."),
-        Column("labels_only_high", "DOUBLE", "The upper end that the labels alone would give."),
+        Column("labels_only_low", "DOUBLE", "Where corrected, the lower end that the labels alone would give.", SHARE),
+        Column("labels_only_high", "DOUBLE", "The upper end that the labels alone would give.", SHARE),
         MODEL,
+        key="collection construct grain period",
+        nullable="low high reason labelled_by labels_only_low labels_only_high",
     ),
     view(
         "volume_spans",
@@ -96,12 +102,13 @@ TABLES = (
         CONSTRUCT,
         WEEK,
         Column("state", "INTEGER", "The state, from 0 for the calmest."),
-        Column("probability", "DOUBLE", "Smoothed probability of the state, given all weeks."),
-        Column("filtered", "DOUBLE", "Its probability given this week and earlier ones only."),
+        Column("probability", "DOUBLE", "Smoothed probability of the state, given all weeks.", SHARE),
+        Column("filtered", "DOUBLE", "Its probability given this week and earlier ones only.", SHARE),
         Column("most_likely", "BOOLEAN", "Whether this state has the week's highest smoothed probability."),
         Column("state_name", "VARCHAR", "calm, watchful, tense or crisis, within this series. A lone state is steady."),
-        Column("state_share", "DOUBLE", "Mean share of flagged sentences in the state."),
+        Column("state_share", "DOUBLE", "Mean share of flagged sentences in the state.", SHARE),
         MODEL,
+        key="collection construct period state",
     ),
     table(
         "regime_fits",
@@ -111,9 +118,10 @@ TABLES = (
         Column("states", "INTEGER", "Number of states."),
         Column("bic", "DOUBLE", "Bayesian information criterion. The lowest wins."),
         Column("chosen", "BOOLEAN", "Whether this fit is the one in regimes."),
-        Column("week_correlation", "DOUBLE", "Over-dispersion shared by all sentences of a week."),
-        Column("document_correlation", "DOUBLE", "Over-dispersion shared by the sentences of a document."),
+        Column("week_correlation", "DOUBLE", "Over-dispersion shared by all sentences of a week.", SHARE),
+        Column("document_correlation", "DOUBLE", "Over-dispersion shared by the sentences of a document.", SHARE),
         MODEL,
+        key="collection construct states",
     ),
     table(
         "forecasts",
@@ -122,12 +130,13 @@ TABLES = (
         CONSTRUCT,
         WEEK,
         SENTENCES,
-        Column("observed", "DOUBLE", "The week's share."),
-        Column("forecast", "DOUBLE", "The hidden Markov model's forecast."),
-        Column("last_period", "DOUBLE", "The share in the last week that had sentences."),
-        Column("earlier_mean", "DOUBLE", "The share in all earlier weeks together."),
+        Column("observed", "DOUBLE", "The week's share.", SHARE),
+        Column("forecast", "DOUBLE", "The hidden Markov model's forecast.", SHARE),
+        Column("last_period", "DOUBLE", "The share in the last week that had sentences.", SHARE),
+        Column("earlier_mean", "DOUBLE", "The share in all earlier weeks together.", SHARE),
         Column("fitted_before", "DATE", "The model's parameters and number of states come from weeks before this."),
         MODEL,
+        key="collection construct period",
     ),
     view(
         "forecast_errors",
@@ -149,13 +158,14 @@ TABLES = (
         Column("role", "VARCHAR", "Whose seniority: sender or recipient."),
         Column("method", "VARCHAR", "corrected or uncorrected, as in series. Corrected rows use sampled frames only."),
         Column("adjusted", "BOOLEAN", "Whether only documents of the same kind and year are compared."),
-        Column("documents", "BIGINT", "Documents compared."),
-        Column("senior_documents", "BIGINT", "How many of those are senior."),
+        Column("documents", "BIGINT", "Documents compared.", COUNT),
+        Column("senior_documents", "BIGINT", "How many of those are senior.", COUNT),
         Column("senior_share", "DOUBLE", "Share of sentences in the senior documents, unadjusted."),
         Column("other_share", "DOUBLE", "Share in those of ambassadors, under secretaries and staff, unadjusted."),
         Column("effect", "DOUBLE", "Senior minus other. The interval is clustered by document."),
         *INTERVAL,
         MODEL,
+        key="collection construct role method adjusted",
     ),
     table(
         "exchanges",
@@ -168,8 +178,10 @@ TABLES = (
         Column("recipient_country", "VARCHAR", "The side that was written to."),
         Column("reply_volume", "VARCHAR", "Volume of the reply. Null if none came within 90 days."),
         Column("reply_document", "VARCHAR", "Document id of the reply."),
-        Column("days_to_reply", "INTEGER", "Days from the letter to the reply."),
+        Column("days_to_reply", "INTEGER", "Days from the letter to the reply.", COUNT),
         Column("last_before_reply", "BOOLEAN", "Whether the side wrote nothing more before the reply."),
+        key="collection volume document",
+        nullable="reply_volume reply_document days_to_reply last_before_reply",
     ),
     view(
         "exchange_series",
@@ -191,9 +203,10 @@ TABLES = (
         CONSTRUCT,
         Column("replier", "VARCHAR", "The side that replied, or all."),
         Column("adjusted", "BOOLEAN", "Whether the construct's share in the letter before is held fixed."),
-        Column("pairs", "BIGINT", "Pairs of a letter and its reply."),
+        Column("pairs", "BIGINT", "Pairs of a letter and its reply.", COUNT),
         Column("slope", "DOUBLE", "Points of share in the reply for each point of issued threat in the letter."),
         *INTERVAL,
         MODEL,
+        key="collection construct replier adjusted",
     ),
 )

@@ -1,9 +1,9 @@
 """The models, and their scores."""
 
-from frus_threats.tables.declare import CONSTRUCT, DOCUMENT, FINGERPRINT, POSITION, VOLUME, Column, table
+from frus_threats.tables.declare import CONSTRUCT, DOCUMENT, FINGERPRINT, POSITION, SHARE, VOLUME, Column, table
 
 MODEL = Column("model_id", "VARCHAR", "The model, such as cascade-3fa2c1d0. It has one classifier for each construct.")
-PROBABILITY = Column("probability", "FLOAT", "Calibrated probability that the sentence shows the construct.")
+PROBABILITY = Column("probability", "FLOAT", "Calibrated probability that the sentence shows the construct.", SHARE)
 PREDICTED = Column("predicted", "BOOLEAN", "Whether the probability reaches the model's threshold.")
 
 TABLES = (
@@ -18,6 +18,7 @@ TABLES = (
         MODEL,
         PROBABILITY,
         PREDICTED,
+        key="volume document position construct",
     ),
     table(
         "models",
@@ -29,7 +30,9 @@ TABLES = (
         Column("reason", "VARCHAR", "The decision in words."),
         Column("kind", "VARCHAR", "linear, or cascade where an encoder follows the linear model."),
         Column("encoder", "VARCHAR", "The pretrained encoder that was fine-tuned. Null for a linear model."),
-        Column("threshold", "DOUBLE", "The probability from which a sentence is predicted to show the construct."),
+        Column(
+            "threshold", "DOUBLE", "The probability from which a sentence is predicted to show the construct.", SHARE
+        ),
         Column("training_labels", "INTEGER", "Labels that the classifier was trained on."),
         Column("test_labels", "INTEGER", "Held-out random labels that the gate used."),
         Column("test_positives", "INTEGER", "How many of those are positive."),
@@ -41,6 +44,8 @@ TABLES = (
         Column("labels_hash", "VARCHAR", "Hash of the training and held-out labels, and of their text."),
         Column("settings", "VARCHAR", "The recipe, as JSON."),
         Column("code_version", "VARCHAR", "Hash of the code that made the classifier."),
+        key="model_id construct",
+        nullable="encoder average_precision compared_with difference difference_low difference_high",
     ),
     table(
         "model_in_use",
@@ -48,6 +53,7 @@ TABLES = (
         MODEL,
         Column("since", "TIMESTAMP", "When it took over, in UTC."),
         Column("pinned", "BOOLEAN", "Whether a user pinned it, so that no challenger replaces it."),
+        key="model_id",
     ),
     table(
         "sealed_predictions",
@@ -59,10 +65,11 @@ TABLES = (
         POSITION,
         FINGERPRINT,
         Column("stratum", "VARCHAR", "The frame of the label's random draw."),
-        Column("inclusion_probability", "DOUBLE", "The sentence's chance of being in the random sample."),
+        Column("inclusion_probability", "DOUBLE", "The sentence's chance of being in the random sample.", SHARE),
         Column("coder_kind", "VARCHAR", "person or model."),
-        Column("value", "INTEGER", "The label: 1 for yes, 0 for no."),
+        Column("value", "INTEGER", "The label: 1 for yes, 0 for no.", SHARE),
         PROBABILITY,
         PREDICTED,
+        key="construct volume document position",
     ),
 )

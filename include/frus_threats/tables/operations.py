@@ -5,7 +5,14 @@ from frus_threats.tables.declare import COLLECTION, DOCUMENT, VOLUME, Column, ta
 # These say how the pipeline ran, and may name a user's folders. Reports and releases leave them out.
 LOGS = {"refreshes", "checks", "volume_states"}
 TABLES = (
-    table("collections", "The documents that belong to each collection.", COLLECTION, VOLUME, DOCUMENT),
+    table(
+        "collections",
+        "The documents that belong to each collection.",
+        COLLECTION,
+        VOLUME,
+        DOCUMENT,
+        key="collection volume document",
+    ),
     view(
         "collection_sizes",
         "How much each collection holds.",
@@ -23,6 +30,8 @@ TABLES = (
         Column("state", "VARCHAR", "loaded, no_documents, missing (from the source), withdrawn or set_aside."),
         Column("reason", "VARCHAR", "Why the volume is not simply loaded."),
         Column("sha256", "VARCHAR", "Hash of the raw file behind the rows in the database, if there are any."),
+        key="volume",
+        nullable="reason sha256",
     ),
     table(
         "checks",
@@ -32,6 +41,7 @@ TABLES = (
         Column("outcome", "VARCHAR", "passed, warned or failed. A failure sets the volume aside."),
         Column("observed", "DOUBLE", "The measured value."),
         Column("allowed", "DOUBLE", "The highest value that passes."),
+        key="volume name",
     ),
     table(
         "refreshes",

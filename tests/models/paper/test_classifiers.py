@@ -4,7 +4,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.svm import LinearSVC
 
-from frus_threats.models.paper.classifiers import (
+from frus_threats.models.baselines import (
     ALWAYS_NO,
     NAIVE_BAYES,
     SVM,

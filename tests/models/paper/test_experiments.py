@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from frus_threats.models.baselines import NAIVE_BAYES, Recipe
 from frus_threats.models.metrics import Estimate
 from frus_threats.models.paper.claims import ABOVE_ZERO, Claim, judge_claims
-from frus_threats.models.paper.classifiers import NAIVE_BAYES, Recipe
 from frus_threats.models.paper.experiments import holdout, run_experiments, split_by_year, training_sizes
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.informative import informative_stems

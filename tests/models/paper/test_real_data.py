@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from frus_threats.corpus.stems import stem_texts
+from frus_threats.models.baselines import NAIVE_BAYES, SVM, fit_predict
 from frus_threats.models.paper import printed
-from frus_threats.models.paper.classifiers import NAIVE_BAYES, SVM, fit_predict
 
 
 @pytest.fixture(scope="module")

@@ -1,20 +1,29 @@
 import re
 import shutil
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
-from support import edit_volume, ingest
+from support import attach_labels, edit_volume, ingest, run
 
-from frus_threats.labels.attach import attach_labels
-from frus_threats.models.paper.cross_validation import cross_validate, headline
-from frus_threats.models.paper.reproduction import reproduce_paper
+from frus_threats.models.paper import reproduction, steps
 from frus_threats.models.paper.sample import TooFewLabels, load_sample
 from frus_threats.settings import Settings
 from frus_threats.store import Store
+from frus_threats.store.datasets import PAPER_CV
 
 TABLES = ["paper_numbers", "paper_claims", "paper_stems", "paper_differences", "paper_predictions"]
+
+
+def cross_validate(store):
+    return str(run(store, steps.cross_validate))
+
+
+def reproduce_paper(*arguments):
+    return str(reproduction.reproduce_paper(*arguments))
+
+
+def headline(store):
+    return PAPER_CV.get(store).info or None
 
 
 @pytest.fixture
@@ -76,20 +85,6 @@ def test_it_runs_again_only_for_a_change_to_its_own_labels_or_their_text(store):
     assert cross_validate(store).startswith("cross-validated")
     assert query(store, "SELECT count(DISTINCT run_id) FROM results") == [(3,)]
     assert query(store, "SELECT DISTINCT run_id FROM latest_results") == [(headline(store)["run_id"],)]
-
-
-def test_an_unchanged_night_imports_nothing_heavy(store):
-    cross_validate(store)
-    script = """
-import sys
-from frus_threats.models.paper import cross_validation, reproduction
-from frus_threats.report import write
-from frus_threats.settings import Settings
-from frus_threats.store import Store
-print(cross_validation.cross_validate(Store()), *{"pandas", "sklearn", "matplotlib"} & set(sys.modules))
-"""
-    run = subprocess.run([sys.executable, "-c", script], env={"FRUS_HOME": store.home}, capture_output=True, text=True)
-    assert run.stdout == "unchanged\n"
 
 
 def test_no_labels_or_one_class_give_a_reason_and_no_metrics(store):

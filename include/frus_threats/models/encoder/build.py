@@ -9,12 +9,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from frus_threats.files import named_like
 from frus_threats.models.classifier import cut_for
+from frus_threats.models.cross_fit import CrossFit
 from frus_threats.models.encoder.cache import packed, text_keys
 from frus_threats.models.encoder.recipe import Recipe
 from frus_threats.models.examples import Examples, document_groups, training_weights
-from frus_threats.models.linear import LinearModel, cross_fitted_logits, features
+from frus_threats.models.linear import LinearModel, features
 from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import ENCODERS
 
 log = logging.getLogger(__name__)
 LABELS_FILE = "labels.npz"
@@ -26,7 +29,7 @@ CHANGED_SHARE, CHANGED_LABELS = 0.1, 1000
 
 def recent_enough(store: Store, recipe: Recipe, constructs: Sequence[Examples]) -> Record | None:
     """The newest stored encoder of this recipe that was trained on nearly these labels."""
-    encoders = [record for record in store.records("encoders").values() if record.info["recipe_key"] == recipe.key]
+    encoders = [record for record in ENCODERS.all(store).values() if record.info["recipe_key"] == recipe.key]
     for encoder in sorted(encoders, key=lambda record: record.written_at, reverse=True):
         with np.load(store.path(encoder, LABELS_FILE)) as file:
             if not any(_changed(file.get(f"labels_{each.construct}"), _label_keys(each)) for each in constructs):
@@ -48,7 +51,8 @@ def training_sentences(constructs: Sequence[Examples], recipe: Recipe) -> pd.Dat
         matrix, weights = features(training.text.tolist()), training_weights(training)
         held_out = LinearModel.fit(matrix, training.value, weights).logits(features(each.held_out.text.tolist()))
         # Cross-fitted, since the linear model knows its own training sentences too well.
-        logits = cross_fitted_logits(matrix, training.value, weights, document_groups(training) // 20)
+        folds = document_groups(training) // 20
+        logits = CrossFit.fit(matrix, training.value, folds, 5, weights).logits(matrix, folds)
         passed = logits >= cut_for(held_out, each.held_out.value.to_numpy())
         wanted |= set(training.text[passed | (text_keys(training.text) % 1000 < 1000 * recipe.stopped_share)])
         columns[each.construct] = training.groupby(["fingerprint", "text"]).value.mean()
@@ -64,7 +68,7 @@ def train_encoder(store: Store, recipe: Recipe, constructs: Sequence[Examples]) 
     texts = targets.index.get_level_values("text").tolist()
     encoder_id = digest(recipe.key, texts, targets.fillna(-1).to_dict("list"))
     folder = store.home / "training" / encoder_id
-    for abandoned in set(folder.parent.glob("*")) - {folder}:
+    for abandoned in named_like(folder.parent, "[0-9a-f]{16}", "*/") - {folder}:
         shutil.rmtree(abandoned)
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -73,7 +77,7 @@ def train_encoder(store: Store, recipe: Recipe, constructs: Sequence[Examples]) 
     labels = {f"labels_{each.construct}": _label_keys(each) for each in constructs}
     fingerprints = text_keys(targets.index.get_level_values("fingerprint"))
     record = store.put(
-        f"encoders/{encoder_id}",
+        ENCODERS.name(encoder_id),
         encoder_id,
         files={
             MODEL_FILE: folder / MODEL_FILE,

@@ -10,6 +10,7 @@ import numpy as np
 
 from frus_threats.errors import FrusError
 from frus_threats.store import Store
+from frus_threats.store.datasets import ENCODED, ENCODERS
 
 if TYPE_CHECKING:
     from frus_threats.models.encoder.runtime import Encoder
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 # The shelf of the labelled sentences. Each volume has a shelf of its own.
 LABELS = "labels"
 CHUNK = 8000
+# Encoding the archive takes hours, so no hash of the code decides that. Raise this when the outputs change.
+OUTPUTS_VERSION = 1
 
 
 def text_keys(texts: Iterable[str]) -> np.ndarray:
@@ -54,12 +57,13 @@ class OutputCache:
             new_keys, new_texts = zip(*missing[start : start + CHUNK], strict=True)
             own.update(zip(new_keys, self._encoder(encoder_id).encode(new_texts), strict=True))
             content = packed(keys=np.array([*own], np.uint64), outputs=np.array([*own.values()]))
-            self._store.put(f"encoded/{encoder_id}/{shelf}", str(len(own)), files={"outputs.npz": content})
+            name, files = ENCODED.name(encoder_id, shelf), {"outputs.npz": content}
+            self._store.put(name, str(len(own)), files=files, info={"version": OUTPUTS_VERSION})
         return np.array([own[key] if key in own else labelled[key] for key in keys])
 
     def _read(self, encoder_id: str, shelf: str) -> dict[int, np.ndarray]:
-        record = self._store.record(f"encoded/{encoder_id}/{shelf}")
-        if record is None:
+        record = ENCODED.get(self._store, encoder_id, shelf)
+        if record is None or record.info["version"] != OUTPUTS_VERSION:
             return {}
         with np.load(self._store.path(record, "outputs.npz")) as file:
             return dict(zip(file["keys"].tolist(), file["outputs"], strict=True))
@@ -68,7 +72,7 @@ class OutputCache:
         if encoder_id not in self._encoders:
             from frus_threats.models.encoder.runtime import Encoder
 
-            record = self._store.record(f"encoders/{encoder_id}")
+            record = ENCODERS.get(self._store, encoder_id)
             if record is None:
                 raise FrusError(f"The encoder {encoder_id} is no longer stored.")
             self._encoders[encoder_id] = Encoder(self._store.home / record.folder, self._store.settings.workers)

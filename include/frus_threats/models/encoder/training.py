@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
+from frus_threats.files import put_in_place
 from frus_threats.models.encoder.network import Network, padded
 from frus_threats.models.encoder.recipe import Recipe
-from frus_threats.store.files import put_in_place
 
 log = logging.getLogger(__name__)
 CHECKPOINT_SECONDS = 300

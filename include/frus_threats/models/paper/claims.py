@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from math import inf, isinf
 from typing import Any, NamedTuple
 
+from frus_threats.models.baselines import NAMES
 from frus_threats.models.metrics import Estimate
 from frus_threats.models.paper import printed
 from frus_threats.models.paper.experiments import MIN_COUNTS, half_size, training_sizes
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.informative import WITH_CAPITALISED, commonest, overlap
 
-NAMES = {"naive_bayes": "Naive Bayes", "svm": "SVM", "always_no": "Always no"}
 # The paper's words as numbers. They are our choice, and were not fitted to the results.
 NEGLIGIBLE_ACCURACY = 0.01
 NEGLIGIBLE_F1 = 0.02

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from frus_threats.models.baselines import NAMES, SVM
 from frus_threats.models.metrics import Estimate
 from frus_threats.models.paper import printed
-from frus_threats.models.paper.claims import NAMES
-from frus_threats.models.paper.classifiers import SVM
 from frus_threats.models.paper.experiments import training_sizes
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.informative import RANKINGS, overlap

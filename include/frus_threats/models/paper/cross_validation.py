@@ -1,34 +1,24 @@
-"""The nightly step: the paper's two models under 10-fold cross-validation. Importing this loads nothing heavy."""
+"""The paper's two models under 10-fold cross-validation."""
 
-from typing import TYPE_CHECKING, Any
-
-from frus_threats.models.paper.runs import Run, run_if_changed
-from frus_threats.store import Store
-
-if TYPE_CHECKING:
-    from frus_threats.models.paper.sample import Sample
-
-
-def cross_validate(store: Store) -> str:
-    return run_if_changed(store, "paper_cv", _run, None, "threat", other_collections=False)
+from frus_threats.models.baselines import MODELS
+from frus_threats.models.metrics import add_results
+from frus_threats.models.paper.grid import Grid
+from frus_threats.models.paper.sample import Sample
+from frus_threats.models.paper.trials import Trials
+from frus_threats.steps import Outcome, Output, Work
+from frus_threats.store.datasets import ExperimentInfo
 
 
-def headline(store: Store) -> dict[str, Any] | None:
-    """The newest run's collection, construct, labels, positives, coder_kinds, run_id and metrics[model][metric]."""
-    return next((record.info for record in store.records("paper/paper_cv").values()), None)
-
-
-def _run(sample: "Sample") -> Run:
-    from frus_threats.models.paper.classifiers import MODELS
-    from frus_threats.models.paper.grid import Grid
-    from frus_threats.models.paper.trials import Trials
-
+def run(work: Work, sample: Sample) -> Output[ExperimentInfo]:
+    sample = sample.alone()
+    work.depends_only_on(sample.key)
     grid = Grid(sample, Trials(sample.labels))
     grid.compare_models("paper_cv", None, grid.plain_folds)
-    metrics = {
+    info = sample.summary(add_results(work, "paper_cv", grid.results))
+    metrics = info["metrics"] = {
         recipe.model: {metric: found.value for metric, found in grid.metrics("paper_cv", recipe.model).items()}
         for recipe in MODELS
     }
     f1 = ", ".join(f"{model} {metrics[model]['f1']:.2f}" for model in ("naive_bayes", "svm"))
-    outcome = f"cross-validated on {len(sample.rows):,} random labels of {sample.collection}: F1 {f1}"
-    return Run(outcome, grid.results, {}, {"metrics": metrics})
+    detail = f"cross-validated on {len(sample.rows):,} random labels of {sample.collection}: F1 {f1}"
+    return Output(info=info, outcome=Outcome("done", detail))

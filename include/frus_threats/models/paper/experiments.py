@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import train_test_split
 
+from frus_threats.models.baselines import ALWAYS_NO, MODELS, NAIVE_BAYES, SVM, Recipe
 from frus_threats.models.metrics import Prediction, best_f1_threshold, evaluate
-from frus_threats.models.paper.classifiers import ALWAYS_NO, MODELS, NAIVE_BAYES, SVM, Recipe
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.sample import shortfall, strata
 from frus_threats.models.paper.trials import Split, Trials, pool
@@ -30,7 +30,7 @@ VARIANTS: tuple[tuple[str, str, Recipe], ...] = (
 )
 
 
-def run_experiments(grid: Grid) -> None:
+def run_experiments(grid: Grid, workers: int = 1) -> None:
     grid.compare_models("paper_folds", "plain", grid.plain_folds)
     grid.compare_models("paper_folds", "grouped", grid.grouped_folds)
     for experiment, variant, recipe in VARIANTS:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from frus_threats.models.baselines import MODELS
 from frus_threats.models.metrics import Bootstrap, Estimate, Prediction, evaluate, result_rows
-from frus_threats.models.paper.classifiers import MODELS
 from frus_threats.models.paper.sample import Sample
 from frus_threats.models.paper.trials import Split, Trials, tested_rows
 

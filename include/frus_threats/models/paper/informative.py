@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from frus_threats.models.baselines import NAIVE_BAYES, SVM, Recipe
 from frus_threats.models.paper import printed
-from frus_threats.models.paper.classifiers import NAIVE_BAYES, SVM, Recipe
 from frus_threats.models.paper.grid import Grid
 
 WITH_CAPITALISED = replace(NAIVE_BAYES, capitalised_stop_words=True)

@@ -1,7 +1,6 @@
 """The labels that an experiment runs on: random ones only, since the others were picked for being likely threats."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,8 @@ import pandas as pd
 from frus_threats.errors import FrusError
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.store import Store, digest
+from frus_threats.store.datasets import ExperimentInfo
+from frus_threats.store.keys import rows_digest
 
 DEFAULT_COLLECTION = "berlin"
 FOLDS = 10
@@ -32,14 +33,14 @@ class Sample:
     def key(self) -> str:
         """Changes with the labels and their text, and with nothing else."""
         columns = self.labels[["source", "position", "text", "stems", "date", "value", "stratum", "coder_kind"]]
-        rows = pd.util.hash_pandas_object(columns.assign(stems=columns["stems"].map(" ".join)), index=False)
-        return digest(self.collection, self.construct, self.rows.tolist(), rows.tolist())
+        rows = rows_digest(columns.assign(stems=columns["stems"].map(" ".join)))
+        return digest(self.collection, self.construct, self.rows.tolist(), rows)
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self, run_id: str) -> ExperimentInfo:
         own = self.labels.iloc[self.rows]
         kinds = {kind: int(count) for kind, count in own["coder_kind"].value_counts().items()}
-        sizes = {"labels": len(own), "positives": int(own["value"].sum()), "coder_kinds": kinds}
-        return {"collection": self.collection, "construct": self.construct, **sizes}
+        sizes = ExperimentInfo(labels=len(own), positives=int(own["value"].sum()), coder_kinds=kinds)
+        return {"collection": self.collection, "construct": self.construct, "run_id": run_id, **sizes}
 
     def alone(self) -> "Sample":
         """Without the other collections' labels."""

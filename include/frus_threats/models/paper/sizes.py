@@ -1,9 +1,10 @@
 """Table 1: how much each collection holds, and which volumes it comes from."""
 
-from frus_threats.models.paper import printed
-from frus_threats.store import Store, code_version, digest
+from typing import Any
 
-RECORD = "paper/collections"
+from frus_threats.models.paper import printed
+from frus_threats.steps import Work
+
 COUNTS = """
     WITH members AS (
         SELECT collection, volume, count(*) AS documents FROM collections GROUP BY collection, ROLLUP (volume)
@@ -24,16 +25,10 @@ COUNTS = """
 """
 
 
-def count_collections(store: Store) -> bool:
-    """Whether anything had changed."""
-    keys = {name: record.key for name, record in store.records("collections").items()}
-    key = digest(keys, code_version("models/paper/sizes.py", "models/paper/printed.py"))
-    if store.is_current(RECORD, key):
-        return False
-    with store.connect() as files:
+def sizes(work: Work) -> list[dict[str, Any]]:
+    with work.connect() as files:
         rows = {(row["collection"], row["volume"]): row for row in files.sql(COUNTS).to_arrow_table().to_pylist()}
     for collection, (documents, sentences, stems) in printed.COLLECTIONS.items():
         total = rows.setdefault((collection, None), {"collection": collection})
         total |= {"paper_documents": documents, "paper_sentences": sentences, "paper_stems": stems}
-    store.put(RECORD, key, {"paper_collections": list(rows.values())})
-    return True
+    return list(rows.values())

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 from frus_threats.corpus.stems import stem_texts
+from frus_threats.models.baselines import Fit, Recipe, TermCounts, count_terms, fit
 from frus_threats.models.metrics import Bootstrap, Prediction
-from frus_threats.models.paper.classifiers import Fit, Recipe, TermCounts, count_terms, fit
 from frus_threats.models.paper.sample import FOLDS
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, Timeout
 
+from frus_threats.files import named_like
 from frus_threats.store import Store, digest, write_whole
 
 DAY = 24 * 3600
@@ -48,7 +49,7 @@ def prune(folder: Path, store: Store) -> None:
     """Deletes old crawls, of every volume that is not being crawled now."""
     for volume in folder.glob("*"):
         with suppress(Timeout), crawl_lock(store, volume.name).acquire(blocking=False):
-            for crawl in volume.glob("*/"):
+            for crawl in named_like(volume, "[0-9a-f]{16}", "*/"):
                 allowed = FINISHED_SECONDS if (crawl / _FINISHED).exists() else UNFINISHED_SECONDS
                 if time.time() - crawl.stat().st_mtime > allowed:
                     shutil.rmtree(crawl)

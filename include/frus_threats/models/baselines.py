@@ -1,4 +1,4 @@
-"""The paper's two models. Terms are counted once; a fit then only picks rows and columns."""
+"""The paper's two models, our baselines. Terms are counted once; a fit then only picks rows and columns."""
 
 import warnings
 from collections.abc import Iterable, Sequence
@@ -34,6 +34,7 @@ class Recipe:
 
 NAIVE_BAYES, SVM, ALWAYS_NO = Recipe("naive_bayes"), Recipe("svm"), Recipe("always_no")
 MODELS = (NAIVE_BAYES, SVM, ALWAYS_NO)
+NAMES = {"naive_bayes": "Naive Bayes", "svm": "SVM", "always_no": "Always no"}
 
 
 class TermCounts(NamedTuple):

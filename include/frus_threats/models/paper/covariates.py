@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
-from frus_threats.measure.parts import Part
+from frus_threats.models.baselines import SVM
 from frus_threats.models.metrics import add_results, result_rows
-from frus_threats.models.paper.classifiers import SVM
-from frus_threats.models.paper.sample import Sample, TooFewLabels, load_sample
+from frus_threats.models.paper.sample import Sample
 from frus_threats.models.paper.trials import Trials
-from frus_threats.store import Store
+from frus_threats.steps import Output, Work
+from frus_threats.store.datasets import CORPUS
 
 # A covariate becomes one more term of each of the document's sentences.
 TERMS = """
@@ -19,21 +19,16 @@ TERMS = """
 """
 
 
-def refresh(store: Store, part: Part) -> bool:
-    try:
-        sample = load_sample(store, None, part.subject).alone()
-    except TooFewLabels:
-        store.put(part.name, part.key)
-        return False
-    with store.connect(part.records) as files:
+def run(work: Work, sample: Sample) -> Output:
+    sample = sample.alone()
+    volumes = set(sample.labels["volume"])
+    with work.store.connect([record for record in work.of(CORPUS) if record.volume in volumes]) as files:
         found = files.sql(f"SELECT volume || '/' || document, term FROM ({TERMS}) WHERE term IS NOT NULL").df()
     terms = found.groupby(found.columns[0])["term"].agg(sorted).to_dict()
     covariates = [terms.get(source, []) for source in sample.labels["source"]]
-    stands, made_from = part.keep_if_made_from(store, sample.key, covariates)
-    if not stands:
-        add_results(store, "covariates", part.key, compare(sample, covariates))
-        store.put(part.name, part.key, info={"measured_from": made_from})
-    return not stands
+    work.depends_only_on(sample.key, covariates)
+    add_results(work, "covariates", compare(sample, covariates))
+    return Output()
 
 
 def compare(sample: Sample, covariates: list[list[str]]) -> list[dict[str, Any]]:

@@ -1,9 +1,11 @@
 """Writing a file so that it is there whole or not at all, and deleting old ones."""
 
 import os
+import re
 import secrets
 import shutil
 import time
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +28,11 @@ def put_in_place(finished: Path, path: Path) -> None:
     flush(path.parent)
 
 
+def named_like(folder: Path, pattern: str, glob: str = "*") -> set[Path]:
+    """The entries whose whole name matches. A home may hold a user's files too, so nothing else is ever deleted."""
+    return {path for path in folder.glob(glob) if re.fullmatch(pattern, path.name) and not path.is_symlink()}
+
+
 def delete_old(paths: Iterable[Path], seconds: float) -> int:
     """Deletes the files and folders that have not changed for so long, and counts them."""
     deleted = 0
@@ -36,6 +43,10 @@ def delete_old(paths: Iterable[Path], seconds: float) -> int:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
                 deleted += 1
     return deleted
+
+
+def checksum(path: Path) -> int:
+    return zlib.crc32(path.read_bytes())
 
 
 def flush(path: Path) -> None:

@@ -1,0 +1,46 @@
+"""The steps that follow from the loaded text alone."""
+
+from frus_threats.collections import load_collections
+from frus_threats.ingest.planning import volumes_of
+from frus_threats.steps import Outcome, Output, Work, step
+from frus_threats.store import Store
+from frus_threats.store.datasets import COLLECTIONS, CORPUS, MENTIONS, CollectionInfo
+
+
+def start_collection(store: Store, name: str) -> None:
+    """From now on, `assign_documents` keeps the collection up to date, whichever DAG changed one of its volumes."""
+    with store.lock("steps/assign_documents"):
+        if not COLLECTIONS.get(store, name):
+            store.put(COLLECTIONS.name(name), "", info=CollectionInfo(volumes=[], documents=0, sentences=0, fault=None))
+
+
+def _started(store: Store) -> dict[str, list[str]]:
+    loaded, started, defined = CORPUS.all(store), COLLECTIONS.all(store), load_collections(store.settings)
+    return {name: volumes_of(collection, loaded) for name, collection in defined.items() if name in started}
+
+
+@step(
+    reads=[CORPUS],
+    writes=COLLECTIONS,
+    partitions=_started,
+    watches=lambda store: repr(load_collections(store.settings)),
+)
+def assign_documents(work: Work) -> Output[CollectionInfo]:
+    """Pick each collection's documents."""
+    from frus_threats.ingest.membership import pick_documents
+
+    collection = load_collections(work.store.settings)[work.partition]
+    work.depends_only_on(repr(collection.entries), collection.is_built_in, [record.key for record in work.records])
+    rows, info = pick_documents(work.store, collection, work.of(CORPUS))
+    before = work.last.info["documents"] if work.last else 0
+    detail = f"{work.partition}: {len(rows):,} documents" + f", from {before:,}" * (before not in (0, len(rows)))
+    return Output({"collections": rows}, info=info, outcome=Outcome("done", detail))
+
+
+@step(reads=[CORPUS], writes=MENTIONS)
+def find_mentions(work: Work) -> Output:
+    """The states and blocs that each sentence names."""
+    from frus_threats.corpus import mentions
+
+    sentences = work.store.read(work.one(CORPUS), "sentences", ["volume", "document", "position", "text"])
+    return Output({"mentions": mentions.find_mentions(sentences)})

@@ -1,0 +1,33 @@
+"""The volumes that a refresh loads by itself: those with labels, and those whose rows must be made again."""
+
+from frus_threats.collections import Collection, Entry, load_collections
+from frus_threats.ingest.planning import BATCH_SIZE, Job, job_from_kept_file, plan_ingest
+from frus_threats.ingest.states import fail_if_set_aside, forget_troubles
+from frus_threats.parallel import batches
+from frus_threats.store import Store
+from frus_threats.store.datasets import COLLECTIONS, STATES
+from frus_threats.store.integrity import mend
+
+
+def plan_rereading(store: Store) -> list[list[Job]]:
+    mend(store)
+    jobs = [job for volume in STATES.all(store) if (job := job_from_kept_file(store, volume))]
+    return batches(jobs, BATCH_SIZE["tei"])
+
+
+def plan_labelled(store: Store) -> list[list[Job]]:
+    labelled, started = _labelled(store), COLLECTIONS.all(store)
+    wanted = [labelled, *(each for name, each in load_collections(store.settings).items() if name in started)]
+    forget_troubles(store, lambda volume: any(each.lists(volume) for each in wanted))
+    return plan_ingest(store, labelled)
+
+
+def confirm_labelled(store: Store) -> None:
+    labelled = _labelled(store)
+    fail_if_set_aside(state for volume, state in STATES.all(store).items() if labelled.lists(volume))
+
+
+def _labelled(store: Store) -> Collection:
+    from frus_threats.labels.defaults import labelled_volumes
+
+    return Collection("labelled volumes", tuple(map(Entry, labelled_volumes(store))))

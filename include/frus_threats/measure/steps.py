@@ -1,0 +1,99 @@
+"""The steps that turn scores into measurements. Each model has its own, so that they switch with its scores."""
+
+from frus_threats.steps import Output, Work, step
+from frus_threats.store.datasets import (
+    COLLECTIONS,
+    CORPUS,
+    DOCUMENT_SCORES,
+    IN_USE,
+    LABELS,
+    MENTIONS,
+    RESULTS,
+    SCORES,
+    VALIDATION_SAMPLES,
+    Dataset,
+)
+
+BY_DOCUMENT = [COLLECTIONS, CORPUS, DOCUMENT_SCORES]
+
+
+def _by_collection(name: str, *tables: str) -> Dataset:
+    return Dataset(f"measure/{name}", "collection", tables, by_model=True)
+
+
+@step(reads=[CORPUS, SCORES], writes=DOCUMENT_SCORES)
+def pool_documents(work: Work) -> Output:
+    """Pool the scores by document. The other measurements start from these, so none reads sentences again."""
+    from frus_threats.measure.pooling import DOCUMENTS, pooled
+
+    return Output({"document_scores": pooled(work, DOCUMENTS)})
+
+
+@step(
+    reads=[CORPUS, SCORES, MENTIONS], writes=Dataset("measure/mentions", "volume", ("mention_scores",), by_model=True)
+)
+def pool_mentions(work: Work) -> Output:
+    """Pool the scores by document, and by the state or bloc that is mentioned."""
+    from frus_threats.measure.pooling import DOCUMENTS_AND_ACTORS, pooled
+
+    return Output({"mention_scores": pooled(work, DOCUMENTS_AND_ACTORS)})
+
+
+@step(reads=[CORPUS, LABELS], writes=VALIDATION_SAMPLES)
+def cross_fit(work: Work) -> Output:
+    """The random labels beside cross-fitted predictions, from which rates are corrected."""
+    from frus_threats.measure.validation_sample import sample_files
+
+    return Output(files=sample_files(work))
+
+
+@step(reads=[*BY_DOCUMENT, VALIDATION_SAMPLES], writes=_by_collection("series", "series"))
+def series(work: Work) -> Output:
+    """The share of sentences that show each construct, by period."""
+    from frus_threats.measure.series import tables
+
+    return Output(tables(work))
+
+
+@step(reads=[*BY_DOCUMENT, VALIDATION_SAMPLES], writes=_by_collection("seniority", "seniority_effects"))
+def seniority(work: Work) -> Output:
+    """Senior officials against the rest."""
+    from frus_threats.measure.seniority import tables
+
+    return Output(tables(work))
+
+
+@step(reads=BY_DOCUMENT, writes=_by_collection("regimes", "regimes", "regime_fits"))
+def regimes(work: Work) -> Output:
+    """The hidden state of each week."""
+    from frus_threats.measure.regimes import tables
+
+    return Output(tables(work))
+
+
+@step(reads=BY_DOCUMENT, writes=_by_collection("forecasts", "forecasts"))
+def forecasts(work: Work) -> Output:
+    """Each week's share, forecast from the weeks before it."""
+    from frus_threats.measure.forecasts import tables
+
+    return Output(tables(work))
+
+
+@step(reads=BY_DOCUMENT, writes=_by_collection("exchanges", "exchanges", "exchange_effects"))
+def exchanges(work: Work) -> Output:
+    """Letters between governments, paired with their replies."""
+    from frus_threats.measure.exchanges import tables
+
+    return Output(tables(work))
+
+
+@step(
+    reads=[CORPUS, LABELS, VALIDATION_SAMPLES, DOCUMENT_SCORES, IN_USE],
+    writes=Dataset("measure/memos"),
+    also_writes=[RESULTS],
+)
+def classify_memos(work: Work) -> Output:
+    """Classifiers of whole memos, against pooled sentence scores."""
+    from frus_threats.measure.memos import compare_classifiers
+
+    return Output(outcome=compare_classifiers(work))

@@ -1,0 +1,36 @@
+"""Linear predictions that never come from a model that saw the sentence's fold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_matrix
+
+from frus_threats.models.linear import LinearModel
+
+
+@dataclass(frozen=True)
+class CrossFit:
+    # A fold has no model where the other folds' labels are all alike.
+    models: dict[int, LinearModel]
+
+    @classmethod
+    def fit(
+        cls, matrix: csr_matrix, values: ArrayLike, folds: np.ndarray, count: int, weights: np.ndarray | None = None
+    ) -> "CrossFit":
+        """`folds` numbers each row's fold, from 0 to `count` - 1."""
+        yes, others = np.asarray(values, bool), {fold: folds != fold for fold in range(count)}
+        return cls(
+            {
+                fold: LinearModel.fit(matrix[rows], yes[rows], None if weights is None else weights[rows])
+                for fold, rows in others.items()
+                if len(np.unique(yes[rows])) == 2
+            }
+        )
+
+    def logits(self, matrix: csr_matrix, folds: np.ndarray) -> np.ndarray:
+        """0 in a fold that has no model."""
+        logits = np.zeros(len(folds))
+        for fold, model in self.models.items():
+            logits[folds == fold] = model.logits(matrix[folds == fold])
+        return logits

@@ -1,0 +1,74 @@
+"""All steps, in the groups that the Airflow UI shows, and the two steps that read across the groups."""
+
+from collections.abc import Iterable
+
+from frus_threats.ingest.steps import assign_documents, find_mentions
+from frus_threats.labels.steps import attach_labels, find_bare_labels, match_labels
+from frus_threats.measure import steps as measure
+from frus_threats.models import registry
+from frus_threats.models.paper import steps as paper
+from frus_threats.models.steps import evaluate, score, train_linear
+from frus_threats.report.write import is_in_place, put_report, report_path
+from frus_threats.search.steps import index_text
+from frus_threats.steps import Outcome, Output, Step, Wait, Work, due_partitions, run_step, step
+from frus_threats.steps.declare import SameAsBefore
+from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, Dataset, InUseInfo
+
+# Within a list, and from one to the next, a step comes after those that it reads.
+TEXT = [assign_documents, find_mentions, index_text]
+LABELS = [find_bare_labels, match_labels, attach_labels]
+MEASUREMENTS = [
+    *(measure.pool_documents, measure.pool_mentions, measure.cross_fit),
+    *(measure.series, measure.seniority, measure.regimes, measure.forecasts, measure.exchanges),
+]
+EVALUATION = [evaluate, measure.classify_memos]
+PAPER = [paper.count_collections, paper.cross_validate, paper.reproduce_paper, paper.add_covariates]
+BY_MODEL = [each for each in (score, *MEASUREMENTS) if each.writes.by_model]
+
+
+@step(reads=[CHOSEN, *(each.writes for each in BY_MODEL)], writes=IN_USE, watches=registry.is_pinned)
+def switch_model(work: Work) -> Output[InUseInfo]:
+    """Put the chosen model in use. Its scores and measurements replace the last model's all at once."""
+    store, chosen = work.store, work.one(CHOSEN)
+    if work.last is None or work.last.key != chosen.key:
+        # Ingests run beside the refresh. A volume that came late must not hold a model back.
+        for each in (find_mentions, *BY_MODEL):
+            run_step(store, each)
+        if (behind := [each.name for each in BY_MODEL if due_partitions(store, each)]) or CHOSEN.get(store) != chosen:
+            raise Wait(f"{chosen.key} has yet to finish {', '.join(behind) or 'its turn'}")
+    work.key = chosen.key
+    return registry.in_use(store, chosen.key, chosen.info["pinned"])
+
+
+def _with_tables(steps: Iterable[Step]) -> list[Dataset]:
+    return [*dict.fromkeys(dataset for each in steps for dataset in each.outputs if dataset.tables)]
+
+
+RESULTS = [*TEXT, *LABELS, train_linear, score, *MEASUREMENTS, switch_model]
+
+
+@step(
+    reads=[CORPUS, *_with_tables([*RESULTS, *EVALUATION, *PAPER])],
+    writes=Dataset("report"),
+    watches=lambda store: (is_in_place(store), registry.is_pinned(store)),
+)
+def write_report(work: Work) -> Output:
+    """The HTML report, and its figures."""
+    try:
+        work.depends_only_on(
+            [(record.name, record.key) for record in work.records if record.tables], registry.is_pinned(work.store)
+        )
+    except SameAsBefore:
+        if is_in_place(work.store):
+            raise
+
+    from frus_threats.report.page import render
+
+    html, figures = render(work.store, work.records)
+    put_report(work.store, html, figures)
+    return Output(
+        outcome=Outcome("done", f"wrote {report_path(work.store)}, and {len(figures) // 2} figures beside it")
+    )
+
+
+STEPS = [*RESULTS, *EVALUATION, *PAPER, write_report]

@@ -1,0 +1,116 @@
+"""What a step declares, what its function is given, and what it gives back."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+
+from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import Dataset
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+Info = TypeVar("Info")
+# Each partition's name, with the volumes that it reads. None stands for all of them.
+Partitions = Mapping[str, Collection[str] | None]
+
+
+class Outcome(NamedTuple):
+    status: Literal["done", "unchanged", "skipped"]
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return self.detail if self.status == "done" else ": ".join(filter(None, self))
+
+
+class Wait(Exception):
+    """The step cannot run yet. What it wrote before stays, and it is tried again at the next run."""
+
+
+class SameAsBefore(Exception):
+    """Ends a step's function early. See `Work.depends_only_on`."""
+
+
+@dataclass
+class Output(Generic[Info]):
+    """What becomes the partition's record."""
+
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    files: Mapping[str, bytes | Path] = field(default_factory=dict)
+    info: Info | None = None
+    outcome: Outcome = field(default=Outcome("done"))
+
+
+@dataclass
+class Work:
+    """One partition of a step, with the records that it reads."""
+
+    store: Store
+    partition: str
+    record_name: str
+    records: list[Record]
+    # The chosen model for a step that works by model, and the one in use for any other.
+    model_id: str
+    code: str
+    made_from: str
+    # The key that the record gets.
+    key: str
+    last: Record | None
+    # Volumes that lack an input. A measure of the rest would mislead.
+    waits_for: list[str]
+
+    def of(self, dataset: Dataset[Info]) -> list[Record[Info]]:
+        return list(filter(dataset.holds, self.records))
+
+    def one(self, dataset: Dataset[Info]) -> Record[Info]:
+        if not (found := self.of(dataset)):
+            raise Wait(f"the record {dataset.prefix} is yet to be made")
+        return found[0]
+
+    def connect(self) -> "DuckDBPyConnection":
+        """SQL over the inputs alone. Every other table is empty."""
+        return self.store.connect(self.records)
+
+    def depends_only_on(self, *content: object) -> None:
+        """For inputs that also change in ways that the step does not feel. If `content` is as it was, the function
+        ends here, and the steps downstream see no change."""
+        self.key = digest(self.code, *content)
+        if self.last and self.last.key == self.key:
+            raise SameAsBefore
+
+
+@dataclass(frozen=True)
+class Step:
+    function: Callable[[Work], Output]
+    reads: Sequence[Dataset]
+    writes: Dataset
+    # Records that the function puts by itself, such as a row of results.
+    also_writes: Sequence[Dataset] = ()
+    # Its inputs from outside the store, as plain values.
+    watches: Callable[[Store], object] | None = None
+    # Where they are not simply every volume, collection or construct.
+    partitions: Callable[[Store], Partitions] | None = None
+    # For a step that can take hours: partitions in each Airflow task. It uses the machine's cores by itself.
+    batch: int | None = None
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def outputs(self) -> list[Dataset]:
+        return [self.writes, *self.also_writes]
+
+
+def step(
+    *,
+    reads: Sequence[Dataset],
+    writes: Dataset[Info],
+    also_writes: Sequence[Dataset] = (),
+    watches: Callable[[Store], object] | None = None,
+    partitions: Callable[[Store], Partitions] | None = None,
+    batch: int | None = None,
+) -> Callable[[Callable[[Work], Output[Info]]], Step]:
+    """Declares a step. Its function imports what is slow to load by itself, since every task reads the declarations."""
+    return lambda function: Step(function, reads, writes, also_writes, watches, partitions, batch)

@@ -1,0 +1,119 @@
+"""Running a step: the partitions that are due are made, checked, and only then committed."""
+
+import traceback
+from collections.abc import Collection
+from contextlib import nullcontext
+from dataclasses import replace
+from importlib import import_module
+from typing import NamedTuple
+
+from frus_threats.parallel import batches, map_in_processes
+from frus_threats.steps.checks import check_tables
+from frus_threats.steps.code_hash import code_behind
+from frus_threats.steps.declare import Outcome, SameAsBefore, Step, Wait, Work
+from frus_threats.steps.plan import is_due, partition_of, partitions_of, plan
+from frus_threats.store import Record, Store
+from frus_threats.store.datasets import IN_USE
+
+# Partitions that are made between two commits, and so the most that a kill can cost.
+COMMITTED_TOGETHER = 48
+
+
+class Made(NamedTuple):
+    outcome: Outcome
+    record: Record | None = None
+    error: Exception | None = None
+    is_new: bool = False
+
+
+def due_partitions(store: Store, step: Step) -> list[str]:
+    try:
+        return [work.partition for work in plan(store, step, partitions_of(store, step)) if is_due(work)]
+    except Wait:
+        return []
+
+
+def run_step(store: Store, step: Step, only: Collection[str] | None = None, even_if_current: bool = False) -> Outcome:
+    """If a partition fails, the others are still made, and its error is raised at the end."""
+    with nullcontext() if step.batch else store.lock(f"steps/{step.name}"):
+        try:
+            partitions = partitions_of(store, step)
+            works = plan(store, step, {name: partitions[name] for name in partitions if only is None or name in only})
+        except Wait as reason:
+            return Outcome("skipped", str(reason))
+        outcomes, errors = _remove_all_but(store, step, partitions), []
+        for group in batches([work for work in works if even_if_current or is_due(work)], COMMITTED_TOGETHER):
+            made = _make_all(store, step, group)
+            check_tables(store, [each.record for each in made if each.record and each.is_new])
+            for each in made:
+                if each.record:
+                    store.commit(each.record)
+            outcomes += [each.outcome for each in made]
+            errors += [each.error for each in made if each.error]
+    if errors:
+        raise errors[0]
+    return _together(outcomes, step)
+
+
+def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
+    workers = 1 if step.batch else min(store.settings.workers, sum(not work.waits_for for work in works))
+    if workers > 1:
+        # Once here, rather than in every process.
+        for module in code_behind(step.function, step.writes.tables).imports:
+            import_module(module)
+        alone = Store(replace(store.settings, workers=1))
+        works = [replace(work, store=alone) for work in works]
+    return list(map_in_processes(lambda work: _make(step, work), works, workers))
+
+
+def _make(step: Step, work: Work) -> Made:
+    if work.waits_for:
+        return Made(Outcome("skipped", f"{work.partition} waits for {work.waits_for[0]}"))
+    bookkeeping: dict = {"made_from": work.made_from, "requires": _requires(step, work)}
+    try:
+        output = step.function(work)
+        volume = work.partition if step.writes.per == "volume" else None
+        record = work.store.stage(
+            work.record_name,
+            work.key,
+            output.tables,
+            files=output.files,
+            volume=volume,
+            info=output.info,
+            **bookkeeping,
+        )
+    except SameAsBefore:
+        return Made(Outcome("unchanged"), work.last and replace(work.last, **bookkeeping))
+    except Wait as reason:
+        return Made(Outcome("skipped", str(reason)))
+    except Exception as error:
+        # An error loses its traceback on the way out of a worker process.
+        error.add_note("".join(traceback.format_tb(error.__traceback__)))
+        return Made(Outcome("skipped"), error=error)
+    return Made(output.outcome, record, is_new=True)
+
+
+def _requires(step: Step, work: Work) -> dict[str, str]:
+    """A volume's rows are shown only beside the text that they are of, and a model's only while it is in use."""
+    requires = {IN_USE.prefix: work.model_id} if step.writes.by_model or IN_USE in step.reads else {}
+    for record in work.records if step.writes.per == "volume" else ():
+        if record.volume:
+            requires |= {**record.requires, record.name: record.key}
+    return requires
+
+
+def _remove_all_but(store: Store, step: Step, partitions: Collection[str]) -> list[Outcome]:
+    gone = {name: partition_of(step.writes, name) for name in store.records(step.writes.prefix)}
+    gone = {name: partition for name, partition in gone.items() if partition not in partitions}
+    for name in gone:
+        store.remove(name)
+    return [Outcome("done", f"removed {partition}") for partition in sorted(set(gone.values()))]
+
+
+def _together(outcomes: list[Outcome], step: Step) -> Outcome:
+    details = [*dict.fromkeys(filter(None, (each.detail for each in outcomes)))]
+    if count := outcomes.count(Outcome("done")):
+        details.insert(0, f"made for {count} {step.writes.per}{'s' * (count > 1)}" if step.writes.per else "made")
+    detail = "; ".join(details)
+    statuses = {each.status for each in outcomes}
+    return Outcome("done" if "done" in statuses else "skipped" if "skipped" in statuses else "unchanged", detail)
