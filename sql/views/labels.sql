@@ -4,7 +4,8 @@ SELECT
     coalesce(place.document, given.given_document) AS document,
     given.fingerprint,
     place.position,
-    given.* EXCLUDE (volume, given_document, fingerprint),
-    given.given_document
+    given.* EXCLUDE (volume, given_document, fingerprint, codebook_version),
+    given.given_document,
+    given.codebook_version
 FROM given_labels AS given
 LEFT JOIN label_places AS place USING (volume, given_document, fingerprint)

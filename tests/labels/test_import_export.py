@@ -1,15 +1,11 @@
-import argparse
-
 import pytest
 from support import edit_volume, ingest
 
-from frus_threats.cli.labels import add_commands
 from frus_threats.corpus.fingerprints import fingerprint
 from frus_threats.errors import FrusError
 from frus_threats.labels.coding import answer, progress
 from frus_threats.labels.exporting import export_sheet, sample_sheet
 from frus_threats.labels.importing import import_labels
-from frus_threats.labels.journal import journal_path
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.sheets import read_sheet, write_sheet
 
@@ -17,31 +13,8 @@ OWN = "SELECT text, value, position IS NOT NULL FROM labels WHERE coder = 'ann' 
 DESIGN = "SELECT sample, inclusion_probability, count(*) FROM labels WHERE coder = 'ann' GROUP BY ALL ORDER BY ALL"
 
 
-@pytest.fixture
-def command(store):
-    parser = argparse.ArgumentParser()
-    add_commands(parser.add_subparsers())
-
-    def run(*arguments):
-        args = parser.parse_args(["labels", *map(str, arguments)])
-        args.handler(args, store)
-
-    return run
-
-
-@pytest.fixture
-def take(store, tmp_path):
-    """Imports rows as Ann's."""
-
-    def run(header, rows, **options):
-        write_sheet(tmp_path / "in.csv", header, rows)
-        return import_labels(store, tmp_path / "in.csv", "ann", **options)
-
-    return run
-
-
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
-def test_a_sample_comes_back_as_random_labels(command, query, tmp_path, ending, capsys):
+def test_a_sample_comes_back_as_random_labels(command, query, tmp_path, ending):
     path = tmp_path / f"sample.{ending}"
     command("sample", path, "--size", 10, "--construct", "resolve", "--volume", "demo1961v01")
     rows = [row.cells for row in read_sheet(path, ["text"])]
@@ -57,8 +30,7 @@ def test_a_sample_comes_back_as_random_labels(command, query, tmp_path, ending, 
     ((frame,),) = query("SELECT count(*) FROM sentences WHERE in_frame AND volume = 'demo1961v01'")
     assert query(DESIGN) == [("random", 5 / frame, 5)]
     assert query("SELECT sum(value), count(position) FROM labels WHERE coder = 'ann'") == [(3, 5)]
-    command("import", path, "--coder", "ann")
-    assert "unchanged" in capsys.readouterr().out
+    assert "unchanged" in command("import", path, "--coder", "ann")
     assert query("SELECT count(*) FROM label_history") == [(5,)]
 
 
@@ -133,7 +105,7 @@ def test_an_older_sheet_or_an_export_does_not_undo_a_correction(store, take, que
 
 
 @pytest.mark.parametrize("ending", ["tsv", "xlsx"])
-def test_an_export_comes_back_whole(store, command, take, work, tmp_path, ending):
+def test_an_export_comes_back_whole(store, colleague, command, take, work, tmp_path, ending):
     work("random", [1, 0], construct="threat", coder="=bob")
     take(["text", "label"], [("=SUM(A1) is no sentence.", 1)], coder_kind="model")
     columns = ["volume", "document", "fingerprint", "construct", "value", "coder", "coder_kind", "attached", "text"]
@@ -142,9 +114,8 @@ def test_an_export_comes_back_whole(store, command, take, work, tmp_path, ending
     path = tmp_path / f"all.{ending}"
     command("export", path, "--construct", "threat")
     assert import_labels(store, path, "carl").startswith("unchanged")
-    journal_path(store).unlink()
-    import_labels(store, path, "carl")
-    assert export_sheet(store)[columns].equals(before)
+    import_labels(colleague, path, "carl")
+    assert export_sheet(colleague)[columns].equals(before)
 
 
 def test_an_edited_default_label_is_not_passed_off_as_the_models(store, take):

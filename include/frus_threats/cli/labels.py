@@ -1,12 +1,11 @@
-"""`labels sample`, `labels import` and `labels export`."""
+"""`frus-threats labels`: sheets in and out. The commands for the journal as a whole are in `journal`."""
 
 import argparse
-import getpass
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from frus_threats.errors import FrusError
+from frus_threats.cli import journal
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 
@@ -37,6 +36,16 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--coder", help="who labelled, where the sheet does not say (default: your login name)")
     parser.add_argument("--construct", help="what was labelled, where the sheet does not say (default: threat)")
     parser.add_argument("--model", action="store_true", help="the labels are a model's, not a person's")
+    parser.add_argument(
+        "--replace",
+        action="append",
+        default=[],
+        metavar="CODER",
+        help="the sheet holds this coder's own corrections; may be repeated (default: only the --coder's)",
+    )
+    parser.add_argument(
+        "--dry-run", action="store_true", help="say what would be added and replaced, and change nothing"
+    )
     parser.set_defaults(handler=import_)
 
     parser = commands.add_parser("export", help="write the current labels as a sheet")
@@ -45,11 +54,13 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--own", action="store_true", help="leave out the default labels")
     parser.set_defaults(handler=export)
 
+    journal.add_commands(commands)
+
 
 def sample(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.labels.exporting import sample_sheet
 
-    _check_output(args)
+    journal.check_output(args)
     sheet, summary = sample_sheet(
         store, args.construct, args.size, collection=args.collection, volumes=args.volume, seed=args.seed
     )
@@ -62,28 +73,26 @@ def import_(args: argparse.Namespace, store: Store) -> None:
 
     if store.settings.demo:
         print(DEMO_NOTICE)
-    coder = args.coder or getpass.getuser()
-    outcome = import_labels(store, args.file, coder, args.construct, "model" if args.model else "person")
+    kind = "model" if args.model else "person"
+    outcome = import_labels(
+        store, args.file, args.coder, args.construct, kind, replace=args.replace, dry_run=args.dry_run
+    )
     print(outcome)
-    if not outcome.startswith("unchanged"):
+    if not args.dry_run and not outcome.startswith("unchanged"):
         print("The next refresh trains on them, and adds them to the database.")
 
 
 def export(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.labels.exporting import export_sheet
 
-    _check_output(args)
+    journal.check_output(args)
     _write(store, args.file, export_sheet(store, args.construct, with_defaults=not args.own))
+    print("A sheet has no draws, codebooks or history. To move all your work, use `labels pack`.", file=sys.stderr)
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", type=Path, help="a .csv, .tsv or .xlsx file (default: print CSV)")
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
-
-
-def _check_output(args: argparse.Namespace) -> None:
-    if args.file and args.file.exists() and not args.overwrite:
-        raise FrusError(f"{args.file} exists, and may hold labels. Name another file, or add --overwrite.")
 
 
 def _write(store: Store, file: Path | None, sheet: "pd.DataFrame") -> None:

@@ -7,13 +7,12 @@ import krippendorff
 import numpy as np
 import pandas as pd
 
+from frus_threats.labels.coders import DEFAULT_CODER, PEOPLE
 from frus_threats.labels.current import given_labels, verdicts
-from frus_threats.labels.defaults import DEFAULT_CODER
 from frus_threats.labels.journal import open_journal
 from frus_threats.store import Store
 from frus_threats.tables import TABLES
 
-PEOPLE = "(people)"
 # A sentence is coded alone, so its document does not matter, and may have been renumbered between two labels.
 UNIT = ["volume", "fingerprint"]
 

@@ -75,6 +75,7 @@ def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str
         "disagreements": disagreements,
         "constructs": [
             {"construct": each.name, "codebook": each.codebook, "words": each.words, "built_in": each.built_in}
+            | {"codebook_version": each.codebook_version}
             for each in known
         ],
     }

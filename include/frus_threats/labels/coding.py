@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from frus_threats.errors import FrusError
-from frus_threats.labels.agreement import PEOPLE
-from frus_threats.labels.constructs import get_construct
-from frus_threats.labels.defaults import DEFAULT_CODER
+from frus_threats.labels.coders import check_coder, recorded_name
+from frus_threats.labels.constructs import CODEBOOK_VERSION, get_construct, record_codebook
 from frus_threats.labels.journal import Answer, SentenceKey, add_answers, open_journal
 from frus_threats.labels.matching import corpus_record, place
 from frus_threats.store import Store
@@ -15,7 +14,6 @@ from frus_threats.store import Store
 QUEUES = ("random", "uncertain", "second_opinion")
 # An answer given outside the queues, on a document's page or as a correction.
 READING = "reading"
-MAX_CODER_CHARACTERS = 256
 
 
 class Offer(NamedTuple):
@@ -37,11 +35,6 @@ class Progress(NamedTuple):
     by_everyone: int
 
 
-def check_coder(coder: str) -> None:
-    if not coder.strip() or len(coder) > MAX_CODER_CHARACTERS or coder in (DEFAULT_CODER, PEOPLE):
-        raise FrusError(f"{coder[:80]!r} cannot name a coder.")
-
-
 def offer(store: Store, key: SentenceKey, queue: str, draw: str | None = None) -> Offer | None:
     """The sentence as it is loaded now, if it still is."""
     corpus = corpus_record(store, key.volume)
@@ -54,28 +47,42 @@ def offer(store: Store, key: SentenceKey, queue: str, draw: str | None = None) -
 
 
 def answer(
-    store: Store, coder: str, construct: str, key: SentenceKey, value: int | None, queue: str, draw: str | None = None
+    store: Store,
+    coder: str,
+    construct: str,
+    key: SentenceKey,
+    value: int | None,
+    queue: str,
+    draw: str | None = None,
+    codebook_version: str | None = None,
 ) -> None:
-    """Records 1, 0, or None for a skip. It is on disk on return. A later answer corrects it; a skip never does."""
+    """Records 1, 0, or None for a skip. It is on disk on return. A later answer corrects it; a skip never does.
+
+    `codebook_version` is that of the codebook that the coder saw, which may have been revised since.
+    """
     check_coder(coder)
-    get_construct(store, construct)
+    definition = get_construct(store, construct)
+    if codebook_version and not CODEBOOK_VERSION.fullmatch(codebook_version):
+        raise FrusError(f"{codebook_version[:80]!r} is not the version of a codebook.")
     if value not in (0, 1, None) or queue not in (*QUEUES, READING):
         raise FrusError(f"An answer is yes, no or skip, given in one of {', '.join((*QUEUES, READING))}.")
     sentence = offer(store, key, queue)
     if sentence is None:
         raise FrusError("That sentence is no longer in the loaded text, so the answer was not recorded.")
     with open_journal(store, write=True) as journal:
+        coder, version = recorded_name(journal, coder), codebook_version or definition.codebook_version
         drawn = "SELECT 1 FROM drawn WHERE draw = ? AND volume = ? AND document = ? AND fingerprint = ?"
         if queue != "random" or not journal.execute(drawn, [draw, *key]).fetchone():
             queue, draw = READING if queue == "random" else queue, None
         last = journal.execute(
-            "SELECT value, queue, draw FROM standing "
-            "WHERE construct = ? AND coder = ? AND volume = ? AND document = ? AND fingerprint = ? ORDER BY id DESC",
+            "SELECT value, queue, draw, codebook_version FROM standing "
+            "WHERE construct = ? AND coder = ? AND volume = ? AND document = ? AND fingerprint = ? ORDER BY turn DESC",
             [construct, coder, *key],
         ).fetchone()
         # A form that is posted twice must not take two undos.
-        if not last or tuple(last) != (value, queue, draw):
-            add_answers(journal, [Answer(coder, "person", construct, *key, sentence.text, value, queue, draw)])
+        if not last or tuple(last) != (value, queue, draw, version):
+            record_codebook(journal, definition)
+            add_answers(journal, [Answer(coder, "person", construct, *key, sentence.text, value, queue, draw, version)])
 
 
 def undo(store: Store, coder: str, construct: str) -> Offer | None:
@@ -86,7 +93,7 @@ def undo(store: Store, coder: str, construct: str) -> Offer | None:
     with open_journal(store, write=True) as journal:
         last = journal.execute(
             "SELECT * FROM standing WHERE construct = ? AND coder = ? AND queue != 'imported' ORDER BY id DESC LIMIT 1",
-            [construct, coder],
+            [construct, recorded_name(journal, coder)],
         ).fetchone()
         if last is None:
             return None
@@ -97,13 +104,15 @@ def undo(store: Store, coder: str, construct: str) -> Offer | None:
 def progress(store: Store, construct: str, coder: str) -> Progress:
     """The coder's counts, and the labels of all users together."""
     with open_journal(store) as journal:
+        coder = recorded_name(journal, coder)
         labelled, positive, by_everyone = journal.execute(
             "SELECT count(*) FILTER (WHERE coder = :coder), count(*) FILTER (WHERE coder = :coder AND value), count(*) "
             "FROM current_labels WHERE construct = :construct",
             {"coder": coder, "construct": construct},
         ).fetchone()
         (skipped,) = journal.execute(
-            "SELECT count(*) FROM standing WHERE construct = ? AND coder = ? AND value IS NULL", [construct, coder]
+            "SELECT count(*) FROM standing WHERE construct = ? AND coder = ? AND value IS NULL AND fields IS NULL",
+            [construct, coder],
         ).fetchone()
     return Progress(labelled, positive, skipped, by_everyone)
 
@@ -112,8 +121,8 @@ def recent(store: Store, construct: str, coder: str, limit: int = 20) -> list[di
     """The coder's answers, newest first, with those since corrected or undone."""
     with open_journal(store) as journal:
         rows = journal.execute(
-            "SELECT given_at, undone_at, volume, document, fingerprint, text, value, queue, draw FROM history "
-            "WHERE construct = ? AND coder = ? ORDER BY id DESC LIMIT ?",
-            [construct, coder, limit],
+            "SELECT given_at, undone_at, volume, document, fingerprint, text, value, queue, draw, codebook_version "
+            "FROM history WHERE construct = ? AND coder = ? ORDER BY id DESC LIMIT ?",
+            [construct, recorded_name(journal, coder), limit],
         )
         return [dict(row) for row in rows]

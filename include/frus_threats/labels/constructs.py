@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from frus_threats.corpus.stems import stem_texts
 from frus_threats.errors import FrusError
 from frus_threats.labels.journal import open_journal
+from frus_threats.labels.journal_file import Journal
 from frus_threats.settings import INCLUDE
-from frus_threats.store import Store
+from frus_threats.store import Store, digest
 
 BUILT_IN_WORDS = {
     "threat": ("threat", "danger", "fear", "pressure", "aggression"),
@@ -21,8 +22,9 @@ NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
 SHEET_COLUMNS = frozenset(
     {"volume", "document", "fingerprint", "position", "text", "sentence", "label", "value", "construct", "degree"}
     | {"coder", "coder_kind", "sample", "stratum", "inclusion_probability", "draw", "order", "given_at", "notice"}
-    | {"model_id"}
+    | {"model_id", "codebook_version", "exported_as"}
 )
+CODEBOOK_VERSION = re.compile(r"cb-[0-9a-f]{10}")
 MAX_CODEBOOK_CHARACTERS = 100_000
 MAX_WORDS = 100
 MAX_WORD_CHARACTERS = 200
@@ -34,6 +36,11 @@ class Construct:
     codebook: str
     words: tuple[str, ...]
     built_in: bool
+
+    @property
+    def codebook_version(self) -> str:
+        """The same in every home for the same text. The letters keep a spreadsheet from taking it for a number."""
+        return f"cb-{digest(self.codebook.split())[:10]}"
 
 
 def constructs(store: Store) -> list[Construct]:
@@ -58,6 +65,12 @@ def get_construct(store: Store, name: str) -> Construct:
     return known[name]
 
 
+def record_codebook(journal: Journal, construct: Construct) -> str:
+    """Keeps the text that answers are given under, which for a built-in construct may change with a release."""
+    journal.execute("INSERT OR IGNORE INTO codebooks VALUES (?, ?)", [construct.codebook_version, construct.codebook])
+    return construct.codebook_version
+
+
 def plain_name(name: str) -> str:
     """A name as it is stored: "Alliance cohesion" is alliance_cohesion."""
     return re.sub(r"[\s-]+", "_", name.strip().lower())
@@ -67,7 +80,7 @@ def save_construct(
     store: Store, name: str, codebook: str, words: Iterable[str], author: str, *, replace: bool = False
 ) -> Construct:
     """Adds a construct or, with `replace`, revises its codebook and words. Earlier versions stay in the journal."""
-    construct = Construct(_checked_name(name), _checked_codebook(codebook), _checked_words(words), False)
+    construct = Construct(checked_name(name), _checked_codebook(codebook), _checked_words(words), False)
     with open_journal(store, write=True) as journal:
         if not replace and journal.execute("SELECT 1 FROM constructs WHERE name = ?", [construct.name]).fetchone():
             raise FrusError(f"There is already a construct {construct.name!r}. Edit it, or choose another name.")
@@ -75,10 +88,11 @@ def save_construct(
             "INSERT INTO constructs (author, name, codebook, words) VALUES (?, ?, ?, ?)",
             [author, construct.name, construct.codebook, json.dumps(construct.words)],
         )
+        record_codebook(journal, construct)
     return construct
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     plain = plain_name(name)
     if not NAME.fullmatch(plain):
         raise FrusError(

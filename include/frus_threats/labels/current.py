@@ -4,14 +4,16 @@ import pandas as pd
 
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.frames import drawn_frames, with_design
-from frus_threats.labels.journal import Journal, select
+from frus_threats.labels.journal import select
+from frus_threats.labels.journal_file import Journal
 from frus_threats.store import Store
 from frus_threats.tables import TABLES
 
 
 def given_labels(store: Store, journal: Journal) -> pd.DataFrame:
-    """The defaults, then users' labels from oldest to newest."""
-    own = select(journal, "SELECT * FROM current_labels ORDER BY id").rename(columns={"document": "given_document"})
+    """The labels that are yes or no: the defaults, then users' from oldest to newest."""
+    own = select(journal, "SELECT * FROM current_labels WHERE value NOT NULL ORDER BY turn")
+    own = own.rename(columns={"document": "given_document"})
     # Whether an answer from a draw counts as random is for the frames to say.
     own = with_design(own.assign(sample=own.queue.replace("random", "imported")), drawn_frames(journal))
     defaults = default_labels(store).rename(columns={"document": "given_document"})

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from frus_threats.labels.coders import DEFAULT_CODER
 from frus_threats.labels.journal import KEY, open_journal
 from frus_threats.store import Store, digest
 
-DEFAULT_CODER = "default-model"
 MEMO_FILE = "memos.csv"
 _TEXT_COLUMNS = dict.fromkeys([*KEY, "sample", "stratum"], "str")
 

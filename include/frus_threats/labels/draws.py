@@ -10,7 +10,8 @@ import pandas as pd
 from frus_threats.errors import FrusError
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.frames import default_frames, drawn_frames, inclusion_probability
-from frus_threats.labels.journal import KEY, Journal, SentenceKey, open_journal
+from frus_threats.labels.journal import KEY, SentenceKey, open_journal
+from frus_threats.labels.journal_file import Journal
 from frus_threats.labels.scope import Scope
 from frus_threats.store import Store, digest
 

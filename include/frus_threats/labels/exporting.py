@@ -5,9 +5,9 @@ from collections.abc import Collection
 import pandas as pd
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.coders import DEFAULT_CODER
 from frus_threats.labels.constructs import get_construct, plain_name
 from frus_threats.labels.current import given_labels
-from frus_threats.labels.defaults import DEFAULT_CODER
 from frus_threats.labels.draws import draw, least_covered, settled, whole_frame
 from frus_threats.labels.journal import KEY, open_journal
 from frus_threats.labels.matching import GIVEN_KEY, place_all
@@ -17,7 +17,7 @@ from frus_threats.store import Store
 EXPORT_COLUMNS = [
     *KEY,
     *("construct", "value", "coder", "coder_kind", "sample", "stratum", "inclusion_probability"),
-    *("draw", "given_at", "attached", "text"),
+    *("draw", "given_at", "attached", "text", "codebook_version", "exported_as"),
 ]
 
 
@@ -34,7 +34,8 @@ def sample_sheet(
 
     Unless `volumes` are named, the frame is the part of the collection that random labels cover least.
     """
-    construct = get_construct(store, plain_name(construct)).name
+    definition = get_construct(store, plain_name(construct))
+    construct = definition.name
     scope = find_scope(store, collection)
     whole = whole_frame(store, scope, volumes)
     frame = whole if volumes else least_covered(store, whole, construct)
@@ -50,7 +51,8 @@ def sample_sheet(
         f"{', '.join(names) if len(names) <= 8 else f'{len(names)} volumes'}"
         f"{', which random labels cover least' if len(frame) < len(whole) else ''}."
     )
-    return sheet[["order", "draw", *KEY, "construct", "text", "label"]], summary
+    sheet = sheet[["order", "draw", *KEY, "construct", "text", "label"]]
+    return sheet.assign(codebook_version=definition.codebook_version), summary
 
 
 def export_sheet(store: Store, construct: str | None = None, *, with_defaults: bool = True) -> pd.DataFrame:
@@ -68,4 +70,6 @@ def export_sheet(store: Store, construct: str | None = None, *, with_defaults: b
         attached=labels.loaded_text.notna().astype(int),
         text=labels.text.fillna(labels.loaded_text),
         given_at=labels.given_at.dt.strftime("%Y-%m-%dT%H:%M:%SZ"),
+        # By this, `import` sees that a value was edited, even in a home that does not have the label.
+        exported_as=labels.value.astype("str") + " by " + labels.coder,
     )[EXPORT_COLUMNS]

@@ -8,7 +8,8 @@ from functools import reduce
 
 import pandas as pd
 
-from frus_threats.labels.journal import Journal, SentenceKey
+from frus_threats.labels.journal import SentenceKey
+from frus_threats.labels.journal_file import Journal
 
 # A draw that is mostly blank was picked over, not worked through, and is no random sample.
 MIN_ANSWERED_SHARE = 0.5
@@ -65,9 +66,10 @@ def drawn_frames(journal: Journal, *, people_only: bool = False) -> list[Frame]:
     samples: dict[tuple[str, str], set[SentenceKey]] = defaultdict(set)
     strata: dict[str, str] = {}
     for (construct, draw), keys in answered.items():
-        frame, stratum = journal.execute("SELECT frame, stratum FROM draws WHERE draw = ?", [draw]).fetchone()
-        strata.setdefault(frame, stratum)
-        samples[construct, frame] |= worked_through(draw_order(journal, draw), keys, labelled[construct])
+        # An answer that was restored from a refresh may name a draw that is lost.
+        for frame, stratum in journal.execute("SELECT frame, stratum FROM draws WHERE draw = ?", [draw]).fetchall():
+            strata.setdefault(frame, stratum)
+            samples[construct, frame] |= worked_through(draw_order(journal, draw), keys, labelled[construct])
 
     frames = []
     for (construct, frame), sample in samples.items():

@@ -1,128 +1,149 @@
 """Taking a sheet of labels into the journal: all of it or none, and only what is new."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from frus_threats.labels.constructs import get_construct, plain_name
+from frus_threats.errors import FrusError
+from frus_threats.labels.coders import check_coder, fold_name, recorded_name
+from frus_threats.labels.constructs import constructs, get_construct, plain_name, record_codebook
 from frus_threats.labels.frames import draw_order, drawn_frames
-from frus_threats.labels.journal import Answer, Journal, add_answers, open_journal
-from frus_threats.labels.matching import GIVEN_KEY, find_homes, place_all
-from frus_threats.labels.sheet_rows import identity, read_answers
+from frus_threats.labels.journal import add_answers, open_journal
+from frus_threats.labels.journal_file import Journal
+from frus_threats.labels.matching import GIVEN_KEY, add_homes, place_all, search_homes
+from frus_threats.labels.packs import is_pack
+from frus_threats.labels.sheet_changes import Changes, changes, check_allowed
+from frus_threats.labels.sheet_rows import SheetLabel, contradictions, distinct, listed, read_labels, refuse
 from frus_threats.store import Store
-
-ROWS_SHOWN = 10
 
 
 def import_labels(
-    store: Store, path: Path, coder: str, construct: str | None = None, coder_kind: str = "person"
+    store: Store,
+    path: Path,
+    coder: str | None = None,
+    construct: str | None = None,
+    coder_kind: str = "person",
+    *,
+    replace: Collection[str] = (),
+    dry_run: bool = False,
 ) -> str:
-    """Says what was imported. `coder`, `construct` and `coder_kind` stand in where the sheet has no such cell."""
+    """Says what was imported. `coder`, `construct` and `coder_kind` stand in where the sheet has no such cell.
+
+    Only the labels of `coder`, and of the coders in `replace`, may be changed.
+    """
+    if is_pack(path):
+        raise FrusError(f"{path} is a journal, not a sheet. Give it to `frus-threats labels merge`.")
+    if coder is not None:
+        check_coder(coder)
     construct = construct and get_construct(store, plain_name(construct)).name
-    rows, undecided = read_answers(store, path, construct, coder, coder_kind)
+    labels, notes = read_labels(store, path, construct, coder, coder_kind)
+    homes = search_homes(store, {label.answer.fingerprint for label in labels if not label.answer.volume})
+    definitions = constructs(store)
     with open_journal(store, write=True) as journal:
-        answers = _with_true_draws(journal, _at_home(journal, rows))
-        new, outdated = _new(journal, answers)
-        add_answers(journal, new)
-    numbers = dict(zip(answers, rows.values(), strict=True))
-    left_out = [*_outdated([numbers[each] for each in outdated]), *_undecided(undecided)]
-    if not new:
-        return "\n".join([f"unchanged: {path} holds no new label", *left_out])
-    find_homes(store)
-    with open_journal(store) as journal:
-        rows = dict(zip(_at_home(journal, rows), rows.values(), strict=True))
-        new = _at_home(journal, new)
+        journal.execute("SAVEPOINT import")
+        add_homes(journal, homes)
+        labels, clashes = distinct(_as_recorded(journal, labels))
+        refuse(path, contradictions(clashes))
+        labels = _with_true_draws(journal, labels, notes)
+        found = changes(journal, labels)
+        check_allowed(path, found, coder, replace)
+        add_answers(journal, (label.answer for label in found.new))
+        versions = {label.answer.codebook_version for label in found.new}
+        for definition in definitions:
+            if definition.codebook_version in versions:
+                record_codebook(journal, definition)
         random = {(frame.construct, *key) for frame in drawn_frames(journal) for key in frame.sample}
-    return "\n".join([*_counts(new, random), *_unattached(store, rows), *left_out])
+        if dry_run:
+            journal.execute("ROLLBACK TO import")
+    if found.outdated:
+        notes.append(
+            f"Rows {listed(label.row for label in found.outdated)} were left out: they give a label that their coder "
+            "has corrected since. To change it back, use Correct in the workbench."
+        )
+    if not found.new:
+        return "\n".join([f"unchanged: {path} holds no new label", *notes])
+    return "\n".join([*_counts(found, dry_run), _randomness(found.new, random), *_unattached(store, labels), *notes])
 
 
-def _at_home(journal: Journal, answers: Iterable[Answer]) -> list[Answer]:
-    """Gives bare texts the documents that they have been found in."""
+def _with(label: SheetLabel, **cells: Any) -> SheetLabel:
+    return label._replace(answer=label.answer._replace(**cells))
+
+
+def _key(label: SheetLabel) -> tuple[str | None, str | None, str]:
+    return label.answer.volume, label.answer.document, label.answer.fingerprint
+
+
+def _as_recorded(journal: Journal, labels: list[SheetLabel]) -> list[SheetLabel]:
+    """Spells each coder one way, and gives bare texts the documents that they have been found in."""
     homes = {row[0]: {"volume": row[1], "document": row[2]} for row in journal.execute("SELECT * FROM homes")}
-    return [each if each.volume else each._replace(**homes.get(each.fingerprint, {})) for each in answers]
-
-
-def _with_true_draws(journal: Journal, answers: list[Answer]) -> list[Answer]:
-    """A row keeps its draw only if that is recorded here, and did draw its sentence."""
-    drawn = {(draw, *key) for draw in {each.draw for each in answers} if draw for key in draw_order(journal, draw)}
+    spellings: dict[str, str] = {}
+    names = {
+        coder: spellings.setdefault(fold_name(coder), recorded_name(journal, coder))
+        for coder in dict.fromkeys(label.answer.coder for label in labels)
+    }
     return [
-        each if (each.draw, each.volume, each.document, each.fingerprint) in drawn else each._replace(draw=None)
-        for each in answers
+        _with(each, coder=names[each.answer.coder], **({} if each.answer.volume else homes.get(_key(each)[2], {})))
+        for each in labels
     ]
 
 
-def _new(journal: Journal, answers: list[Answer]) -> tuple[list[Answer], list[Answer]]:
-    """The rows to add, and those that would undo a later correction.
+def _with_true_draws(journal: Journal, labels: list[SheetLabel], notes: list[str]) -> list[SheetLabel]:
+    """A label keeps its draw only if that is recorded here, and did draw its sentence.
 
-    Such a row says what it said at its last import, or is in a sheet that says only what was said before.
+    A column beside `label` must also be filled wherever that is. One that is filled only for threats is no sample.
     """
-    current, imported, ever, through_draw = {}, {}, set(), set()
-    for row in journal.execute(f"SELECT {', '.join(Answer._fields)} FROM standing WHERE value NOT NULL ORDER BY id"):
-        known = Answer(*row)
-        current[identity(known)] = _claim(known)
-        ever.add(_claim(known))
-        through_draw.add((identity(known), known.draw))
-        if known.queue == "imported":
-            imported[identity(known)] = _claim(known)
-    old = ever if ever.issuperset(map(_claim, answers)) else set(imported.values())
-    new: list[Answer] = []
-    outdated: list[Answer] = []
-    for each in answers:
-        if each.draw and (identity(each), each.draw) not in through_draw:
-            new.append(each)
-        elif _claim(each) != current.get(identity(each)):
-            (outdated if _claim(each) in old else new).append(each)
-    return new, outdated
+    draws = {label.answer.draw for label in labels}
+    drawn = {(draw, *key) for draw in draws if draw for key in draw_order(journal, draw)}
+    from_draw = [label for label in labels if (label.answer.draw, *_key(label)) in drawn]
+    beside = defaultdict(set)
+    for label in from_draw:
+        beside[label.answer.construct if label.beside else None].add(label.row)
+    main = beside.pop(None, set())
+    patchy = {construct: main - rows for construct, rows in beside.items() if main - rows}
+    notes += [
+        f"The labels of {construct} only train, since rows {listed(rows)} have none. Fill those in, and import again."
+        for construct, rows in patchy.items()
+    ]
+    random = {label for label in from_draw if not (label.beside and label.answer.construct in patchy)}
+    return [label if label in random else _with(label, draw=None) for label in labels]
 
 
-def _claim(answer: Answer) -> tuple[object, ...]:
-    return identity(answer), answer.value, answer.coder_kind
-
-
-def _outdated(numbers: list[int]) -> list[str]:
-    message = (
-        f"Rows {_listed(numbers)} were left out: they give a label that their coder has corrected since. "
-        "To change it back, use Correct in the workbench."
-    )
-    return [message] if numbers else []
-
-
-def _counts(new: list[Answer], random: set[tuple[str, str, str, str]]) -> list[str]:
-    counts = Counter((each.construct, each.coder, each.coder_kind) for each in new)
-    drawn = sum((each.construct, each.volume, each.document, each.fingerprint) in random for each in new)
+def _counts(found: Changes, dry_run: bool) -> list[str]:
+    imported, replaced = ("Would import", "Would replace") if dry_run else ("Imported", "Replaced")
+    counts = Counter((label.answer.construct, label.answer.coder, label.answer.coder_kind) for label in found.new)
+    rows = defaultdict(list)
+    for label in found.replacing:
+        rows[label.answer.coder].append(label.row)
     return [
+        *(f"{imported} {n:,} labels of {name} by {coder} ({kind})." for (name, coder, kind), n in counts.items()),
         *(
-            f"Imported {n:,} labels of {construct} by {coder} ({kind})."
-            for (construct, coder, kind), n in counts.items()
+            f"{replaced} {len(numbers):,} of {coder}'s labels (rows {listed(numbers)}). "
+            "The earlier ones stay in label_history."
+            for coder, numbers in rows.items()
         ),
+    ]
+
+
+def _randomness(new: list[SheetLabel], random: set[tuple[str, str, str, str]]) -> str:
+    drawn = sum((label.answer.construct, *_key(label)) in random for label in new)
+    if drawn == len(new):
+        return "All come from a recorded draw, and count as random."
+    return (
         f"{drawn:,} count as random. The other {len(new) - drawn:,} are for training only: they are not from a draw "
         "that is recorded here, or from a stretch of one that is mostly blank."
-        if drawn < len(new)
-        else "All come from a recorded draw, and count as random.",
-    ]
+    )
 
 
-def _unattached(store: Store, rows: dict[Answer, int]) -> list[str]:
-    keys = [(each.volume, each.document, each.fingerprint) for each in rows]
-    found = set(map(tuple, place_all(store, pd.DataFrame(keys, columns=GIVEN_KEY))[GIVEN_KEY].to_numpy()))
-    numbers = sorted({number for key, number in zip(keys, rows.values(), strict=True) if key not in found})
-    if not numbers:
+def _unattached(store: Store, labels: list[SheetLabel]) -> list[str]:
+    keys = pd.DataFrame(map(_key, labels), columns=GIVEN_KEY)
+    found = set(map(tuple, place_all(store, keys)[GIVEN_KEY].to_numpy()))
+    rows = {label.row for label in labels if _key(label) not in found}
+    if not rows:
         return []
     return [
-        f"No loaded sentence matches {len(numbers):,} of the rows ({_listed(numbers)}). "
+        f"No loaded sentence matches {len(rows):,} of the rows ({listed(rows)}). "
         "Their labels are kept as unattached, and attach once their sentences are loaded."
     ]
-
-
-def _undecided(numbers: list[int]) -> list[str]:
-    message = (
-        f"Rows {_listed(numbers)} were left out: they give both labels to a sentence that FRUS prints more than once. "
-        "Add the columns volume and document to say which printing each is."
-    )
-    return [message] if numbers else []
-
-
-def _listed(numbers: list[int]) -> str:
-    return ", ".join(map(str, numbers[:ROWS_SHOWN])) + (", …" if len(numbers) > ROWS_SHOWN else "")

@@ -3,22 +3,26 @@
 It lies outside `outputs/`, so nothing prunes it.
 """
 
+import secrets
 import sqlite3
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.backups import back_up, backup_folder, newest_backup, write_copy
+from frus_threats.labels.coders import enrol
+from frus_threats.labels.inventory import Inventory, inventory, losses
+from frus_threats.labels.journal_file import MIGRATIONS, Journal, connect, copy_in_memory, format_of, migrate
+from frus_threats.labels.last_refresh import refreshed_inventory
 from frus_threats.store import Store
 
-SCHEMA = Path(__file__).with_name("journal.sql")
-WAIT_SECONDS = 60
 KEY = ["volume", "document", "fingerprint"]
-
-Journal = sqlite3.Connection
+REMEDY = "Get it back with `frus-threats labels restore`, or go on without it with `frus-threats labels accept-loss`."
 
 
 class SentenceKey(NamedTuple):
@@ -38,6 +42,9 @@ class Answer(NamedTuple):
     value: int | None
     queue: str
     draw: str | None
+    codebook_version: str | None = None
+    # A JSON object, for a label that is not yes or no.
+    fields: str | None = None
 
 
 def journal_path(store: Store) -> Path:
@@ -46,27 +53,39 @@ def journal_path(store: Store) -> Path:
 
 @contextmanager
 def open_journal(store: Store, *, write: bool = False) -> Iterator[Journal]:
-    """One transaction, which is on disk when the block ends. Keep it short: readers and a writer take turns."""
+    """One transaction, which is on disk when the block ends. Keep it short: readers and a writer take turns.
+
+    Refuses a journal that has less than it had.
+    """
     path = journal_path(store)
-    if write:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    target = path if write or path.exists() else ":memory:"
+    # Read first: a backup is written after the journal, so it is then never ahead of it.
+    backup = newest_backup(store)
+    had = backup.inventory if backup else refreshed_inventory(store)
     try:
-        with closing(sqlite3.connect(target, timeout=WAIT_SECONDS, isolation_level=None)) as journal:
-            journal.row_factory = sqlite3.Row
-            journal.execute("PRAGMA synchronous = EXTRA")
-            if not journal.execute("PRAGMA user_version").fetchone()[0]:
-                journal.executescript(SCHEMA.read_text(encoding="utf-8"))
+        with ExitStack() as stack:
+            journal = _checked_and_migrated(store, stack, had, write)
+            changes = journal.total_changes
             journal.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield journal
             journal.execute("COMMIT")
+            if journal.total_changes > changes or inventory(journal) != (had if backup else {}):
+                _back_up_or_warn(store, journal)
     except sqlite3.DatabaseError as error:
-        raise FrusError(f"The labels in {path} cannot be {'written' if write else 'read'}: {error}.") from error
+        # Its subclasses are for a lock, a full disk or a bad statement.
+        remedy = f" {REMEDY}" if type(error) is sqlite3.DatabaseError else ""
+        raise FrusError(f"The labels in {path} cannot be {'written' if write else 'read'}: {error}.{remedy}") from error
 
 
 def add_answers(journal: Journal, answers: Iterable[Answer]) -> None:
-    marks = ", ".join("?" * len(Answer._fields))
-    journal.executemany(f"INSERT INTO answers ({', '.join(Answer._fields)}) VALUES ({marks})", answers)
+    rows = [{**answer._asdict(), "uid": secrets.token_hex(8)} for answer in answers]
+    names = {coder: enrol(journal, coder) for coder in dict.fromkeys(row["coder"] for row in rows)}
+    columns = [*Answer._fields, "uid"]
+    journal.executemany(
+        f"INSERT INTO answers ({', '.join(columns)}, not_before) VALUES (:{', :'.join(columns)}, "
+        "(SELECT max(max(given_at, coalesce(not_before, ''))) FROM answers "
+        "WHERE construct = :construct AND fingerprint = :fingerprint))",
+        (row | {"coder": names[row["coder"]]} for row in rows),
+    )
 
 
 def select(journal: Journal, query: str, parameters: Sequence[object] = ()) -> pd.DataFrame:
@@ -76,10 +95,47 @@ def select(journal: Journal, query: str, parameters: Sequence[object] = ()) -> p
 
 
 def version(journal: Journal) -> list[object]:
-    """Changes with every write. The time of the last answer tells one journal from another of the same length."""
-    tables = ("answers", "undone", "homes", "draws", "constructs")
-    last = journal.execute("SELECT given_at FROM answers ORDER BY id DESC LIMIT 1").fetchone()
-    return [last and last[0], *(journal.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables)]
+    """Changes with every write, and tells one journal from another of the same length."""
+    homes = journal.execute("SELECT count(*) FROM homes").fetchone()[0]
+    return [homes, *([table, stock.rows, *stock.last] for table, stock in inventory(journal).items())]
+
+
+def _checked_and_migrated(store: Store, stack: ExitStack, had: Inventory, write: bool) -> Journal:
+    path = journal_path(store)
+    if not path.exists():
+        if had:
+            raise FrusError(f"{path} is missing, and this home has had labels. {REMEDY}")
+        if not write:
+            return stack.enter_context(copy_in_memory())
+        path.parent.mkdir(parents=True, exist_ok=True)
+    journal = stack.enter_context(connect(path, create=write))
+    if lost := losses(journal, had):
+        raise FrusError(f"{path} has less than it had: it holds {', '.join(lost)}. {REMEDY}")
+    if (found := format_of(journal)) < len(MIGRATIONS):
+        try:
+            _keep_old_format(store, journal, found)
+            migrate(journal)
+        except (OSError, sqlite3.OperationalError):
+            if write:
+                raise
+            # A home that cannot be written can still be read.
+            return stack.enter_context(copy_in_memory(path))
+    return journal
+
+
+def _keep_old_format(store: Store, journal: Journal, found: int) -> None:
+    with journal:
+        journal.execute("BEGIN")
+        if inventory(journal) and format_of(journal) == found:
+            write_copy(journal, backup_folder(store) / f"format-{found}.sqlite")
+
+
+def _back_up_or_warn(store: Store, journal: Journal) -> None:
+    """The answer is on disk by now, so it must not be reported as failed."""
+    try:
+        back_up(store, journal)
+    except (OSError, sqlite3.OperationalError) as error:
+        warnings.warn(f"The labels cannot be backed up in {backup_folder(store)}: {error}.", stacklevel=1)
 
 
 def _dtype(column: str) -> str:

@@ -1,12 +1,13 @@
 """Finding a label's sentence in the text that is loaded now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frus_threats.labels.journal import open_journal
+from frus_threats.labels.journal import SentenceKey, open_journal
+from frus_threats.labels.journal_file import Journal
 from frus_threats.sources.base import is_safe_id
 from frus_threats.store import Record, Store, digest
 
@@ -58,24 +59,34 @@ def printed_twice(store: Store, fingerprints: list[str]) -> set[str]:
         return {fingerprint for (fingerprint,) in found.fetchall()}
 
 
+def search_homes(store: Store, fingerprints: Collection[str]) -> list[SentenceKey]:
+    """The first place of each sentence in the loaded volumes."""
+    if not fingerprints:
+        return []
+    with store.connect(list(corpus_records(store).values())) as files:
+        files.register("wanted", pa.table({"fingerprint": list(fingerprints)}))
+        found = files.sql(
+            "SELECT DISTINCT ON (fingerprint) volume, document, fingerprint "
+            "FROM sentences SEMI JOIN wanted USING (fingerprint) ORDER BY fingerprint, volume, document"
+        )
+        return list(map(SentenceKey._make, found.fetchall()))
+
+
+def add_homes(journal: Journal, homes: Iterable[SentenceKey]) -> None:
+    journal.executemany("INSERT OR IGNORE INTO homes (volume, document, fingerprint) VALUES (?, ?, ?)", homes)
+
+
 def find_homes(store: Store) -> None:
     """Looks through all volumes for the sentences that were labelled as bare text, and have not been found yet."""
     with open_journal(store) as journal:
         homeless = [row[0] for row in journal.execute("SELECT DISTINCT fingerprint FROM history WHERE volume IS NULL")]
     if not homeless:
         return
-    corpus = list(corpus_records(store).values())
-    key = digest(sorted(homeless), [(record.name, record.key) for record in corpus])
+    key = digest(sorted(homeless), [(record.name, record.key) for record in corpus_records(store).values()])
     if store.is_current("label_search", key):
         return
-    with store.connect(corpus) as files:
-        files.register("homeless", pa.table({"fingerprint": homeless}))
-        homes = files.sql(
-            "SELECT DISTINCT ON (fingerprint) fingerprint, volume, document "
-            "FROM sentences SEMI JOIN homeless USING (fingerprint) ORDER BY fingerprint, volume, document"
-        ).fetchall()
-    if not homes:
+    if not (homes := search_homes(store, homeless)):
         store.put("label_search", key)
         return
     with open_journal(store, write=True) as journal:
-        journal.executemany("INSERT OR IGNORE INTO homes VALUES (?, ?, ?)", homes)
+        add_homes(journal, homes)

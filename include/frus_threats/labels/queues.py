@@ -8,6 +8,7 @@ from threading import Lock
 from cachetools import LRUCache, cached
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.coders import recorded_name
 from frus_threats.labels.coding import QUEUES, Offer, offer
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.defaults import default_labels
@@ -30,6 +31,8 @@ def next_sentence(store: Store, queue: str, construct: str, coder: str, collecti
         raise FrusError(f"There is no queue {queue!r}. There are: {', '.join(QUEUES)}.")
     definition = get_construct(store, construct)
     scope = find_scope(store, collection)
+    with open_journal(store) as journal:
+        coder = recorded_name(journal, coder)
     if queue == "random":
         return _random(store, construct, coder, scope)
     if queue == "second_opinion":

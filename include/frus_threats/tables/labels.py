@@ -13,6 +13,11 @@ GIVEN_DOCUMENT = Column("given_document", "VARCHAR", "The document's id when the
 GIVEN_AT = Column("given_at", "TIMESTAMP", "When the answer was given, in UTC. Null for a default label.")
 TEXT = Column("text", "VARCHAR", "The sentence as the coder saw it. Null for a default label.")
 DRAW = Column("draw", "VARCHAR", "The recorded draw through which the answer was given, if any.")
+CODEBOOK_VERSION = Column(
+    "codebook_version",
+    "VARCHAR",
+    "A hash of the codebook that the answer was given under. Null for a default label, and where it was not recorded.",
+)
 LABEL = (
     CONSTRUCT,
     VALUE,
@@ -44,6 +49,7 @@ TABLES = (
         Column("codebook", "VARCHAR", "The definition that coders follow."),
         Column("words", "VARCHAR[]", "Search words that find the first sentences to label."),
         Column("built_in", "BOOLEAN", "False for a user's own construct."),
+        Column("codebook_version", "VARCHAR", "A hash of the codebook, as in labels and label_history."),
     ),
     table(
         "given_labels",
@@ -52,6 +58,7 @@ TABLES = (
         GIVEN_DOCUMENT,
         FINGERPRINT,
         *LABEL,
+        CODEBOOK_VERSION,
     ),
     table(
         "label_places",
@@ -71,6 +78,7 @@ TABLES = (
         Column("position", "INTEGER", "The sentence that the label attaches to. Null if the label is unattached."),
         *LABEL,
         GIVEN_DOCUMENT,
+        CODEBOOK_VERSION,
     ),
     table(
         "label_history",
@@ -79,12 +87,15 @@ TABLES = (
         GIVEN_DOCUMENT,
         FINGERPRINT,
         CONSTRUCT,
-        Column("value", "INTEGER", "1 for yes, 0 for no, null for a skip."),
+        Column("value", "INTEGER", "1 for yes, 0 for no, null for a skip or where fields has the answer."),
         CODER,
         Column("queue", "VARCHAR", "random, uncertain, second_opinion, reading or imported."),
         DRAW,
         GIVEN_AT,
         Column("undone_at", "TIMESTAMP", "When the coder took the answer back, in UTC."),
+        Column("fields", "VARCHAR", "An answer that is not yes or no, as a JSON object."),
+        CODEBOOK_VERSION,
+        Column("uid", "VARCHAR", "Id of the answer, the same in every home that it is merged into."),
     ),
     table(
         "random_draws",

@@ -49,7 +49,7 @@ def label_page(context: PageContext, with_neighbours: Annotated[bool, Query(alia
         fields=_fields(sentence),
         problem=problem,
         context=_neighbours(context, sentence) if sentence and with_neighbours else None,
-        codebook=get_construct(context.store, construct).codebook,
+        definition=get_construct(context.store, construct),
         progress=coding.progress(context.store, construct, coder),
     )
 
@@ -60,7 +60,8 @@ def answer(context: PageContext, form: Form) -> Response:
     if form.get("answer") not in ANSWERS:
         raise FrusError(f"An answer is one of {', '.join(ANSWERS)}.")
     value = ANSWERS[form["answer"]]
-    coding.answer(context.store, context.user.name, chosen["construct"], _key(form), value, *_origin(form))
+    seen = form.get("codebook_version")
+    coding.answer(context.store, context.user.name, chosen["construct"], _key(form), value, *_origin(form), seen)
     return context.redirect("label", **chosen)
 
 
@@ -76,7 +77,10 @@ def history(
     context: PageContext, construct: str = "threat", limit: Annotated[int, Query(ge=1, le=MAX_HISTORY)] = 100
 ) -> Response:
     answers = coding.recent(context.store, context.construct(construct), context.user.name, limit)
-    return context.page("history.html", construct=construct, answers=answers, limit=limit, most=MAX_HISTORY)
+    version = get_construct(context.store, construct).codebook_version
+    return context.page(
+        "history.html", construct=construct, answers=answers, limit=limit, most=MAX_HISTORY, version=version
+    )
 
 
 def _chosen(context: PageContext, fields: Mapping[str, str]) -> dict[str, str]:

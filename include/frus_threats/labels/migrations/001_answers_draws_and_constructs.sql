@@ -1,7 +1,6 @@
 -- Rows are only ever added.
-BEGIN IMMEDIATE;
 
-CREATE TABLE IF NOT EXISTS answers (
+CREATE TABLE answers (
     id INTEGER PRIMARY KEY,
     given_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f')),
     coder TEXT NOT NULL,
@@ -15,24 +14,24 @@ CREATE TABLE IF NOT EXISTS answers (
     queue TEXT NOT NULL,
     draw TEXT
 );
-CREATE INDEX IF NOT EXISTS answers_by_sentence ON answers (construct, fingerprint);
-CREATE INDEX IF NOT EXISTS answers_by_coder ON answers (construct, coder);
+CREATE INDEX answers_by_sentence ON answers (construct, fingerprint);
+CREATE INDEX answers_by_coder ON answers (construct, coder);
 
-CREATE TABLE IF NOT EXISTS undone (
+CREATE TABLE undone (
     answer INTEGER PRIMARY KEY,
     undone_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f'))
 );
 
 -- Where a sentence that came as bare text was first found.
-CREATE TABLE IF NOT EXISTS homes (fingerprint TEXT PRIMARY KEY, volume TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE homes (fingerprint TEXT PRIMARY KEY, volume TEXT NOT NULL, document TEXT NOT NULL);
 
-CREATE TABLE IF NOT EXISTS frames (
+CREATE TABLE frames (
     frame TEXT PRIMARY KEY,
     sentences INTEGER NOT NULL,
     documents TEXT NOT NULL  -- JSON: the document ids of each volume.
 );
 
-CREATE TABLE IF NOT EXISTS draws (
+CREATE TABLE draws (
     draw TEXT PRIMARY KEY,
     drawn_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f')),
     frame TEXT NOT NULL,
@@ -41,7 +40,7 @@ CREATE TABLE IF NOT EXISTS draws (
     purpose TEXT  -- Whose Random queue the draw feeds. Null for a sheet.
 );
 
-CREATE TABLE IF NOT EXISTS drawn (
+CREATE TABLE drawn (
     draw TEXT NOT NULL,
     rank INTEGER NOT NULL,
     volume TEXT NOT NULL,
@@ -50,7 +49,7 @@ CREATE TABLE IF NOT EXISTS drawn (
     PRIMARY KEY (draw, rank)
 ) WITHOUT ROWID;
 
-CREATE TABLE IF NOT EXISTS constructs (
+CREATE TABLE constructs (
     id INTEGER PRIMARY KEY,
     saved_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f')),
     author TEXT NOT NULL,
@@ -59,7 +58,7 @@ CREATE TABLE IF NOT EXISTS constructs (
     words TEXT NOT NULL  -- JSON
 );
 
-CREATE VIEW IF NOT EXISTS history AS
+CREATE VIEW history AS
 SELECT
     id, given_at, undone_at, coder, coder_kind, construct, text, value, queue, draw, answers.fingerprint,
     coalesce(answers.volume, homes.volume) AS volume,
@@ -68,14 +67,11 @@ FROM answers
 LEFT JOIN undone ON undone.answer = answers.id
 LEFT JOIN homes ON homes.fingerprint = answers.fingerprint;
 
-CREATE VIEW IF NOT EXISTS standing AS SELECT * FROM history WHERE undone_at IS NULL;
+CREATE VIEW standing AS SELECT * FROM history WHERE undone_at IS NULL;
 
 -- SQLite takes the other columns from the row that has the max().
-CREATE VIEW IF NOT EXISTS current_labels AS
+CREATE VIEW current_labels AS
 SELECT max(id) AS id, given_at, coder, coder_kind, construct, volume, document, fingerprint, text, value, queue, draw
 FROM standing
 WHERE value IS NOT NULL
 GROUP BY construct, coder, volume, document, fingerprint;
-
-PRAGMA user_version = 1;
-COMMIT;

@@ -1,0 +1,81 @@
+"""`labels pack`, `merge`, `backups`, `restore` and `accept-loss`."""
+
+import argparse
+from pathlib import Path
+
+from frus_threats.errors import FrusError
+from frus_threats.store import Store
+
+
+def add_commands(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser("pack", help="write all your labels, draws and constructs to one file")
+    parser.add_argument("file", type=Path, help="the file to write, such as ann.sqlite")
+    parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+    parser.set_defaults(handler=pack)
+
+    parser = commands.add_parser("merge", help="add the labels, draws and constructs of another home")
+    parser.add_argument("file", type=Path, help="a file from `pack`, a backup, or another home's journal")
+    for name in ("coder", "construct"):
+        parser.add_argument(
+            f"--{name}",
+            action="append",
+            default=[],
+            type=_renaming,
+            metavar="THERE=HERE",
+            help=f"the name here for a {name} of the file; may be repeated",
+        )
+    parser.set_defaults(handler=merge)
+
+    parser = commands.add_parser("backups", help="list the journal's backups")
+    parser.set_defaults(handler=backups)
+
+    parser = commands.add_parser("restore", help="put back a journal that is lost or damaged")
+    parser.add_argument("file", nargs="?", type=Path, help="the copy to put back (default: the newest backup)")
+    parser.add_argument("--accept-loss", action="store_true", help="even if the copy has less than the journal had")
+    parser.set_defaults(handler=restore)
+
+    parser = commands.add_parser("accept-loss", help="go on with a journal that has less than it had")
+    parser.set_defaults(handler=accept_loss)
+
+
+def pack(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels.packs import write_pack
+
+    check_output(args)
+    print(write_pack(store, args.file))
+
+
+def merge(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels import merging
+
+    print(merging.merge(store, args.file, dict(args.coder), dict(args.construct)))
+
+
+def backups(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels import restoring
+
+    print(restoring.list_backups(store))
+
+
+def restore(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels import restoring
+
+    print(restoring.restore(store, args.file, accept_loss=args.accept_loss))
+
+
+def accept_loss(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels import restoring
+
+    print(restoring.accept_loss(store))
+
+
+def check_output(args: argparse.Namespace) -> None:
+    if args.file and args.file.exists() and not args.overwrite:
+        raise FrusError(f"{args.file} exists, and may hold labels. Name another file, or add --overwrite.")
+
+
+def _renaming(text: str) -> tuple[str, str]:
+    there, _, here = text.rpartition("=")
+    if not there or not here:
+        raise argparse.ArgumentTypeError(f"write the file's name, =, and the name here, as in admin=ann, not {text!r}")
+    return there, here
