@@ -83,7 +83,7 @@ def test_spellings_of_a_name_are_one_coder(store, command, sheet, own, sentences
 @pytest.mark.parametrize("column", ["annotator", "Coder ID", "rater", "Labelled by"])
 def test_two_annotators_are_two_coders(command, sheet, own, column):
     text = "The fleet may shell the town."
-    command("import", sheet([column, "text", "label"], [(1, text, "Yes"), (2, text, "No")]))
+    command("import", sheet([column, "text", "label"], [(1, text, "Yes"), (2.0, text, "No")]))
     assert own("coder", "value") == [("1", 1), ("2", 0)]
 
 

@@ -90,6 +90,17 @@ def test_without_backups_the_last_refresh_shows_the_loss_and_gives_the_labels_ba
     assert get_construct(store, "resolve").words == ("ferries",)
 
 
+def test_an_empty_file_is_a_loss_even_with_no_other_copy(store, command, own):
+    drop_backups(store)
+    journal_path(store).write_bytes(b"")
+    with pytest.raises(FrusError, match="emptied"):
+        own("value")
+    with pytest.raises(FrusError, match="no backup"):
+        command("restore")
+    command("accept-loss")
+    assert own("value") == []
+
+
 def test_a_damaged_record_does_not_stop_a_whole_journal(store, lose, own):
     attach_labels(store)
     drop_backups(store)

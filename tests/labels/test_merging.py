@@ -79,7 +79,9 @@ def test_of_one_persons_two_answers_the_later_counts_in_both_homes(store, collea
 
 def test_an_undo_in_another_home_takes_no_label_away_unasked(store, colleague, send, own, sentences):
     answer(store, "admin", "threat", sentences[0][0], 1, "reading")
-    send()
+    with pytest.raises(FrusError, match="Both homes have a coder admin"):
+        send()
+    send("--coder", "admin=admin")
     undo(colleague, "admin", "threat")
     with pytest.raises(FrusError, match="1 labels here would be replaced"):
         send(back=True)

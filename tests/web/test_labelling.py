@@ -12,6 +12,7 @@ from web.standalone import client_for, offered
 
 from frus_threats.labels.attach import attach_labels
 from frus_threats.labels.coding import recent
+from frus_threats.labels.journal import journal_path
 
 
 def own_labels(store):
@@ -71,6 +72,25 @@ def test_a_refused_construct_keeps_what_was_typed(demo_store):
     assert client.post("/constructs", data=draft | {"name": "Firm resolve"}).url.path == "/frus/constructs/firm_resolve"
     assert "Revised." in client.post("/constructs/firm_resolve", data=draft | {"codebook": "Revised."}).text
     assert "Revised." in client.get("/label", params={"construct": "firm_resolve", "queue": "uncertain"}).text
+
+
+def test_an_answer_keeps_the_codebook_that_its_page_showed(demo_store):
+    client, draft = client_for(demo_store), {"name": "resolve", "codebook": "First."}
+    client.post("/constructs", data=draft)
+    shown = offered(client.get("/label", params={"construct": "resolve"}))
+    client.post("/constructs/resolve", data=draft | {"codebook": "Second."})
+    client.post("/label", data=shown | {"answer": "yes"})
+    assert recent(demo_store, "resolve", "ADA")[0]["codebook_version"] == shown["codebook_version"]
+    assert "other codebook" in client.get("/label/history", params={"construct": "resolve"}).text
+
+
+def test_a_lost_journal_stops_the_pages_with_the_remedy(demo_store):
+    client = client_for(demo_store)
+    form = offered(client.get("/label")) | {"answer": "yes"}
+    client.post("/label", data=form)
+    journal_path(demo_store).write_bytes(b"")
+    for page in (client.get("/label"), client.get("/agreement"), client.post("/label", data=form)):
+        assert page.status_code == 400 and "labels restore" in page.text
 
 
 def test_two_coders_lose_no_acknowledged_label_when_the_server_is_killed(demo_store):

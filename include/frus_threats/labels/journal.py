@@ -14,7 +14,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from frus_threats.errors import FrusError
-from frus_threats.labels.backups import back_up, backup_folder, newest_backup, write_copy
+from frus_threats.labels.backups import LOCK, back_up, backup_folder, newest_backup, write_copy
 from frus_threats.labels.coders import enrol
 from frus_threats.labels.inventory import Inventory, inventory, losses
 from frus_threats.labels.journal_file import MIGRATIONS, Journal, connect, copy_in_memory, format_of, migrate
@@ -107,11 +107,16 @@ def _checked_and_migrated(store: Store, stack: ExitStack, had: Inventory, write:
             raise FrusError(f"{path} is missing, and this home has had labels. {REMEDY}")
         if not write:
             return stack.enter_context(copy_in_memory())
-        path.parent.mkdir(parents=True, exist_ok=True)
-    journal = stack.enter_context(connect(path, create=write))
+        # It appears whole, so that an empty file always means a loss.
+        with store.lock(LOCK), copy_in_memory() as empty:
+            if not path.exists():
+                write_copy(empty, path)
+    journal = stack.enter_context(connect(path))
     if lost := losses(journal, had):
         raise FrusError(f"{path} has less than it had: it holds {', '.join(lost)}. {REMEDY}")
-    if (found := format_of(journal)) < len(MIGRATIONS):
+    if not (found := format_of(journal)):
+        raise FrusError(f"{path} has been emptied, or is no journal. {REMEDY}")
+    if found < len(MIGRATIONS):
         try:
             _keep_old_format(store, journal, found)
             migrate(journal)

@@ -16,9 +16,9 @@ Journal = sqlite3.Connection
 
 
 @contextmanager
-def connect(path: Path | None = None, *, create: bool = False) -> Iterator[Journal]:
+def connect(path: Path | None = None) -> Iterator[Journal]:
     """Connects to a file or, with no path, to an empty database in memory."""
-    target = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}" if path else ":memory:"
+    target = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
     with closing(sqlite3.connect(target, timeout=WAIT_SECONDS, isolation_level=None, uri=True)) as journal:
         journal.row_factory = sqlite3.Row
         journal.execute("PRAGMA synchronous = EXTRA")
@@ -39,6 +39,8 @@ def copy_in_memory(path: Path | None = None) -> Iterator[Journal]:
         if path:
             with connect(path) as original:
                 original.backup(copy)
+            if not format_of(copy):
+                raise sqlite3.DatabaseError("it is empty, or another kind of database")
             check_sound(copy)
         migrate(copy)
         yield copy

@@ -10,6 +10,9 @@ from frus_threats.labels.coders import check_coder, fold_name, recorded_name
 from frus_threats.labels.constructs import checked_name, plain_name
 from frus_threats.labels.journal_file import Journal
 
+# Whoever logs in under it here could undo and correct the answers that arrive under it.
+BUILT_IN_LOGIN = "admin"
+
 
 class Revision(NamedTuple):
     saved_at: str
@@ -44,7 +47,7 @@ def coder_names(journal: Journal, pack: Journal, asked: Mapping[str, str]) -> Na
     theirs = {fold_name(coder): coder for coder in dict.fromkeys(coder for _, coder in answers)}
     asked = {fold_name(coder): name for coder, name in asked.items()}
     _check_known(asked, theirs, "coder")
-    names, taken = Names(), set(ours.values())
+    names, taken = Names(), set(map(fold_name, {*ours.values(), BUILT_IN_LOGIN}))
     spellings: dict[str, str] = {}
     for folded, coder in theirs.items():
         name = asked.get(folded) or shared.get(coder, coder)
@@ -52,9 +55,9 @@ def coder_names(journal: Journal, pack: Journal, asked: Mapping[str, str]) -> Na
         names.here[coder] = spellings.setdefault(fold_name(name), recorded_name(journal, name))
         if folded in asked:
             names.confirmed.add(coder)
-        elif coder not in shared and names.here[coder] in taken:
+        elif coder not in shared and folded in taken:
             advice = coder_advice(coder, names.here[coder])
-            names.conflicts.append(f"Both homes have a coder {coder}, and no answer in common. {advice}")
+            names.conflicts.append(f"Both homes have a coder {coder}, with no answer in common. {advice}")
     return names
 
 

@@ -9,6 +9,7 @@ WORDS = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
 # What R, pandas and Excel write for an empty cell.
 EMPTY = {"", "na", "n/a", "#n/a", "nan", "null"}
 NUMBER = re.compile(r"(\d)([.,]0+)?([eE]\+?0+)?")
+WHOLE_NUMBER = re.compile(r"(\d{1,9})[.,]0+([eE]\+?0+)?")
 FINGERPRINT = re.compile(r"[0-9a-f]{16}")
 # A spreadsheet takes one fingerprint in 800 for a number, and rounds it.
 NUMERIC_FINGERPRINT = re.compile(r"\d+(e\d+)?")
@@ -31,6 +32,11 @@ def degree_labels(cell: str) -> dict[str, int]:
     if degree is None or degree > 2:
         raise FrusError(f"degree is {cell[:80]!r}, and must be 0, 1 or 2.")
     return {"threat": int(degree > 0), "danger": int(degree == 2)}
+
+
+def coder_name(cell: str) -> str:
+    """Coders are often numbered, and a program may save 1 as 1.0."""
+    return str(int(number[1])) if (number := WHOLE_NUMBER.fullmatch(cell)) else cell
 
 
 def has_words(text: str | None) -> bool:

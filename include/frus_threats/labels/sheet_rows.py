@@ -12,7 +12,7 @@ from frus_threats.labels.constructs import CODEBOOK_VERSION, constructs
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.journal import KEY, Answer
 from frus_threats.labels.matching import corpus_records, printed_twice
-from frus_threats.labels.sheet_cells import blanked, row_fingerprint
+from frus_threats.labels.sheet_cells import blanked, coder_name, row_fingerprint
 from frus_threats.labels.sheet_columns import Columns
 from frus_threats.labels.sheet_order import displaced_texts
 from frus_threats.sheets import read_sheet
@@ -114,7 +114,7 @@ class _RowReader:
                     "To bring one from another home, use `labels pack` there and `labels merge` here."
                 )
             key = (*self._document(cells), row_fingerprint(cells.get("fingerprint", "").lower(), text))
-            coder = cells.get(self.columns.coder or "") or self.coder or getpass.getuser()
+            coder = coder_name(cells.get(self.columns.coder or "", "")) or self.coder or getpass.getuser()
             if fold_name(coder) == DEFAULT_CODER:
                 if (construct, *key, value) not in self.defaults:
                     raise FrusError("this is not the default label. To make it yours, clear coder and coder_kind.")
