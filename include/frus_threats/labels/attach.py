@@ -7,10 +7,11 @@ import pandas as pd
 from frus_threats.labels.agreement import agreement_tables
 from frus_threats.labels.constructs import constructs
 from frus_threats.labels.current import given_labels
-from frus_threats.labels.defaults import default_labels, default_memos, defaults_version, labelled_volumes
+from frus_threats.labels.defaults import default_labels, defaults_version, labelled_volumes
 from frus_threats.labels.frames import Frame, default_frames, drawn_frames, inclusion_probability
 from frus_threats.labels.journal import open_journal, select, version
 from frus_threats.labels.matching import GIVEN_KEY, corpus_records, find_homes, place
+from frus_threats.labels.memos import placed_memos
 from frus_threats.labels.training import training_files
 from frus_threats.store import Record, Store, code_version, digest
 
@@ -70,7 +71,7 @@ def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str
         "label_history": history,
         "random_draws": draws,
         "label_coverage": _coverage(frames, documents),
-        "memo_labels": default_memos(store),
+        "memo_labels": placed_memos(store),
         "agreement": agreement,
         "disagreements": disagreements,
         "constructs": [

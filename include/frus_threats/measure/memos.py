@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
-from frus_threats.labels.defaults import default_memos
+from frus_threats.labels.memos import placed_memos
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.measure.parts import Part
 from frus_threats.measure.validation_sample import DOCUMENT, read_validation_sample
@@ -34,7 +34,7 @@ MEMOS = """
 
 
 def refresh(store: Store, part: Part) -> bool:
-    codes = default_memos(store).assign(danger=lambda memos: memos["degree"] == 2)
+    codes = placed_memos(store).assign(danger=lambda memos: memos["degree"] == 2)
     with store.connect(part.records) as files:
         files.register("codes", codes)
         memos = files.sql(MEMOS).df().merge(codes)
