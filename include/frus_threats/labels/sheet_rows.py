@@ -40,7 +40,8 @@ def read_labels(
     versions = {each.name: each.codebook_version for each in constructs(store)}
     columns = Columns(path, rows, versions, construct, coder is not None)
     reader = _RowReader(store, columns, versions, coder, coder_kind)
-    labels, faults = [], {}
+    labels: list[SheetLabel] = []
+    faults = {}
     for row in rows:
         try:
             labels += reader.labels(row.number, row.cells)
