@@ -7,10 +7,11 @@ import pandas as pd
 from frus_threats.labels.agreement import agreement_tables
 from frus_threats.labels.constructs import constructs
 from frus_threats.labels.current import given_labels
-from frus_threats.labels.defaults import default_labels, default_memos, labelled_volumes
+from frus_threats.labels.defaults import default_labels, labelled_volumes
 from frus_threats.labels.frames import Frame, default_frames, drawn_frames, inclusion_probability
 from frus_threats.labels.journal import open_journal, select
 from frus_threats.labels.matching import GIVEN_KEY, MATCHED_FILE, corpus_records
+from frus_threats.labels.memos import placed_memos
 from frus_threats.labels.training import training_files
 from frus_threats.steps import Outcome, Output, Work
 from frus_threats.store.datasets import LABEL_PLACES, LabelsInfo
@@ -43,11 +44,12 @@ def attach(work: Work) -> Output[LabelsInfo]:
         "label_history": history,
         "random_draws": draws,
         "label_coverage": _coverage(frames, documents),
-        "memo_labels": default_memos(store),
+        "memo_labels": placed_memos(store),
         "agreement": agreement,
         "disagreements": disagreements,
         "constructs": [
             {"construct": each.name, "codebook": each.codebook, "words": each.words, "built_in": each.built_in}
+            | {"codebook_version": each.codebook_version}
             for each in known
         ],
     }

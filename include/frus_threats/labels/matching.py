@@ -1,13 +1,14 @@
 """Finding a label's sentence in the text that is loaded now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from frus_threats.labels.defaults import default_labels
-from frus_threats.labels.journal import open_journal, select
+from frus_threats.labels.journal import SentenceKey, open_journal, select
+from frus_threats.labels.journal_file import Journal
 from frus_threats.sources.base import is_safe_id
 from frus_threats.steps import Output, Work
 from frus_threats.store import Record, Store
@@ -63,10 +64,31 @@ def printed_twice(store: Store, fingerprints: list[str]) -> set[str]:
         return {fingerprint for (fingerprint,) in found.fetchall()}
 
 
+def search_homes(store: Store, fingerprints: Collection[str]) -> list[SentenceKey]:
+    """The first place of each sentence in the loaded volumes."""
+    if not fingerprints:
+        return []
+    with store.connect(list(corpus_records(store).values())) as files:
+        files.register("wanted", pa.table({"fingerprint": list(fingerprints)}))
+        found = files.sql(
+            "SELECT DISTINCT ON (fingerprint) volume, document, fingerprint "
+            "FROM sentences SEMI JOIN wanted USING (fingerprint) ORDER BY fingerprint, volume, document"
+        )
+        return list(map(SentenceKey._make, found.fetchall()))
+
+
+def add_homes(journal: Journal, homes: Iterable[SentenceKey]) -> None:
+    journal.executemany("INSERT OR IGNORE INTO homes (volume, document, fingerprint) VALUES (?, ?, ?)", homes)
+
+
 def match_volume(work: Work) -> Output:
     store, corpus, defaults = work.store, work.one(CORPUS), default_labels(work.store)
     with open_journal(store) as journal:
-        own = select(journal, "SELECT document, fingerprint FROM current_labels WHERE volume = ?", [corpus.volume])
+        own = select(
+            journal,
+            "SELECT document, fingerprint FROM current_labels WHERE volume = ? AND value NOT NULL",
+            [corpus.volume],
+        )
     keys = pd.concat([defaults.loc[defaults.volume == corpus.volume, list(own)], own]).drop_duplicates()
     work.depends_only_on(corpus.key, rows_digest(keys))
     places = place(store, corpus, keys.rename(columns={"document": "given_document"}), ["text", "stems", "in_frame"])
@@ -79,15 +101,7 @@ def find_homes(work: Work) -> int:
     with open_journal(work.store) as journal:
         homeless = [row[0] for row in journal.execute("SELECT DISTINCT fingerprint FROM history WHERE volume IS NULL")]
     work.depends_only_on(homeless and [sorted(homeless), [record.key for record in work.records]])
-    if not homeless:
-        return 0
-    with work.connect() as files:
-        files.register("homeless", pa.table({"fingerprint": homeless}))
-        homes = files.sql(
-            "SELECT DISTINCT ON (fingerprint) fingerprint, volume, document "
-            "FROM sentences SEMI JOIN homeless USING (fingerprint) ORDER BY fingerprint, volume, document"
-        ).fetchall()
-    if homes:
+    if homes := search_homes(work.store, homeless):
         with open_journal(work.store, write=True) as journal:
-            journal.executemany("INSERT OR IGNORE INTO homes VALUES (?, ?, ?)", homes)
+            add_homes(journal, homes)
     return len(homes)

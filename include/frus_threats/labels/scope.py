@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from frus_threats.errors import FrusError
 from frus_threats.labels.matching import corpus_records
 from frus_threats.store import Record, Store, digest
+from frus_threats.store.datasets import COLLECTIONS
 
 ALL_COLLECTIONS = "all collections"
 
@@ -34,11 +35,7 @@ class Scope:
 
 
 def find_scope(store: Store, collection: str | None) -> Scope:
-    loaded = {
-        name.removeprefix("collections/"): record
-        for name, record in store.records("collections").items()
-        if record.info["documents"]
-    }
+    loaded = {name: record for name, record in COLLECTIONS.all(store).items() if record.info["documents"]}
     if not loaded:
         raise FrusError(f"No collection is loaded in {store.home}. Start with `frus-threats run`.")
     name = collection.lower() if collection else ALL_COLLECTIONS

@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 from frus_threats.labels.current import verdicts
 from frus_threats.labels.frames import Frame, with_design
 from frus_threats.store import Store
+from frus_threats.store.datasets import LABELS
 
 SENTENCE = ["volume", "document", "position"]
 SENTENCE_COLUMNS = [*SENTENCE, "fingerprint", "text", "stems", "date", "in_frame"]
@@ -19,7 +20,7 @@ def labelled_sentences(store: Store, construct: str, *, people_only: bool = Fals
     `inclusion_probability` is the chance of being drawn from any frame. With `people_only`, labels, frames and
     probabilities are those of people's work alone.
     """
-    record = store.record("labels")
+    record = LABELS.get(store)
     if record is None or not record.info["attached"]:
         return pd.DataFrame(columns=[*SENTENCE_COLUMNS, *LABEL_COLUMNS])
     labels = pq.read_table(store.path(record, "people.parquet" if people_only else "everyone.parquet")).to_pandas()
@@ -29,7 +30,7 @@ def labelled_sentences(store: Store, construct: str, *, people_only: bool = Fals
 
 def coverage(store: Store, construct: str) -> pd.DataFrame:
     """The documents whose in-frame sentences could have been drawn: from which frames, and with what probability."""
-    record = store.record("labels")
+    record = LABELS.get(store)
     if record is None:
         return pd.DataFrame(columns=COVERAGE_COLUMNS)
     rows = store.read(record, "label_coverage").to_pandas()

@@ -12,12 +12,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
-from frus_threats.labels.defaults import default_memos
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.measure.validation_sample import DOCUMENT, read_validation_sample
 from frus_threats.models.metrics import Bootstrap, Prediction, add_results, best_f1_threshold, result_rows
 from frus_threats.steps import Outcome, Wait, Work
-from frus_threats.store.datasets import CORPUS, DOCUMENT_SCORES, VALIDATION_SAMPLES
+from frus_threats.store.datasets import CORPUS, DOCUMENT_SCORES, LABELS, VALIDATION_SAMPLES
 from frus_threats.store.keys import rows_digest
 
 # The rows to train on, and those to test on.
@@ -36,7 +35,8 @@ MEMOS = """
 
 
 def compare_classifiers(work: Work) -> Outcome:
-    codes = default_memos(work.store).assign(danger=lambda memos: memos["degree"] == 2)
+    codes = work.store.read(work.one(LABELS), "memo_labels").to_pandas()
+    codes["danger"] = codes["degree"] == 2
     texts, pooled = (
         [each for each in work.of(kind) if each.volume in {*codes.volume}] for kind in (CORPUS, DOCUMENT_SCORES)
     )
