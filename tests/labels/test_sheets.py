@@ -26,6 +26,41 @@ def test_one_column_keeps_its_commas(tmp_path):
     assert read_sheet(tmp_path / "sheet", ["text"]) == [Row(2, {"text": TEXT})]
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"We shall fight," he said.', "Lunch was served."],
+        ['"We shall fight on.', "Lunch was served.", 'We will not yield."'],
+        ['"We shall fight on.', "Lunch was served."],
+    ],
+)
+def test_quotation_marks_between_tabs_belong_to_the_text(tmp_path, texts):
+    (tmp_path / "sheet").write_text("My title\nid\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts)))
+    assert [row.cells["text"] for row in read_sheet(tmp_path / "sheet", ["text"])] == texts
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear Sir,\nThey may attack, he said.\n\nYours, Roe",
+        "They have 10,000 men\nat the border.",
+        "First paragraph.\n\tSecond paragraph.",
+        "They may attack. " * 10_000 + "Or not.",
+    ],
+    ids=["letter", "number", "indented", "long"],
+)
+def test_a_cell_may_have_any_length_and_many_lines(tmp_path, ending, text):
+    for header, row in ((["text", "id"], [text, 1]), (["id", "text"], [1, text]), (["text"], [text])):
+        write_sheet(tmp_path / f"sheet.{ending}", header, [row, row])
+        assert [row.cells["text"] for row in read_sheet(tmp_path / f"sheet.{ending}", ["text"])] == [text, text]
+
+
+def test_one_of_two_columns_of_a_name_never_hides_the_other(tmp_path):
+    (tmp_path / "sheet").write_text("text,label,Label\nOne,1,\nTwo,1,1\nThree,1,0\n")
+    assert [row.cells["label"] for row in read_sheet(tmp_path / "sheet", ["text"])] == ["1", "1", "1; 0"]
+
+
 def test_a_workbook_is_read_from_the_sheet_that_fits(tmp_path):
     workbook = Workbook()
     workbook.active.append(["Notes"])
@@ -47,6 +82,9 @@ def test_a_workbook_is_read_from_the_sheet_that_fits(tmp_path):
         (b"text,Text\n", "two columns"),
         (b"text,label\nOne, two,1\n", "row 2 has more cells"),
         (b'text,label\nOne,1\n"Two,1\nThree,0\n', "row 3 has a stray quotation mark"),
+        (b'id,text\n1,"We fight on.\n2,Lunch, then.\n3,We will not yield."\n', "row 2 has an open quotation mark"),
+        (b'text;label\n"We fight on.;1\nLunch.;\nWe will not yield.";0\n', "row 2 has an open quotation mark"),
+        (b'id\ttext\n1\t"He said ""No""."\n2\t"We fight on.\n', "row 3 has a stray quotation mark"),
         (b"PK\x03\x04 cut short", "workbook"),
     ],
 )

@@ -1,3 +1,4 @@
+import csv
 import io
 
 import pandas as pd
@@ -14,11 +15,13 @@ FIRST, SECOND = "They may attack the city, he said.", "Mr. Lund thanked the Mini
 def score(linear_home, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("FRUS_HOME", str(linear_home.store.home))
 
-    def run(name, content=None):
+    def run(name, content=None, raw=False):
         if content is not None:
             (tmp_path / name).write_bytes(content)
         status = main(["score", str(tmp_path / name)])
         output = capsys.readouterr()
+        if raw:
+            return list(csv.reader(io.StringIO(output.out)))
         return output.err if status else pd.read_csv(io.StringIO(output.out))
 
     return run
@@ -33,6 +36,10 @@ def score(linear_home, tmp_path, monkeypatch, capsys):
         ("plain.csv", f"text\n{FIRST}\n\n{SECOND}\n".encode()),
         ("titled.CSV", f"My sheet;\nId;TEXT\n1;{FIRST}\n2;{SECOND}\n".encode("utf-8-sig")),
         ("tabs.txt", f"id\tText\n1\t{FIRST}\n2\t{SECOND}\n".encode("utf-16")),
+        ("commas.txt", f'id,text,year\n1,"{FIRST}",1961\n2,{SECOND},1962\n'.encode()),
+        ("titled.txt", f"My sheet\n\nid;text\n1;{FIRST}\n2;{SECOND}\n".encode()),
+        ("fenced.txt", f"```\nid;text\n1;{FIRST}\n2;{SECOND}\n```\n".encode()),
+        ("spaced.txt", f'id, text\n1, "{FIRST}"\n2, {SECOND}\n'.encode()),
     ],
 )
 def test_a_file_however_saved_gives_the_same_scores(score, linear_home, name, content):
@@ -52,6 +59,41 @@ def test_a_sheet_keeps_its_rows_and_columns(score, tmp_path):
     assert found.text[4] == "'=1+1"
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("THE ENEMY MAY LAUNCH AN\nINVASION BEFORE\nSPRING.", ["THE ENEMY MAY LAUNCH AN INVASION BEFORE SPRING."]),
+        ("They plan an inva-\n\n\fsion. Lunch was served.", ["They plan an invasion.", "Lunch was served."]),
+        ("The group meets on Monday\nde Gaulle arrives", ["The group meets on Monday", "de Gaulle arrives"]),
+        ("He read out the\ntext, and left\nthe room.", ["He read out the text, and left the room."]),
+        ("1.\tWe left.\n2.\tHe ran.\n3.\tI sat.", ["1. We left.", "2. He ran.", "3. I sat."]),
+        ("Text, he said, follows.\nWe left.", ["Text, he said, follows.", "We left."]),
+    ],
+)
+def test_plain_text_is_scored_in_whole_sentences(score, content, expected):
+    assert score("cable.txt", content.encode()).text.tolist() == expected
+
+
+def test_every_column_comes_back_under_its_own_header(score):
+    content = f",ID,Note,Note,Text,Source Date,Sentences,\nr1,007,first,second,{SECOND},1961-08-13,9,\n"
+    header, row = score("own.csv", content.encode(), raw=True)
+    assert header[5:11] == ["", "ID", "Note", "Note", "Source Date", "Sentences_given"]
+    assert row[5:11] == ["r1", "007", "first", "second", "1961-08-13", "9"]
+    assert header[11:] == ["sentences", "threat_share", "danger_share", "issued_share"]
+
+
+def test_a_long_text_has_its_sentence_count_and_expected_share(score, linear_home, tmp_path):
+    texts = [FIRST, SECOND, " ".join([FIRST] * 20), " ".join([FIRST] + [SECOND] * 99), "", "A heading\n\nLunch is over"]
+    write_sheet(tmp_path / "own.csv", ["id", "text"], enumerate(texts))
+    for found in (Scorer(linear_home.store).score(texts), score("own.csv")):
+        high, low = found.threat[:2]
+        assert high > low
+        assert found.sentences.tolist() == [1, 1, 20, 100, 0, 2]
+        assert found.threat[2] == found.threat[3] == high
+        assert found.threat_share[2:4].tolist() == pytest.approx([high, (high + 99 * low) / 100], abs=1e-4)
+        assert pd.isna(found.threat_share[4])
+
+
 def test_the_scorer_agrees_with_the_scores_table(linear_home):
     stored = linear_home.query(
         "FROM scores JOIN sentences USING (volume, document, position) WHERE construct = 'danger' LIMIT 200"
@@ -64,7 +106,9 @@ def test_bad_input_is_named(score, monkeypatch, tmp_path):
     assert "no text to score" in score("empty.txt", b" \n")
     assert "no text to score" in score("empty.csv", b"text\n")
     assert "column named 'text'" in score("other.csv", b"sentence\nHello.\n")
+    assert "column named 'text'" in score("other.txt", b"id,speech\n1,Hello.\n2,Goodbye.\n")
     assert "not plain text" in score("paper.pdf", b"%PDF-1.4\n1 0 obj\n")
+    assert "not plain text" in score("paper.txt", b"%PDF-1.4\n1 0 obj\n")
     monkeypatch.setenv("FRUS_HOME", str(tmp_path / "new"))
     assert "no model yet" in score("one.txt", FIRST.encode())
 

@@ -1,24 +1,25 @@
 """`frus-threats score`: the model in use, on the user's own text."""
 
 import argparse
-import re
 import sys
 from pathlib import Path
 
 from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
+from frus_threats.text_files import decoded, read_bytes
 
 SHEETS = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
-DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".xml"}
-_HEADER = re.compile(r'\s*([^\n\t]*\t)*"?text"?[ \r]*[\t\n]', re.IGNORECASE)
+DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".xml", ".json", ".jsonl"}
+DOCUMENT_SIGNATURES = (b"%PDF-", b"{\\rtf")
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "score",
         help="score your own text with the model in use",
-        description="Prints CSV: text, a probability for each construct, model_id, and then a sheet's other columns.",
+        description="Prints CSV: text, a probability for each construct, model_id, a sheet's other columns, "
+        "the number of sentences, and each construct's expected share of them.",
     )
     parser.add_argument(
         "file",
@@ -31,27 +32,36 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 
 def score(args: argparse.Namespace, store: Store) -> None:
-    import pandas as pd
-
     from frus_threats.models.scorer import Scorer
-    from frus_threats.sheets import read_sheet, read_text, write_csv
+    from frus_threats.sheets import write_csv
 
-    if args.file.suffix.lower() in DOCUMENTS:
-        raise FrusError(f"{args.file} is not plain text. Save it as .txt.")
-    document = None if args.file.suffix.lower() in SHEETS else read_text(args.file)
-    # A spreadsheet saves tab-separated rows as .txt.
-    if document is None or _HEADER.match(document):
-        sheet = pd.DataFrame([row.cells for row in read_sheet(args.file, ["text"])] or {"text": []})
-        scores = Scorer(store, args.model).score(sheet.pop("text"))
-        scores = scores.join(sheet.rename(columns={name: f"{name}_given" for name in scores}))
-    else:
-        scores = Scorer(store, args.model).score_document(document)
-    if scores.empty:
+    texts, header, rows = read_texts(args.file)
+    scorer = Scorer(store, args.model)
+    scores = scorer.score_document(texts) if isinstance(texts, str) else scorer.score(texts)
+    if not scores["sentences"].any():
         raise FrusError(f"{args.file} has no text to score.")
     if store.settings.demo:
         print(DEMO_NOTICE, file=sys.stderr)
-    rows = scores.itertuples(index=False, name=None)
-    write_csv(sys.stdout, list(scores), (map(_cell, row) for row in rows))
+    ours = list(scores)
+    cut = ours.index("model_id") + 1
+    header = [f"{name}_given" if name.lower() in ours else name for name in header]
+    scored = ([*map(_cell, row)] for row in scores.itertuples(index=False, name=None))
+    merged = (row[:cut] + (rows[at] if header else []) + row[cut:] for at, row in enumerate(scored))
+    write_csv(sys.stdout, ours[:cut] + header + ours[cut:], merged)
+
+
+def read_texts(path: Path) -> tuple[str | list[str], list[str], list[list[str]]]:
+    """A plain text, or a sheet's texts with the header and the rows of its other columns."""
+    from frus_threats.sheets import holds_table, read_table
+
+    if path.suffix.lower() in DOCUMENTS or (content := read_bytes(path)).startswith(DOCUMENT_SIGNATURES):
+        raise FrusError(f"{path} is not plain text. Save it as .txt, or as CSV with a text column.")
+    if path.suffix.lower() not in SHEETS and not holds_table(content, path, ["text"]):
+        return decoded(content, path), [], []
+    table = read_table(content, path, ["text"])
+    at, rows = table.names.index("text"), [cells for _, cells in table.rows]
+    others = [n for n, name in enumerate(table.header) if n != at and (name or any(row[n] for row in rows))]
+    return [row[at] for row in rows], [table.header[n] for n in others], [[row[n] for n in others] for row in rows]
 
 
 def _cell(value: object) -> object:

@@ -1,11 +1,12 @@
 """Scoring any text with a stored model."""
 
-import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
+from frus_threats.corpus.paragraphs import paragraphs
 from frus_threats.corpus.sentences import split
 from frus_threats.errors import FrusError
 from frus_threats.models import registry
@@ -16,7 +17,6 @@ from frus_threats.store import Store
 # A construct that is a special case of another never outscores it.
 WITHIN = {"danger": "threat"}
 CHUNK = 20_000
-_WRAPPED = re.compile(r"[\w,]\n[a-z]{2}")
 
 
 class Scorer:
@@ -45,20 +45,27 @@ class Scorer:
         return list(self._classifiers)
 
     def score(self, texts: Iterable[str]) -> pd.DataFrame:
-        """A row for each text: `text`, a probability for each construct, and `model_id`.
+        """A row for each text: `text`, a probability for each construct, `model_id`, `sentences`, and shares.
 
         A text of several sentences gets the highest of their probabilities, and an empty one gets none.
+        `<construct>_share` is their mean: the share of the text's sentences that are expected to be of that kind.
         """
-        given = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str", name="text")
-        sentences = given.fillna("").str.normalize("NFC").astype(object).map(split).explode().dropna()
-        parts = (sentences.iloc[start : start + CHUNK] for start in range(0, len(sentences) or 1, CHUNK))
-        by_sentence = pd.concat(pd.DataFrame(self.probabilities(part.tolist()), part.index) for part in parts)
-        by_text = by_sentence.groupby(level=0).max()
-        return given.to_frame().join(by_text).assign(model_id=self.model_id)
+        column = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str", name="text")
+        return self._summary(column, column.fillna("").astype(object).map(_sentences).explode().dropna())
 
     def score_document(self, document: str) -> pd.DataFrame:
         """The same columns, with a row for each sentence of a plain text."""
-        return self.score(sentence for paragraph in _paragraphs(document) for sentence in split(paragraph))
+        sentences = pd.Series(_sentences(document), dtype="str", name="text")
+        return self._summary(sentences, sentences)
+
+    def _summary(self, texts: pd.Series, sentences: pd.Series) -> pd.DataFrame:
+        """Each sentence has the index of its text."""
+        parts = (sentences.iloc[start : start + CHUNK] for start in range(0, len(sentences) or 1, CHUNK))
+        by_sentence = pd.concat(pd.DataFrame(self.probabilities(part.tolist()), part.index) for part in parts)
+        by_text = by_sentence.groupby(level=0)
+        highest = texts.to_frame().join(by_text.max()).assign(model_id=self.model_id)
+        counts = by_text.size().reindex(texts.index, fill_value=0).rename("sentences")
+        return pd.concat([highest, counts, by_text.mean().add_suffix("_share")], axis=1)
 
     def probabilities(self, texts: list[str], shelf: str | None = None) -> dict[str, np.ndarray]:
         """Each construct's probabilities. The encoder's outputs are kept on `shelf`, if one is named."""
@@ -95,7 +102,5 @@ class Scorer:
         return found
 
 
-def _paragraphs(document: str) -> list[str]:
-    """Each line, or in a text that is wrapped within sentences, what stands between blank lines."""
-    text = "\n".join(line.strip() for line in document.splitlines())
-    return text.split("\n\n" if _WRAPPED.search(text) else "\n")
+def _sentences(text: str) -> list[str]:
+    return [sentence for paragraph in paragraphs(unicodedata.normalize("NFC", text)) for sentence in split(paragraph)]
