@@ -1,16 +1,25 @@
 """`frus-threats sql`."""
 
 import argparse
+import os
+import re
 import sys
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from frus_threats.cli.text_table import print_table
 from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
+from frus_threats.text_files import decoded, read_bytes
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 SHOWN_ROWS = 1000
+# Other statements, such as SET or CREATE, answer only with a status.
+QUERIES = {"SELECT", "EXPLAIN", "CALL", "PRAGMA", "EXECUTE"}
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
@@ -34,24 +43,42 @@ def sql(args: argparse.Namespace, store: Store) -> None:
     with open_read_only(database) as connection:
         try:
             connection.execute("SET enable_progress_bar = false")
-            result = connection.execute(_query_text(args.query))
-            if not result or not result.description:
+            statements = connection.extract_statements(_query_text(args.query))
+            if not statements:
                 raise FrusError("The query is empty.")
-            header = [column[0] for column in result.description]
-            if args.csv:
-                from frus_threats.sheets import write_csv
-
-                write_csv(sys.stdout, header, chain.from_iterable(iter(lambda: result.fetchmany(4096), [])))
-                return
-            rows = result.fetchmany(SHOWN_ROWS + 1)
+            shown = [at for at, each in enumerate(statements) if each.type.name in QUERIES] or [len(statements) - 1]
+            if args.csv and len(shown) > 1:
+                raise FrusError(f"These are {len(shown)} queries, and a CSV file holds one. Run each by itself.")
+            for at, statement in enumerate(statements):
+                result = connection.execute(statement)
+                if at in shown[1:]:
+                    print()
+                if at in shown:
+                    _print(result, args.csv)
         except duckdb.Error as error:
             raise FrusError(str(error)) from error
+
+
+def _print(result: "DuckDBPyConnection", as_csv: bool) -> None:
+    header = [column[0] for column in result.description]
+    if as_csv:
+        from frus_threats.sheets import write_csv
+
+        write_csv(sys.stdout, header, chain.from_iterable(iter(lambda: result.fetchmany(4096), [])))
+        return
+    rows = result.fetchmany(SHOWN_ROWS + 1)
     print_table(header, rows[:SHOWN_ROWS])
     if len(rows) > SHOWN_ROWS:
         print(f"These are the first {SHOWN_ROWS:,} rows. --csv prints them all.", file=sys.stderr)
 
 
 def _query_text(argument: str) -> str:
+    # Unlike Path.exists, os.path.exists takes a query that is too long to be a file's name.
+    is_file = os.path.exists(argument) or re.fullmatch(r"(?!.* -- ).*\.sql", argument, re.IGNORECASE)  # noqa: PTH110
     if argument == "-":
-        return sys.stdin.read()
-    return Path(argument).read_text(encoding="utf-8-sig") if argument.endswith(".sql") else argument
+        text = decoded(sys.stdin.buffer.read(), "The input")
+    elif is_file:
+        text = decoded(read_bytes(Path(argument)), argument)
+    else:
+        text = decoded(os.fsencode(argument), "The query")
+    return re.sub(r"\r\n?", "\n", text)

@@ -8,16 +8,13 @@ CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    cells = [list(header), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    numeric = [any(isinstance(row[index], int | float | Decimal) for row in rows) for index in range(len(header))]
-    cells.insert(1, ["-" * width for width in widths])
-    for row in cells:
-        padded = (
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(row, widths, numeric, strict=True)
-        )
-        print("  ".join(padded).rstrip())
+    from tabulate import tabulate
+
+    numeric = [any(isinstance(value, int | float | Decimal) for value in column) for column in zip(*rows, strict=True)]
+    alignment = ["right" if is_number else "left" for is_number in numeric]
+    cells = [[*map(_cell, row)] for row in rows]
+    # Left to parse numbers, tabulate would print the text "007" as 7.
+    print(tabulate(cells, [*map(_cell, header)], disable_numparse=True, colalign=alignment))
 
 
 def _cell(value: object) -> str:
