@@ -1,5 +1,7 @@
 import logging
+import time
 import traceback
+from types import SimpleNamespace
 
 import pytest
 from sources.invented import VOLUME, tei
@@ -7,7 +9,7 @@ from sources.loopback import reply
 from sources.rendering import FILE, TREE, tree
 
 from frus_threats.errors import FrusError
-from frus_threats.sources import SourceUnavailable
+from frus_threats.sources import SourceUnavailable, http
 from frus_threats.sources import github as module
 from frus_threats.sources.github import GitHubSource, blob_hash
 
@@ -60,6 +62,21 @@ def test_a_file_that_changed_since_the_listing_waits_for_the_next_one(github, se
         github.fetch(VOLUME, listed)
     assert raised.type is FrusError
     assert github.fetch(VOLUME, github.listing(bool)[VOLUME]) == tei(6)
+
+
+def test_a_secondary_rate_limit_is_named_and_waited_out(with_token, server, monkeypatch, caplog):
+    pauses = []
+    monkeypatch.setattr(http, "time", SimpleNamespace(**vars(time) | {"sleep": pauses.append}))
+    limited = reply(403, b'{"message": "You have exceeded a secondary rate limit."}', {"x-ratelimit-remaining": 41})
+    server.fail(TREE, limited, times=2)
+    assert list(with_token.listing(bool)) == [VOLUME]
+    assert sum(pauses) == 60 + 120
+    assert max(pauses) < 60
+    assert "secondary rate limit (HTTP 403). Trying again in 120 seconds" in caplog.text
+
+    server.fail(TREE, limited)
+    with pytest.raises(SourceUnavailable, match=r"secondary rate limit \(HTTP 403\), after 4 tries"):
+        with_token.listing(bool)
 
 
 def test_the_token_goes_to_the_listing_alone(with_token, server):

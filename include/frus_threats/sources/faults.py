@@ -5,7 +5,7 @@ import time
 
 import requests
 from urllib3 import Retry
-from urllib3.exceptions import InvalidHeader, MaxRetryError, ReadTimeoutError
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ReadTimeoutError
 
 # What GitHub asks for when a rate limit names no time.
 UNSTATED_WAIT = 60.0
@@ -18,6 +18,10 @@ class Fault(Exception):
     def __init__(self, name: str, *, whole_source: bool = False, retry: bool = True, wait: float = 0.0) -> None:
         super().__init__(name)
         self.whole_source, self.retry, self.wait = whole_source, retry, wait
+
+
+class UntimedRateLimit(Fault):
+    """The server names no time, so each wait is twice the last."""
 
 
 class NoRoute(Fault):
@@ -40,8 +44,14 @@ def body_fault(error: Exception) -> Fault:
 def status_fault(response: requests.Response) -> Fault:
     status = response.status_code
     wait = _asked_wait(response)
-    if status == 429 or (status == 403 and wait is not None):
-        return Fault(f"rate limit (HTTP {status})", whole_source=True, wait=UNSTATED_WAIT if wait is None else wait)
+    if status in (403, 429):
+        # GitHub's secondary limit may come with no header at all. Then only the message tells it from a refusal.
+        named = re.search(rb"(secondary )?rate limit", _start_of_body(response).lower())
+        name = f"{named[0].decode() if named else 'rate limit'} (HTTP {status})"
+        if wait is not None:
+            return Fault(name, whole_source=True, wait=wait)
+        if named or status == 429:
+            return UntimedRateLimit(name, whole_source=True, wait=UNSTATED_WAIT)
     if status in (401, 403):
         token = ": check or unset GITHUB_TOKEN" if "Authorization" in response.request.headers else ""
         return Fault(f"access refused (HTTP {status}){token}", whole_source=True, retry=False)
@@ -55,6 +65,13 @@ def refuse_html(body: bytes) -> None:
     """For addresses that never serve HTML: there it is a maintenance page, or a network's login page."""
     if _HTML.match(body[:1000]):
         raise Fault("an HTML error page was sent as HTTP 200", whole_source=True)
+
+
+def _start_of_body(response: requests.Response) -> bytes:
+    try:
+        return response.raw.read1(2**12, decode_content=True)
+    except HTTPError:
+        return b""
 
 
 def _asked_wait(response: requests.Response) -> float | None:

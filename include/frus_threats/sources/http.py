@@ -13,7 +13,7 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError, MaxRetryError
 
 from frus_threats.errors import FrusError
 from frus_threats.sources.base import OTHER_SOURCES, SourceUnavailable, log
-from frus_threats.sources.faults import Fault, NoRoute, body_fault, connection_fault, status_fault
+from frus_threats.sources.faults import Fault, NoRoute, UntimedRateLimit, body_fault, connection_fault, status_fault
 
 T = TypeVar("T")
 
@@ -24,6 +24,7 @@ CONNECT_SECONDS = 4.0
 SILENCE_SECONDS = 45.0
 BODY_SECONDS = 900.0
 LONGEST_WAIT = 120.0
+QUIET_SECONDS = 45.0
 MAX_REDIRECTS = 5
 
 
@@ -75,9 +76,9 @@ class Client:
                 return read(self._follow(url, limit))
             except Fault as fault:
                 refuse_long_wait(url, fault, fault.wait)
+                doublings = len(retry.history) if isinstance(fault, UntimedRateLimit) else 0
                 retry = _count(retry, url, fault)
-                log.warning("%s: %s. Trying again.", url, fault)
-                time.sleep(max(fault.wait, retry.get_backoff_time()))
+                _pause(url, fault, max(fault.wait * 2**doublings, retry.get_backoff_time()))
 
     def _follow(self, url: str, limit: int) -> bytes:
         for _ in range(MAX_REDIRECTS + 1):
@@ -108,6 +109,14 @@ class Client:
         if self._token:
             request.headers["Authorization"] = f"Bearer {self._token}"
         return request
+
+
+def _pause(url: str, fault: Fault, seconds: float) -> None:
+    while True:
+        log.warning("%s: %s. Trying again in %.0f seconds.", url, fault, seconds)
+        time.sleep(min(seconds, QUIET_SECONDS))
+        if (seconds := seconds - QUIET_SECONDS) <= 0:
+            return
 
 
 def _count(retry: Retry, url: str, fault: Fault) -> Retry:

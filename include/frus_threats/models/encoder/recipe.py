@@ -63,6 +63,7 @@ class Recipe:
         name, _, revision = self.pretrained.partition("@")
         try:
             return Path(snapshot_download(name, revision=revision, allow_patterns=list(FILES)))
-        except (OSError, ValueError, httpx.HTTPError) as error:
+        # Xet, through which the hub sends large files, raises RuntimeError for any failed transfer.
+        except (OSError, ValueError, RuntimeError, httpx.HTTPError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise HubUnreachableError(f"{self.pretrained} could not be fetched from the model hub: {cause}") from error
