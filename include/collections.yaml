@@ -2,29 +2,31 @@
 #
 # An entry is a volume id or a pattern. `chapters` keeps the documents under a heading that contains one
 # of the given words, and `except_chapters` drops them. Letter case does not matter. A heading over
-# the whole volume picks nothing.
+# the whole volume picks nothing. Each word here is in a heading of its volume's table of contents.
 
 berlin: # Germany and Berlin. frus1945Berlin* is the Potsdam conference, and is not here.
-  - {volume: frus1945v03, chapters: &germany [German, Berlin]}
-  - {volume: frus1946v05, chapters: *germany}
-  - {volume: frus1947v02, chapters: *germany}
-  - {volume: frus1948v02, chapters: *germany}
-  - {volume: frus1949v03, chapters: *germany}
-  - {volume: frus1950v04, chapters: *germany}
-  - {volume: frus1951v03p1, chapters: *germany}
+  - {volume: frus1945v03, chapters: [German]}
+  - {volume: frus1946v05, chapters: [German]}
+  # The Council of Foreign Ministers met on Germany in 1947 and 1949, under headings that do not say so.
+  - {volume: frus1947v02, except_chapters: [Austria]}
+  - {volume: frus1948v02, chapters: [German, Berlin]}
+  - {volume: frus1949v03, except_chapters: [Austria]}
+  - {volume: frus1950v04, chapters: [German]}
+  # "German" alone would take in Eisenhower's tour of all NATO's capitals.
+  - {volume: frus1951v03p1, chapters: [German contribution, Council of Foreign Ministers]}
   - frus1951v03p2
   - frus1952-54v07p1
   - {volume: frus1952-54v07p2, except_chapters: [Austria]}
-  - {volume: frus1955-57v26, chapters: *germany}
+  - {volume: frus1955-57v26, chapters: [German, Berlin]}
   - frus1958-60v08
   - {volume: frus1958-60v09, except_chapters: [Austria]}
   - frus1961-63v14
   - frus1961-63v15
   - frus1964-68v15
   - frus1969-76v40
-  - {volume: frus1969-76ve15p1, chapters: *germany}
-  - {volume: frus1969-76ve15p2, chapters: *germany}
-  - {volume: frus1977-80v20, chapters: *germany}
+  - {volume: frus1969-76ve15p1, chapters: [German]}
+  - {volume: frus1969-76ve15p2, chapters: [German]}
+  - {volume: frus1977-80v20, chapters: [German]}
 
 cuba:
   - {volume: frus1945v09, chapters: [Cuba]}

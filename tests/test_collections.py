@@ -66,3 +66,20 @@ def test_built_in_volumes_are_in_the_catalogue_and_potsdam_is_not_berlin(shared)
     collections = load_collections(Settings.load())
     assert {entry.volume for each in collections.values() for entry in each.entries} <= catalogue
     assert not collections["berlin"].lists("frus1945Berlinv01")
+
+
+@pytest.mark.parametrize(
+    ("volume", "headings", "picked"),
+    [
+        ("frus1947v02", ["The fourth session of the Council of Foreign Ministers", "Preparations"], True),
+        ("frus1947v02", ["The fifth session of the Council of Foreign Ministers", "The Austrian treaty"], False),
+        ("frus1949v03", ["Council of Foreign Ministers", "The sixth session"], True),
+        ("frus1949v03", ["Austria", "The Deputies of the Council of Foreign Ministers"], False),
+        ("frus1951v03p1", ["A possible session of the Council of Foreign Ministers", "Exploratory talks"], True),
+        ("frus1951v03p1", ["The question of a German contribution to defense"], True),
+        ("frus1951v03p1", ["The North Atlantic Treaty Organization", "Tour of its capitals and Germany"], False),
+    ],
+)
+def test_berlin_has_the_foreign_ministers_conferences_on_germany(volume, headings, picked):
+    [entry] = [entry for entry in find_collection(Settings.load(), "berlin").entries if entry.matches(volume)]
+    assert entry.picks(headings) == picked
