@@ -21,7 +21,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from frus_threats.corpus.stems import stem_texts
 from frus_threats.corpus.word_lists import word_list
-from frus_threats.models.paper.classifiers import ALWAYS_NO, Recipe, estimator, ngrams
+from frus_threats.models.paper.classifiers import ALWAYS_NO, Recipe, estimator
 from frus_threats.models.paper.experiments import run_experiments
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.sample import Sample, load_sample
@@ -41,7 +41,7 @@ def analyse(recipe: Recipe, text: str) -> list[str]:
     for token in INITIALS.sub(lambda initials: initials[0].replace(".", "") + "|", text).split():
         keep = recipe.capitalised_stop_words and (first := FIRST_LETTER.search(token)) and first[0].isupper()
         stems += [STEMMER.stem(word) for word in WORD.findall(token) if keep or word.lower() not in STOP_WORDS]
-    return ngrams(stems, recipe.longest_ngram)
+    return stems
 
 
 class Weighting(TransformerMixin, BaseEstimator):
@@ -73,7 +73,13 @@ class PlainTrials(Trials):
             return np.full(len(split.test), -1.0)
         fitted, scored = (recipe, split.train.tobytes()), (recipe, split.train.tobytes(), split.test.tobytes())
         if fitted not in self.pipelines:
-            steps = CountVectorizer(analyzer=partial(analyse, recipe)), Weighting(recipe), estimator(recipe)
+            terms = CountVectorizer(
+                tokenizer=partial(analyse, recipe),
+                token_pattern=None,
+                lowercase=False,
+                ngram_range=(1, recipe.longest_ngram),
+            )
+            steps = terms, Weighting(recipe), estimator(recipe)
             self.pipelines[fitted] = make_pipeline(*steps).fit(self.texts[split.train], self.truth[split.train] * 1)
         if scored not in self.scored:
             pipeline, texts = self.pipelines[fitted], self.texts[split.test]

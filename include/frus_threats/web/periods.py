@@ -5,8 +5,9 @@ from datetime import date, timedelta
 from statistics import median
 from typing import Any, Literal, get_args
 
+from frus_threats.report.formats import percent
 from frus_threats.report.periods import MONTHS, enough_sentences
-from frus_threats.web.rendering import counted, day, percent
+from frus_threats.web.rendering import counted, day
 
 Grain = Literal["week", "month", "quarter", "year"]
 GRAINS = get_args(Grain)

@@ -9,15 +9,14 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from frus_threats.report.templating import templates_in
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import code_version
 
 STATIC = {file.name: file for file in (Path(__file__).parent / "static").iterdir()}
-MISSING = "–"
 
 # Users write codebooks, so their HTML stays text, and they can neither link to nor load anything.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link", "autolink"])
@@ -49,31 +48,15 @@ def _moment(value: datetime | str) -> str:
     return f"{day(moment)}, {moment:%H:%M} UTC"
 
 
-def _number(value: float | None, digits: int = 0) -> str:
-    return MISSING if value is None or value != value else f"{value:,.{digits}f}"
-
-
-def percent(value: float | None, digits: int = 1) -> str:
-    return MISSING if value is None else f"{value:.{digits}%}"
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+TEMPLATES = templates_in(Path(__file__).parent / "templates")
 TEMPLATES.globals["static_version"] = code_version("web/static/*")
 TEMPLATES.filters.update(
     day=day,
     moment=_moment,
-    number=_number,
-    percent=percent,
     counted=counted,
     spaced=lambda name: name.replace("_", " "),
     markdown=lambda text: Markup(_MARKDOWN.render(text)),

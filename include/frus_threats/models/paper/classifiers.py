@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.svm import LinearSVC
 
@@ -77,19 +78,14 @@ def fit_predict(recipe: Recipe, train: Stems, labels: ArrayLike, test: Stems) ->
 
 def count_terms(sentences: Stems, longest_ngram: int = 1) -> TermCounts:
     """A sentence-by-term matrix, with terms in alphabetical order."""
-    by_sentence = [ngrams(stems, longest_ngram) for stems in sentences]
-    terms = sorted({term for sentence in by_sentence for term in sentence})
-    column = {term: index for index, term in enumerate(terms)}
-    columns = [column[term] for sentence in by_sentence for term in sentence]
-    starts = np.cumsum([0, *map(len, by_sentence)])
-    counts = sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(by_sentence), len(terms)))
-    counts.sum_duplicates()
-    return TermCounts(np.array(terms, object), counts)
-
-
-def ngrams(stems: Sequence[str], longest: int) -> list[str]:
-    longer = (" ".join(stems[at : at + n]) for n in range(2, longest + 1) for at in range(len(stems) - n + 1))
-    return [*stems, *longer]
+    sentences = list(sentences)
+    if not any(map(len, sentences)):
+        return TermCounts(np.empty(0, object), sparse.csr_matrix((len(sentences), 0)))
+    vectorizer = CountVectorizer(
+        tokenizer=list, token_pattern=None, lowercase=False, ngram_range=(1, longest_ngram), dtype=np.float64
+    )
+    counts = sparse.csr_matrix(vectorizer.fit_transform(sentences)).sorted_indices()
+    return TermCounts(vectorizer.get_feature_names_out(), counts)
 
 
 def fit(recipe: Recipe, counts: sparse.csr_matrix, labels: np.ndarray) -> Fit:
