@@ -59,9 +59,8 @@ class Criteria:
             order=_one_of(ORDERS, given, "order"),
         )
 
-    def documents_sql(self) -> str:
+    def documents_sql(self, columns: str) -> str:
         """The documents that pass, in the order of a search by date."""
-        columns = "volume, document, ordinal, date, kind, sender, recipient, title, url"
         return f"SELECT {columns} FROM documents d{_where(self._document_conditions())} ORDER BY {DOCUMENT_ORDER}"
 
     def sql(self) -> str:
@@ -69,11 +68,8 @@ class Criteria:
             *(phrase_sql("s.text", phrase) for phrase in self.phrases),
             *(f"list_contains(s.stems, {literal(stem)})" for stem in self.stems),
             *self._document_conditions(),
+            *self._score_conditions(),
         ]
-        if self.flagged:
-            conditions.append("c.predicted AND s.in_frame")
-        if self.min_score is not None:
-            conditions.append(f"c.probability >= {self.min_score}::FLOAT")
         return (
             "SELECT volume, document, position, d.date, d.kind, d.sender, d.recipient, d.title,\n"
             "       s.text, c.probability, c.predicted, c.model_id, d.url\n"
@@ -81,8 +77,25 @@ class Criteria:
             "JOIN documents d USING (volume, document)\n"
             f"LEFT JOIN (FROM scores WHERE construct = {literal(self.construct)}) c USING (volume, document, position)"
             f"{_where(conditions)}\n"
-            f"ORDER BY {'c.probability DESC, ' if self.order == 'score' else ''}{DOCUMENT_ORDER}, position"
+            f"{self.order_sql(f'{DOCUMENT_ORDER}, position')}"
         )
+
+    @property
+    def uses_scores(self) -> bool:
+        return self.order == "score" or bool(self._score_conditions())
+
+    def scores_sql(self, table: str) -> str:
+        """The rows that pass, of a table with `probability`, `predicted` and `in_frame`."""
+        return f"FROM {table}{_where(self._score_conditions())}"
+
+    def order_sql(self, by_date: str) -> str:
+        return f"ORDER BY {'probability DESC, ' if self.order == 'score' else ''}{by_date}"
+
+    def _score_conditions(self) -> list[str]:
+        conditions = ["predicted AND in_frame"] if self.flagged else []
+        if self.min_score is not None:
+            conditions.append(f"probability >= {self.min_score}::FLOAT")
+        return conditions
 
     def _document_conditions(self) -> list[str]:
         conditions = []

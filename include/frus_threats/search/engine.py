@@ -1,4 +1,4 @@
-"""Gives the rows of `Criteria.sql()` from the indexes, one volume at a time, without reading the corpus."""
+"""Gives the rows of `Criteria.sql()`. The indexes find the words, and DuckDB applies the criteria's own SQL."""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -9,16 +9,15 @@ import pyarrow.compute as pc
 
 from frus_threats.search.criteria import Criteria
 from frus_threats.search.index import VolumeIndex, among
-from frus_threats.search.scores import UNSCORED, Scores, scores_by_row
+from frus_threats.search.scores import UNSCORED, scores_by_row
+from frus_threats.store.query import open_memory
 from frus_threats.store.snapshot import Snapshot
 
 COLUMNS = (
     *("volume", "document", "position", "date", "kind", "sender", "recipient", "title"),
     *("text", "probability", "predicted", "model_id", "url"),
 )
-# A hit's place in the order is (score, at). `at` is its document's rank above its row, and so also names the sentence.
-HIT = np.dtype([("score", np.float32), ("at", np.int64)])
-ROW_BITS = 32
+_NO_ROWS = pa.table({name: [] for name in COLUMNS})
 
 
 @dataclass(frozen=True)
@@ -30,43 +29,42 @@ class Results:
 
 def search(snapshot: Snapshot, criteria: Criteria, start: int, stop: int) -> Results:
     """Counts all that matches, and returns the rows from `start` up to `stop`."""
-    documents = snapshot.table(criteria.documents_sql())
+    documents = snapshot.table(criteria.documents_sql("d.rowid AS id, volume, ordinal"))
     ordinals = documents["ordinal"].to_numpy()
-    sentence_count = document_count = 0
-    best = np.empty(0, HIT)
-    for volume, ranks in _by_volume(documents["volume"]):
-        hits = _hits(snapshot, criteria, volume, ordinals[ranks], ranks)
-        sentence_count += len(hits)
-        document_count += int(np.count_nonzero(np.diff(hits["at"] >> ROW_BITS, prepend=-1)))
-        best = np.concatenate([best, hits])
-        if len(best) > 2 * stop:
-            best = _first(best, stop, criteria.order)
-    page = _first(best, stop, criteria.order)[start:]["at"]
-    rows = _describe(snapshot, criteria, documents.take(page >> ROW_BITS), page % (1 << ROW_BITS))
-    return Results(sentence_count, document_count, rows)
+    batches = [
+        batch
+        for volume, ranks in _by_volume(documents["volume"])
+        if (batch := _candidates(snapshot, criteria, volume, ordinals[ranks], ranks))
+    ]
+    if not batches:
+        return Results(0, 0, _NO_ROWS)
+    hits = criteria.scores_sql("candidates")
+    with snapshot.remember("search", lambda: open_memory(snapshot.store.home)).cursor() as cursor:
+        cursor.register("candidates", pa.Table.from_batches(batches))
+        [counts] = cursor.sql(f"SELECT count(*), count(DISTINCT rank) {hits}").fetchall()
+        order = criteria.order_sql("rank, at_row")
+        page = cursor.sql(f"SELECT rank, at_row {hits} {order} LIMIT {stop - start} OFFSET {start}").fetchnumpy()
+    return Results(counts[0], counts[1], _describe(snapshot, criteria, documents.take(page["rank"]), page["at_row"]))
 
 
-def _hits(snapshot: Snapshot, criteria: Criteria, volume: str, ordinals: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """The matches in those documents of a volume that have passed, in the volume's order."""
+def _candidates(
+    snapshot: Snapshot, criteria: Criteria, volume: str, ordinals: np.ndarray, ranks: np.ndarray
+) -> pa.RecordBatch | None:
+    """The sentences with the words, in those documents of a volume that have passed. `rank` is the document's."""
     index = _index(snapshot, volume)
     rows = _matching_rows(index, criteria)
     if not len(rows):
-        return np.empty(0, HIT)
+        return None
     ordinal_of_row = index.sentences["ordinal"].to_numpy()[rows]
-    rank_of_ordinal = np.full(max(ordinals.max(), ordinal_of_row.max()) + 1, -1)
+    rank_of_ordinal = np.full(max(ordinals.max(), ordinal_of_row.max()) + 1, -1, np.int32)
     rank_of_ordinal[ordinals] = ranks
     rank = rank_of_ordinal[ordinal_of_row]
-    passes = rank >= 0
-    if criteria.flagged:
-        in_frame = index.sentences["in_frame"].to_numpy(zero_copy_only=False)
-        passes &= (_scores(snapshot, volume, index, criteria).predicted & in_frame)[rows]
-    if criteria.min_score is not None:
-        passes &= _scores(snapshot, volume, index, criteria).probability[rows] >= np.float32(criteria.min_score)
-    hits = np.zeros(np.count_nonzero(passes), HIT)
-    hits["at"] = rank[passes] << ROW_BITS | rows[passes]
-    if criteria.order == "score":
-        hits["score"] = -_scores(snapshot, volume, index, criteria).probability[rows[passes]]
-    return hits
+    rows = rows[rank >= 0].astype(np.int32)
+    columns = {"rank": rank[rank >= 0], "at_row": rows}
+    if criteria.uses_scores:
+        columns |= _score_columns(snapshot, criteria, volume, index, rows)
+        columns["in_frame"] = index.sentences["in_frame"].take(rows)
+    return pa.record_batch(columns)
 
 
 def _matching_rows(index: VolumeIndex, criteria: Criteria) -> np.ndarray:
@@ -78,32 +76,28 @@ def _matching_rows(index: VolumeIndex, criteria: Criteria) -> np.ndarray:
     return np.arange(len(index.sentences)) if rows is None else rows
 
 
-def _first(hits: np.ndarray, count: int, order: str) -> np.ndarray:
-    if len(hits) > count:
-        leading = hits["score" if order == "score" else "at"]
-        hits = hits[leading <= np.partition(leading, count - 1)[count - 1]]
-    return hits[np.lexsort((hits["at"], hits["score"]))[:count]]
-
-
 def _describe(snapshot: Snapshot, criteria: Criteria, documents: pa.Table, rows: np.ndarray) -> pa.Table:
-    """Adds each sentence's own columns to those of its document."""
+    """The columns of each sentence, and those of its document."""
+    if not len(rows):
+        return _NO_ROWS
     pieces, model_id = [], next(iter(snapshot.column("SELECT model_id FROM model_in_use")), None)
     for volume, places in _by_volume(documents["volume"]):
         index, wanted = _index(snapshot, volume), rows[places]
-        probability, predicted = (part[wanted] for part in _scores(snapshot, volume, index, criteria))
+        scores = _score_columns(snapshot, criteria, volume, index, wanted)
         own = {
             "place": places,
             "position": index.sentences["position"].take(wanted),
             "text": index.texts(wanted),
-            "probability": pa.array(probability, mask=probability == UNSCORED),
-            "predicted": pa.array(predicted, mask=probability == UNSCORED),
-            "model_id": pa.array([model_id] * len(wanted), pa.string(), mask=probability == UNSCORED),
+            "model_id": pc.if_else(scores["probability"].is_valid(), pa.scalar(model_id, pa.string()), None),
         }
-        pieces.append(pa.table(own))
-    if not pieces:
-        return pa.table({name: [] for name in COLUMNS})
+        pieces.append(pa.table(own | scores))
     sentences = pa.concat_tables(pieces).sort_by("place")
-    return pa.table({name: (documents if name in documents.column_names else sentences)[name] for name in COLUMNS})
+    wanted_ids = f"SELECT unnest(?::BIGINT[]) AS id, unnest(range({len(rows)})) AS at_place"
+    headings = snapshot.table(
+        f"SELECT d.* FROM documents d JOIN ({wanted_ids}) ON d.rowid = id ORDER BY at_place",
+        [documents["id"].to_pylist()],
+    )
+    return pa.table({name: (sentences if name in sentences.column_names else headings)[name] for name in COLUMNS})
 
 
 def _by_volume(volumes: pa.ChunkedArray) -> list[tuple[str, np.ndarray]]:
@@ -115,9 +109,14 @@ def _by_volume(volumes: pa.ChunkedArray) -> list[tuple[str, np.ndarray]]:
 
 
 def _index(snapshot: Snapshot, volume: str) -> VolumeIndex:
-    records = snapshot.records
-    return VolumeIndex.of(snapshot.store, records[f"corpus/{volume}"], records.get(f"search/{volume}"))
+    corpus, known = snapshot.records[f"corpus/{volume}"], snapshot.records.get(f"search/{volume}")
+    return snapshot.remember(("index", volume), lambda: VolumeIndex.of(snapshot.store, corpus, known))
 
 
-def _scores(snapshot: Snapshot, volume: str, index: VolumeIndex, criteria: Criteria) -> Scores:
-    return scores_by_row(snapshot.store, index, snapshot.holding("scores", volume), criteria.construct)
+def _score_columns(
+    snapshot: Snapshot, criteria: Criteria, volume: str, index: VolumeIndex, rows: np.ndarray
+) -> dict[str, pa.Array]:
+    scores = scores_by_row(snapshot.store, index, snapshot.holding("scores", volume), criteria.construct)
+    unscored = scores.probability[rows] == UNSCORED
+    mask = unscored if unscored.any() else None
+    return {name: pa.array(values[rows], mask=mask) for name, values in scores._asdict().items()}

@@ -5,7 +5,6 @@ A sentence is known by its *row* in the volume, and a word by its *place* in the
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +33,7 @@ def index_volumes(store: Store) -> str:
 class VolumeIndex:
     def __init__(self, store: Store, record: Record) -> None:
         self.folder = store.home / record.folder
+        self._mapped: dict[str, pa.RecordBatch] = {}
 
     @classmethod
     def of(cls, store: Store, corpus: Record, known: Record | None = None) -> "VolumeIndex":
@@ -43,10 +43,10 @@ class VolumeIndex:
             with store.lock(name):
                 known = store.record(name)
                 if known is None or known.key != key:
-                    known = store.put(name, key, files=_build(store, corpus), volume=corpus.volume)
+                    known = store.put(name, key, files=build_index(store, corpus), volume=corpus.volume)
         return cls(store, known)
 
-    @cached_property
+    @property
     def sentences(self) -> pa.RecordBatch:
         """For each row: document, ordinal, position, in_frame, and the place at which its words start."""
         return self._map("sentences")
@@ -70,8 +70,10 @@ class VolumeIndex:
         return texts.take(group_of_row * TEXTS_PER_GROUP + rows % TEXTS_PER_GROUP)
 
     def _map(self, name: str) -> pa.RecordBatch:
-        with pa.memory_map(str(self.folder / f"{name}.arrow")) as file:
-            return pa.ipc.open_file(file).get_batch(0)
+        if name not in self._mapped:
+            with pa.memory_map(str(self.folder / f"{name}.arrow")) as file:
+                self._mapped[name] = pa.ipc.open_file(file).get_batch(0)
+        return self._mapped[name]
 
 
 def among(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
@@ -96,7 +98,8 @@ def _key(corpus: Record) -> str:
     return digest(corpus.key, code_version("search/index.py", "search/words.py"))
 
 
-def _build(store: Store, corpus: Record) -> dict[str, bytes]:
+def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
+    """The files of a volume's index, by name. `VolumeIndex` reads them from the record that holds them."""
     sentences = store.read(corpus, "sentences")
     documents = store.read(corpus, "documents", ["document", "ordinal"])
     ordinal = documents["ordinal"].take(pc.index_in(sentences["document"], documents["document"])).to_numpy()
