@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCH ?= build/bench
 
-.PHONY: demo run up test setup docs lock bench test-cluster
+.PHONY: demo run up test setup docs lock volumes bench test-cluster
 
 demo: setup ## Everything, on an invented corpus, with no network
 	$(BIN)/frus-threats --demo run
@@ -23,7 +23,10 @@ test-cluster: setup ## The compose file's services as local processes. Needs Deb
 	tests/cluster/install.sh
 	$(BIN)/pytest tests/cluster --slow
 
-bench: setup ## Takes hours, and needs the real volumes in ../shared. See docs/benchmarks.md
+volumes: setup ## The real volumes that tests and benchmarks read, from FRUS_SOURCE. For the tests only: ARGS=--tested
+	$(BIN)/python tests/real_volumes.py $(ARGS)
+
+bench: setup ## Takes hours, and needs `make volumes` first. See docs/benchmarks.md
 	$(BIN)/python benchmarks/ingest.py
 	$(BIN)/python benchmarks/paper.py
 	for size in one collections all full; do \
@@ -31,6 +34,7 @@ bench: setup ## Takes hours, and needs the real volumes in ../shared. See docs/b
 		PYTHONPATH=tests $(BIN)/python benchmarks/scheduler.py $$size $(BENCH)/$$size-scheduled || exit; \
 		$(BIN)/python benchmarks/pages.py $(BENCH)/$$size/home || exit; \
 	done
+	$(BIN)/python benchmarks/search.py $(BENCH)/all/home
 	PYTHONPATH=tests $(BIN)/python benchmarks/cores.py $(BENCH)/cores
 
 docs: setup

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from airflow_server import Server
-from archives import SHARED, prepare
+from archives import prepare, volume_files
 from baselines import BASELINES
 from ingest import unpack
 from support import frus_threats
@@ -56,7 +56,7 @@ def main(folder: Path) -> None:
             f"{ingest.__name__}: {whole:.1f} s in all on two, with Airflow's start, checks and publishing", flush=True
         )
     baseline = 0.0
-    for source in sorted(SHARED.iterdir()):
+    for source in volume_files():
         path = unpack(source, folder)
         start = time.process_time()
         BASELINES["spacy"](path)

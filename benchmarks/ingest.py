@@ -1,6 +1,6 @@
 """Times the product from XML to Parquet against the two baselines, in CPU seconds on one core.
 
-usage: python benchmarks/ingest.py [VOLUME.xml[.xz]...]        (default: the five Berlin volumes in ../shared)
+usage: python benchmarks/ingest.py [VOLUME.xml[.xz]...]        (default: the five Berlin volumes)
 
 The product builds all of its tables, metadata and correspondents included, and writes the sentences with their stems.
 Writing the other tables is timed apart. Each run has a fresh process, which first reads a two-word file so that no
@@ -18,13 +18,13 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import pyarrow as pa
+from archives import volume_files
 from baselines import BASELINES
 
 from frus_threats.corpus.tabulate import tabulate
 from frus_threats.corpus.tei import read_tei
 from frus_threats.store import parquet
 
-SHARED = Path(__file__).resolve().parents[2] / "shared" / "frus" / "volumes"
 BERLIN = ("1955-57v26", "1958-60v08", "1958-60v09", "1961-63v15", "1964-68v15")
 ROUNDS = 3
 TINY = '<div xmlns="http://www.tei-c.org/ns/1.0" type="document" xml:id="d1"><p>Libraries load.</p></div>'
@@ -79,4 +79,4 @@ def main(sources: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(path) for path in sys.argv[1:]] or [SHARED / f"frus{volume}.xml.xz" for volume in BERLIN])
+    main([Path(path) for path in sys.argv[1:]] or volume_files([f"frus{volume}" for volume in BERLIN]))

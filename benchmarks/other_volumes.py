@@ -10,7 +10,7 @@ import lzma
 from pathlib import Path
 
 import pandas as pd
-from archives import SHARED
+from archives import volume_files
 
 from frus_threats.corpus.tabulate import tabulate
 from frus_threats.corpus.tei import read_tei
@@ -23,7 +23,7 @@ KEY = ["volume", "document", "fingerprint"]
 
 
 def sentences_of(volume: str) -> pd.DataFrame:
-    content = lzma.decompress((SHARED / f"{volume}.xml.xz").read_bytes())
+    content = lzma.decompress(volume_files([volume])[0].read_bytes())
     return tabulate(read_tei(volume, content))["sentences"].select([*KEY, "text"]).to_pandas().drop_duplicates(KEY)
 
 

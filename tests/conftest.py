@@ -1,11 +1,11 @@
 import shutil
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from airflow_server import Server
 from filelock import FileLock
 from hypothesis import settings
+from real_volumes import FOLDER, SHARED, TESTED, absent
 from support import frus_threats, ingest
 
 from frus_threats.collections import load_collections
@@ -28,10 +28,16 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def shared():
-    folder = Path(__file__).parents[2] / "shared"
-    if not (folder / "frus" / "volumes").is_dir():
-        pytest.skip("needs the real volumes in ../shared")
-    return folder
+    if not (SHARED / "frus").is_dir():
+        pytest.skip("needs the maintainers' reference files in ../shared, which are not published")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def volumes_folder():
+    if absent(TESTED):
+        pytest.skip("needs real volumes: run `make volumes ARGS=--tested`")
+    return FOLDER
 
 
 @pytest.fixture(autouse=True)

@@ -18,10 +18,10 @@ def test_the_file_has_no_secret_of_its_own_and_no_open_port(tmp_path):
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["setup"]
 
 
-def test_celery_gives_the_rows_of_a_local_run_although_a_worker_is_killed(tmp_path, shared, monkeypatch):
+def test_celery_gives_the_rows_of_a_local_run_although_a_worker_is_killed(tmp_path, volumes_folder, monkeypatch):
     (tmp_path / "source").mkdir()
     for volume in VOLUMES:
-        (tmp_path / "source" / f"{volume}.xml.xz").symlink_to(shared / "frus" / "volumes" / f"{volume}.xml.xz")
+        (tmp_path / "source" / f"{volume}.xml.xz").symlink_to(volumes_folder / f"{volume}.xml.xz")
     # Out of reach, so that neither side spends an hour on an encoder.
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))

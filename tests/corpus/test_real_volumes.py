@@ -25,8 +25,8 @@ def content_of(path):
 
 
 @pytest.fixture(scope="module", params=[LETTERS, "frus1958-60v08", "frus1969-76ve13"])
-def real(request, shared):
-    content = content_of(shared / "frus" / "volumes" / f"{request.param}.xml.xz")
+def real(request, volumes_folder):
+    content = content_of(volumes_folder / f"{request.param}.xml.xz")
     volume = read_tei(request.param, content)
     return content, volume, tabulate(volume)
 
@@ -57,8 +57,8 @@ def test_stems_are_nltks(real):
     assert [word for word in words if stem(word) != nltk.stem(word)] == []
 
 
-def test_the_letters_pass_between_two_governments(shared):
-    tables = tabulate(read_tei(LETTERS, content_of(shared / "frus" / "volumes" / f"{LETTERS}.xml.xz")))
+def test_the_letters_pass_between_two_governments(volumes_folder):
+    tables = tabulate(read_tei(LETTERS, content_of(volumes_folder / f"{LETTERS}.xml.xz")))
     country = {(row["document"], row["role"]): row["country"] for row in tables["correspondents"].to_pylist()}
     routes = {document: (country[document, "sender"], country.get((document, "recipient"))) for document, _ in country}
     assert routes["d61"] == routes["d65"] == ("Soviet Union", "United States")

@@ -40,9 +40,9 @@ def test_runs_that_are_killed_end_with_the_rows_of_a_clean_run(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_same_holds_for_every_step_on_real_volumes(tmp_path, shared):
+def test_the_same_holds_for_every_step_on_real_volumes(tmp_path, volumes_folder):
     source = tmp_path / "source"
     source.mkdir()
     for volume in ("frus1961-63v06", "frus1961-63v15"):
-        (source / f"{volume}.xml.xz").symlink_to(shared / "frus" / "volumes" / f"{volume}.xml.xz")
+        (source / f"{volume}.xml.xz").symlink_to(volumes_folder / f"{volume}.xml.xz")
     assert_kills_change_nothing(lambda mode: drive(tmp_path / mode, mode, "everything", LONGEST_DELAY="6"))

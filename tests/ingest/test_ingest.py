@@ -190,8 +190,8 @@ def test_a_collection_goes_when_it_leaves_its_file_and_not_when_the_variable_is_
     assert demo_store.record(f"corpus/{FIRST}")
 
 
-def test_a_heading_over_a_whole_real_volume_picks_nothing(shared, monkeypatch, tmp_path):
-    monkeypatch.setenv("FRUS_SOURCE", str(shared / "frus" / "volumes"))
+def test_a_heading_over_a_whole_real_volume_picks_nothing(volumes_folder, monkeypatch, tmp_path):
+    monkeypatch.setenv("FRUS_SOURCE", str(volumes_folder))
     monkeypatch.setenv("FRUS_COLLECTIONS", str(tmp_path / "own.yaml"))
     (tmp_path / "own.yaml").write_text("own: [{volume: frus1961-63v22, chapters: [china]}]")
     store = Store(Settings.load())

@@ -28,8 +28,8 @@ def age(paths, days):
         os.utime(path, (time.time() - days * 86400,) * 2)
 
 
-def test_a_real_volume_agrees_with_its_tei(shared, tmp_path):
-    found = compare(shared / "frus" / "volumes", "frus1961-63v06", tmp_path, delay=0.005)
+def test_a_real_volume_agrees_with_its_tei(volumes_folder, tmp_path):
+    found = compare(volumes_folder, "frus1961-63v06", tmp_path, delay=0.005)
     assert found["documents"] == 120
     assert not {"document", "date", "title", "chapters", "kind", "source_note"} & set(found["differences"])
     assert found["same_sentences"] >= 0.99
