@@ -31,8 +31,9 @@ import pyarrow as pa
 from frus_threats.orchestration.environment import airflow_environment
 from frus_threats.orchestration.logins import write_passwords
 from frus_threats.orchestration.server import HOST, server_settings
-from frus_threats.search.index import index_volumes
+from frus_threats.search.steps import index_text
 from frus_threats.settings import Settings
+from frus_threats.steps import run_step
 from frus_threats.store import Store
 
 WORDS = ["ultimatum", "blockade", "nuclear war", "Soviet", "access Berlin", "the", "détente", "U.S. policy", "Quemoy"]
@@ -51,7 +52,7 @@ def main() -> None:
         for part in ("records", "outputs"):
             shutil.copytree(options.home / part, Path(folder) / part, copy_function=os.link)
         store = Store(Settings.load(Path(folder)))
-        print(index_volumes(store))
+        print(run_step(store, index_text))
         multiply(store, options.copies)
         corpus = store.records("corpus").values()
         print(f"{len(corpus)} volumes, {sum(record.info['sentences'] for record in corpus):,} sentences in the frame")

@@ -13,9 +13,10 @@ from frus_threats.errors import FrusError
 from frus_threats.search.criteria import Criteria
 from frus_threats.search.engine import COLUMNS, search
 from frus_threats.search.highlight import highlighted
-from frus_threats.search.index import index_volumes
+from frus_threats.search.steps import index_text
 from frus_threats.search.words import phrase_sql, words
 from frus_threats.settings import Settings
+from frus_threats.steps import run_step
 from frus_threats.store import Store, digest
 from frus_threats.store.snapshot import Snapshot, Snapshots
 
@@ -80,7 +81,7 @@ def snapshot(tmp_path_factory):
     put_volume(store, "citations-only", [[]])
     members = [{"collection": "it's", "volume": v, "document": f"d{n}"} for v in ("v1", "v10") for n in range(1, 9)]
     store.put("collections/some", "1", {"collections": members})
-    index_volumes(store)
+    run_step(store, index_text)
     return Snapshot(store)
 
 
@@ -151,15 +152,15 @@ def test_the_step_redoes_only_what_changed_and_a_search_never_sees_an_old_index(
     assert found(snapshots.current(), q="words") == []
     put_volume(store, "v1", [["Old words."]])
     put_volume(store, "v2", [["Other words."]])
-    assert index_volumes(store) == "indexed 2 of 2 volumes"
-    assert index_volumes(store) == "unchanged"
+    assert run_step(store, index_text).detail == "made for 2 volumes"
+    assert run_step(store, index_text).status == "unchanged"
     assert snapshots.current() is snapshots.current()
 
     put_volume(store, "v1", [["New words."]])
     assert sorted(found(snapshots.current(), q="words")) == ["New words.", "Other words."]
     put_volume(store, "v1", [["Newer words."]])
     store.remove("corpus/v2")
-    assert index_volumes(store) == "indexed 1 of 1 volumes"
+    assert run_step(store, index_text).detail == "made for 1 volume; removed v2"
     assert list(store.records("search")) == ["search/v1"]
     assert found(snapshots.current(), q="words") == ["Newer words."]
 

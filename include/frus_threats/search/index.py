@@ -5,7 +5,6 @@ A sentence is known by its *row* in the volume, and a word by its *place* in the
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -22,8 +21,9 @@ TEXTS_PER_GROUP = 256
 class VolumeIndex:
     def __init__(self, store: Store, record: Record) -> None:
         self.folder = store.home / record.folder
+        self._mapped: dict[str, pa.RecordBatch] = {}
 
-    @cached_property
+    @property
     def sentences(self) -> pa.RecordBatch:
         """For each row: document, ordinal, position, in_frame, and the place at which its words start."""
         return self._map("sentences")
@@ -47,8 +47,10 @@ class VolumeIndex:
         return texts.take(group_of_row * TEXTS_PER_GROUP + rows % TEXTS_PER_GROUP)
 
     def _map(self, name: str) -> pa.RecordBatch:
-        with pa.memory_map(str(self.folder / f"{name}.arrow")) as file:
-            return pa.ipc.open_file(file).get_batch(0)
+        if name not in self._mapped:
+            with pa.memory_map(str(self.folder / f"{name}.arrow")) as file:
+                self._mapped[name] = pa.ipc.open_file(file).get_batch(0)
+        return self._mapped[name]
 
 
 def among(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
@@ -70,6 +72,7 @@ def _find(terms: pa.RecordBatch, term: str) -> np.ndarray:
 
 
 def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
+    """The files of a volume's index, by name. `VolumeIndex` reads them from the record that holds them."""
     sentences = store.read(corpus, "sentences")
     documents = store.read(corpus, "documents", ["document", "ordinal"])
     ordinal = documents["ordinal"].take(pc.index_in(sentences["document"], documents["document"])).to_numpy()

@@ -1,8 +1,19 @@
 """Labels, and how they attach to the corpus."""
 
-from frus_threats.tables.declare import CONSTRUCT, DOCUMENT, FINGERPRINT, POSITION, VOLUME, Column, table, view
+from frus_threats.tables.declare import (
+    CONSTRUCT,
+    COUNT,
+    DOCUMENT,
+    FINGERPRINT,
+    POSITION,
+    SHARE,
+    VOLUME,
+    Column,
+    table,
+    view,
+)
 
-VALUE = Column("value", "INTEGER", "1 for yes, 0 for no.")
+VALUE = Column("value", "INTEGER", "1 for yes, 0 for no.", SHARE)
 CODER = Column(
     "coder", "VARCHAR", "Who gave the label. The default labels, which are model-labelled, have default-model."
 )
@@ -35,6 +46,7 @@ LABEL = (
         "DOUBLE",
         "The sentence's chance of being drawn: in the default sample for a default label, else in the users' draws. "
         "label_coverage has the chance for both together.",
+        SHARE,
     ),
     DRAW,
     GIVEN_AT,
@@ -50,6 +62,7 @@ TABLES = (
         Column("words", "VARCHAR[]", "Search words that find the first sentences to label."),
         Column("built_in", "BOOLEAN", "False for a user's own construct."),
         Column("codebook_version", "VARCHAR", "A hash of the codebook, as in labels and label_history."),
+        key="construct",
     ),
     table(
         "given_labels",
@@ -59,6 +72,8 @@ TABLES = (
         FINGERPRINT,
         *LABEL,
         CODEBOOK_VERSION,
+        key="volume given_document fingerprint construct coder",
+        nullable="volume given_document stratum inclusion_probability draw given_at text codebook_version",
     ),
     table(
         "label_places",
@@ -68,6 +83,7 @@ TABLES = (
         FINGERPRINT,
         DOCUMENT,
         POSITION,
+        key="volume given_document fingerprint",
     ),
     view(
         "labels",
@@ -87,7 +103,7 @@ TABLES = (
         GIVEN_DOCUMENT,
         FINGERPRINT,
         CONSTRUCT,
-        Column("value", "INTEGER", "1 for yes, 0 for no, null for a skip or where fields has the answer."),
+        Column("value", "INTEGER", "1 for yes, 0 for no, null for a skip or where fields has the answer.", SHARE),
         CODER,
         Column("queue", "VARCHAR", "random, uncertain, second_opinion, reading or imported."),
         DRAW,
@@ -103,9 +119,10 @@ TABLES = (
         Column("draw", "VARCHAR", "Id of the draw."),
         Column("frame", "VARCHAR", "Id of the set of sentences drawn from. Draws on one frame are pooled."),
         STRATUM,
-        Column("sentences", "BIGINT", "Sentences in the frame."),
+        Column("sentences", "BIGINT", "Sentences in the frame.", COUNT),
         Column("seed", "BIGINT", "The seed that, with the frame, fixes the order."),
         Column("drawn_at", "TIMESTAMP", "When the draw was made, in UTC."),
+        key="draw",
     ),
     table(
         "label_coverage",
@@ -114,7 +131,10 @@ TABLES = (
         VOLUME,
         DOCUMENT,
         Column("frames", "VARCHAR[]", "The default strata, and the frames of users' draws, that hold the document."),
-        Column("inclusion_probability", "DOUBLE", "A sentence's chance of being drawn from at least one of them."),
+        Column(
+            "inclusion_probability", "DOUBLE", "A sentence's chance of being drawn from at least one of them.", SHARE
+        ),
+        key="construct volume document",
     ),
     table(
         "memo_labels",
@@ -122,7 +142,7 @@ TABLES = (
         VOLUME,
         DOCUMENT,
         Column("draw_order", "INTEGER", "Order in the draw, from 1."),
-        Column("inclusion_probability", "DOUBLE", "The document's chance of being in the sample."),
+        Column("inclusion_probability", "DOUBLE", "The document's chance of being in the sample.", SHARE),
         Column("threat", "INTEGER", "1 if any passage shows a perceived threat."),
         Column("degree", "INTEGER", "The highest degree of any passage: 0 none, 1 concern, 2 danger."),
         Column("issued", "INTEGER", "1 if any passage makes, reports or proposes an issued threat."),
@@ -136,9 +156,11 @@ TABLES = (
         CONSTRUCT,
         Column("coder", "VARCHAR", "A coder, or (people) for all people together."),
         OTHER_CODER,
-        Column("sentences", "INTEGER", "Sentences that both have labelled."),
-        Column("disagreements", "INTEGER", "Those on which they differ."),
+        Column("sentences", "INTEGER", "Sentences that both have labelled.", COUNT),
+        Column("disagreements", "INTEGER", "Those on which they differ.", COUNT),
         Column("alpha", "DOUBLE", "Krippendorff's alpha. Null where all labels are the same, as it is then undefined."),
+        key="construct coder other_coder",
+        nullable="alpha",
     ),
     table(
         "disagreements",
