@@ -5,7 +5,8 @@ and code have not changed is skipped. A failure stops what depends on it, and th
 
 - **`switch_model`** shows a new model's scores and measurements all at once.
 - **`publish`** brings the first results to `frus.duckdb`. The paper's experiments and the report come after it.
-- **`train_encoder`** can take hours, so it comes last. If it makes a new model, another run starts and scores with it.
+- **`train_encoder`** fine-tunes only if your labels call for it. That can take hours, so it comes last. If it makes a
+  new model, another run starts and scores with it.
 
 To make one measurement again, clear its task with "Downstream" ticked. `refreshes` has the outcome of every step.
 """
@@ -17,7 +18,7 @@ from airflow.sdk import AssetOrTimeSchedule, CronTriggerTimetable, Param, TaskGr
 
 from frus_threats import pipeline
 from frus_threats.labels import loading
-from frus_threats.models.steps import score, train_encoder, train_linear
+from frus_threats.models.steps import score, take_shipped_linear_stage, take_shipped_model, train_encoder, train_linear
 from frus_threats.orchestration import tasks
 from frus_threats.orchestration.graph import Graph
 from frus_threats.orchestration.loading import read_volumes
@@ -35,15 +36,21 @@ def plan_rereading() -> list[Any]:
 
 
 @task(doc_md="Batch the labelled volumes that are new or changed. They join no collection by this.")
-def plan_labelled() -> list[Any]:
+def plan_labelled(params: Any = None) -> list[Any]:
     with working("plan_labelled") as store:
-        return loading.plan_labelled(store)
+        return loading.plan_labelled(store, to_train=not params["quick"] and loading.may_fine_tune(store))
 
 
 @task(doc_md="Fail if a labelled volume was set aside.")
 def confirm_labelled() -> None:
     with working("confirm_labelled") as store:
         loading.confirm_labelled(store)
+
+
+@task(task_id=take_shipped_model.name, doc_md=take_shipped_model.function.__doc__)
+def take_shipped(params: Any = None) -> None:
+    step = take_shipped_linear_stage if params["quick"] else take_shipped_model
+    run_and_log(take_shipped_model.name, lambda store: run_step(store, step))
 
 
 @task(task_id=train_encoder.name, doc_md=train_encoder.function.__doc__, outlets=[tasks.NEW_MODEL], **HEAVY)
@@ -66,7 +73,9 @@ with tasks.frus_dag(
         assets=tasks.CORPUS | tasks.NEW_MODEL,
         batch_asset_events=True,
     ),
-    params={"quick": Param(False, type="boolean", title="Train no encoder")},
+    params={
+        "quick": Param(False, type="boolean", title="Train no encoder, and start a new home on the linear stage alone")
+    },
 ):
     with TaskGroup("volumes", prefix_group_id=False):
         reread = read_volumes.override(task_id="reread_volumes").expand(jobs=plan_rereading())
@@ -91,6 +100,7 @@ with tasks.frus_dag(
 
     first_results, final = publish(), publish.override(task_id="final_publish")(log_alone=True)
     loaded >> graph.starts(pipeline.STEPS)
+    graph.ends(pipeline.LABELS) >> take_shipped() >> graph.starts([train_linear])
     graph.ends(pipeline.RESULTS) >> first_results
     # The experiments read nothing that is published. They wait only so that the results do not wait for them.
     after_first_results = EmptyOperator(task_id="after_first_results", trigger_rule="all_done")

@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,6 +74,11 @@ class Settings:
             old, new = (" and ".join(map(str, each.collection_files)) or "none" for each in (before, now))
             changes.append(f"The collections file changes from {old} to {new}.")
         return changes
+
+
+def can_fine_tune() -> bool:
+    """Whether the extra `train` is installed."""
+    return all(map(find_spec, ("torch", "transformers", "onnx", "safetensors")))
 
 
 def workers() -> int:

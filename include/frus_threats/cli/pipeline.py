@@ -18,7 +18,9 @@ WAIT_SECONDS = 30
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser("run", help="run the DAGs once, with no server, and print the headline results")
     parser.add_argument("--collection", action="append", metavar="NAME", help="load only this one; may be repeated")
-    parser.add_argument("--quick", action="store_true", help="train no encoder")
+    parser.add_argument(
+        "--quick", action="store_true", help="train no encoder, and score a new home with the linear stage alone"
+    )
     parser.add_argument("--ingest-only", action="store_true", help="load and publish, but train and score nothing")
     volumes: dict[str, Any] = {"action": "append", "default": [], "metavar": "VOLUME"}
     parser.add_argument("--force", help="fetch and read it again, although it is unchanged", **volumes)

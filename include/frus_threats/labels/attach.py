@@ -75,13 +75,14 @@ def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame]) -> list[dict
             for volume, documents in frame.documents.items()
             for document in documents or (loaded[volume].document.tolist() if volume in loaded else ())
         }
+        of_volume = {volume: [frame for frame in own if volume in frame.documents] for volume in dict(covered)}
         rows += [
             {
                 "construct": construct,
                 "volume": volume,
                 "document": document,
-                "frames": [frame.name for frame in own if frame.covers(volume, document)],
-                "inclusion_probability": inclusion_probability(own, volume, document),
+                "frames": [frame.name for frame in of_volume[volume] if frame.covers(volume, document)],
+                "inclusion_probability": inclusion_probability(of_volume[volume], volume, document),
             }
             for volume, document in sorted(covered)
         ]

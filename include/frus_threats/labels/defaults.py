@@ -9,9 +9,17 @@ import pandas as pd
 from frus_threats.labels.coders import DEFAULT_CODER
 from frus_threats.labels.journal import KEY, open_journal
 from frus_threats.store import Store, digest
+from frus_threats.store.datasets import CORPUS
 
 MEMO_FILE = "memos.csv"
+# The labels of 93 volumes from across the archive. No run fetches a volume for their sake, unless it is to fine-tune.
+WIDE_FILES = ("wide.csv", "wide-enriched.csv")
+# How many labels of a construct, of the user's own, call for fine-tuning the encoder.
+LABELS_TO_FINE_TUNE = 1000
+BUILT_IN = ["threat", "danger", "issued"]
 _TEXT_COLUMNS = dict.fromkeys([*KEY, "sample", "stratum"], "str")
+# Each with the time at which it was last changed.
+Files = tuple[tuple[Path, int], ...]
 
 
 def defaults_version(store: Store) -> str:
@@ -20,9 +28,18 @@ def defaults_version(store: Store) -> str:
 
 
 def default_labels(store: Store) -> pd.DataFrame:
-    """One row for each sentence and built-in construct."""
-    files = sorted(file for file in store.settings.default_labels.glob("*.csv") if file.name != MEMO_FILE)
-    return _read_labels(tuple((file, file.stat().st_mtime_ns) for file in files)).copy(deep=False)
+    """One row for each sentence and built-in construct. Wide labels are among them once their volume is loaded."""
+    loaded = frozenset(name.rpartition("/")[2] for name in store.names(CORPUS.prefix))
+    return _by_construct(_files(store), loaded & wide_volumes(store)).copy(deep=False)
+
+
+def wide_volumes(store: Store) -> frozenset[str]:
+    return _wide_volumes(_files(store))
+
+
+def is_wide(labels: pd.DataFrame) -> pd.Series:
+    """Which random labels are wide ones. Their stratum is their volume."""
+    return labels["stratum"] == labels["volume"]
 
 
 def default_memos(store: Store) -> pd.DataFrame:
@@ -40,13 +57,29 @@ def labelled_volumes(store: Store) -> list[str]:
     return sorted(shipped | {row["volume"] for row in own})
 
 
+def _files(store: Store) -> Files:
+    files = sorted(file for file in store.settings.default_labels.glob("*.csv") if file.name != MEMO_FILE)
+    return tuple((file, file.stat().st_mtime_ns) for file in files)
+
+
 @lru_cache(maxsize=2)
-def _read_labels(files: tuple[tuple[Path, int], ...]) -> pd.DataFrame:
-    rows = pd.concat([pd.read_csv(file, dtype=_TEXT_COLUMNS) for file, _ in files], ignore_index=True)
+def _read(files: Files) -> pd.DataFrame:
+    parts = [pd.read_csv(file, dtype=_TEXT_COLUMNS).assign(wide=file.name in WIDE_FILES) for file, _ in files]
+    return pd.concat(parts, ignore_index=True)
+
+
+@lru_cache(maxsize=2)
+def _wide_volumes(files: Files) -> frozenset[str]:
+    rows = _read(files)
+    return frozenset(rows.volume[rows.wide].unique())
+
+
+@lru_cache(maxsize=2)
+def _by_construct(files: Files, loaded: frozenset[str]) -> pd.DataFrame:
+    rows = _read(files)
+    rows = rows[~rows.wide | rows.volume.isin(loaded)]
     # Should two files hold one sentence, it must keep its place in the random sample.
     rows = rows.sort_values("sample", key=lambda sample: sample != "random", kind="stable").drop_duplicates(KEY)
     rows["danger"] = (rows.degree == 2).astype(int)
-    labels = rows.melt(
-        [*KEY, "sample", "stratum", "inclusion_probability"], ["threat", "danger", "issued"], "construct"
-    )
+    labels = rows.melt([*KEY, "sample", "stratum", "inclusion_probability"], BUILT_IN, "construct")
     return labels.assign(coder=DEFAULT_CODER, coder_kind="model")

@@ -108,8 +108,9 @@ def with_design(labels: pd.DataFrame, frames: list[Frame]) -> pd.DataFrame:
     for construct in {frame.construct for frame in frames}:
         own = [frame for frame in frames if frame.construct == construct]
         for frame in reversed(own):
+            near = [other for other in own if other.documents.keys() & frame.documents.keys()]
             for key in frame.sample:
-                design[construct, *key] = (frame.stratum, inclusion_probability(own, key.volume, key.document))
+                design[construct, *key] = (frame.stratum, inclusion_probability(near, key.volume, key.document))
     keys = zip(
         *(labels[name].tolist() for name in ("construct", "volume", "given_document", "fingerprint")), strict=True
     )

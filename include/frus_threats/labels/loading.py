@@ -3,7 +3,9 @@
 from frus_threats.collections import Collection, Entry, load_collections
 from frus_threats.ingest.planning import BATCH_SIZE, Job, job_from_kept_file, plan_ingest
 from frus_threats.ingest.states import fail_if_set_aside, forget_troubles
+from frus_threats.labels.sealing import UNSEEN_VOLUMES
 from frus_threats.parallel import batches
+from frus_threats.settings import can_fine_tune
 from frus_threats.store import Store
 from frus_threats.store.datasets import COLLECTIONS, STATES
 from frus_threats.store.integrity import mend
@@ -15,8 +17,8 @@ def plan_rereading(store: Store) -> list[list[Job]]:
     return batches(jobs, BATCH_SIZE["tei"])
 
 
-def plan_labelled(store: Store) -> list[list[Job]]:
-    labelled, started = _labelled(store), COLLECTIONS.all(store)
+def plan_labelled(store: Store, to_train: bool = False) -> list[list[Job]]:
+    labelled, started = _labelled(store, to_train), COLLECTIONS.all(store)
     wanted = [labelled, *(each for name, each in load_collections(store.settings).items() if name in started)]
     forget_troubles(store, lambda volume: any(each.lists(volume) for each in wanted))
     return plan_ingest(store, labelled)
@@ -27,7 +29,24 @@ def confirm_labelled(store: Store) -> None:
     fail_if_set_aside(state for volume, state in STATES.all(store).items() if labelled.lists(volume))
 
 
-def _labelled(store: Store) -> Collection:
-    from frus_threats.labels.defaults import labelled_volumes
+def may_fine_tune(store: Store) -> bool:
+    """Whether a full refresh may fine-tune for a built-in construct. That takes the text of every default label."""
+    from frus_threats.labels.defaults import BUILT_IN, LABELS_TO_FINE_TUNE
+    from frus_threats.labels.journal import open_journal
 
-    return Collection("labelled volumes", tuple(map(Entry, labelled_volumes(store))))
+    with open_journal(store) as journal:
+        counts = journal.execute(
+            "SELECT construct, count(DISTINCT fingerprint) FROM standing WHERE value NOT NULL GROUP BY construct"
+        ).fetchall()
+    many = any(construct in BUILT_IN and count >= LABELS_TO_FINE_TUNE for construct, count in counts)
+    return can_fine_tune() and (many or bool(store.settings.encoder))
+
+
+def wanted_volumes(store: Store, to_train: bool) -> set[str]:
+    from frus_threats.labels.defaults import labelled_volumes, wide_volumes
+
+    return {*labelled_volumes(store), *(wide_volumes(store) - UNSEEN_VOLUMES if to_train else ())}
+
+
+def _labelled(store: Store, to_train: bool = False) -> Collection:
+    return Collection("labelled volumes", tuple(map(Entry, sorted(wanted_volumes(store, to_train)))))

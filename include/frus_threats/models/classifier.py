@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
@@ -22,6 +23,10 @@ def cut_for(logits: np.ndarray, values: np.ndarray) -> float:
     """The linear logit from which the encoder is asked, given random labels. A rarer construct passes fewer."""
     passed = min(1.0, 1.5 * np.sqrt(values.mean()))
     return float(np.quantile(logits, 1 - passed))
+
+
+def untrained(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
+    return labels[~np.isin(text_keys(labels.fingerprint), trained)]
 
 
 @dataclass(frozen=True)
@@ -52,27 +57,32 @@ class Classifier:
     ) -> "Classifier":
         training = examples.training
         trained = np.union1d(text_keys(training.fingerprint), encoder_trained)
-        held_out = examples.held_out[~np.isin(text_keys(examples.held_out.fingerprint), trained)]
-        texts, values = held_out.text.to_numpy(object), held_out.value.to_numpy()
-        training_matrix, matrix = features(training.text.tolist()), features(texts.tolist())
-        linear = LinearModel.fit(training_matrix, training.value, training_weights(training))
-        logits = linear.logits(matrix)
-
-        second, stopped = None, np.ones(len(values), bool)
+        matrix = features(training.text.tolist())
+        linear, second = LinearModel.fit(matrix, training.value, training_weights(training)), None
         if encoder_id:
-            cut = cut_for(logits, values)
-            stopped = logits < cut
+            held_out = untrained(examples.held_out, trained)
+            cut = cut_for(linear.logits(features(held_out.text.tolist())), held_out.value.to_numpy())
             # One in twenty of the rest, so that the head meets both values however well the linear model fits.
-            seen = (
-                (linear.logits(training_matrix) >= cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
-            )
+            seen = (linear.logits(matrix) >= cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
             outputs = encode(encoder_id, training.text[seen].tolist()).astype(float)
             head = LogisticRegression(C=HEAD_C, solver="newton-cholesky").fit(outputs, training.value[seen])
             second = SecondStage(encoder_id, cut, np.append(head.coef_, head.intercept_), np.zeros(0))
-            both = second.logits(texts[~stopped], logits[~stopped], encode)
-            second = replace(second, calibration=fit_calibration(both, values[~stopped]))
+        return cls.calibrate(linear, second, trained, examples.held_out, encode)
 
-        classifier = cls(linear, fit_calibration(logits[stopped, None], values[stopped]), 0.5, trained, second)
+    @classmethod
+    def calibrate(
+        cls, linear: LinearModel, second: SecondStage | None, trained: np.ndarray, labels: pd.DataFrame, encode: Encode
+    ) -> "Classifier":
+        """Gives fitted stages their calibration and their threshold, from random labels."""
+        labels = untrained(labels, trained)
+        texts, values = labels.text.to_numpy(object), labels.value.to_numpy()
+        matrix = features(texts.tolist())
+        logits = linear.logits(matrix)
+        passed = logits >= (second.cut if second else np.inf)
+        if second:
+            both = second.logits(texts[passed], logits[passed], encode) if passed.any() else np.zeros((0, 2))
+            second = replace(second, calibration=fit_calibration(both, values[passed]))
+        classifier = cls(linear, fit_calibration(logits[~passed, None], values[~passed]), 0.5, trained, second)
         return replace(classifier, threshold=best_threshold(classifier.probabilities(texts, matrix, encode)))
 
     def probabilities(self, texts: np.ndarray, matrix: csr_matrix, encode: Encode) -> np.ndarray:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.sealing import document_group, is_sealed
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.store import Store, digest
@@ -39,20 +40,24 @@ class Examples:
     training: pd.DataFrame
     # Random labels of half the unsealed documents. They calibrate, set thresholds and gate.
     held_out: pd.DataFrame
-    # Random labels of a fifth of the documents. No label of these documents does anything but measure.
+    # Random labels of the sealed documents. No label of these documents does anything but measure.
     sealed: pd.DataFrame
 
     @classmethod
-    def load(cls, store: Store, construct: str) -> "Examples":
-        return cls.of(construct, labelled_sentences(store, construct))
+    def load(cls, store: Store, construct: str, hold_out_all: bool = False) -> "Examples":
+        """The column `own` tells the labels that are not a default one."""
+        labels, defaults = labelled_sentences(store, construct), default_labels(store)
+        known = pd.MultiIndex.from_frame(defaults.loc[defaults.construct == construct, ["fingerprint", "value"]])
+        own = ~pd.MultiIndex.from_frame(labels[["fingerprint", "value"]]).isin(known)
+        return cls.of(construct, labels.assign(own=own), hold_out_all)
 
     @classmethod
-    def of(cls, construct: str, labels: pd.DataFrame) -> "Examples":
+    def of(cls, construct: str, labels: pd.DataFrame, hold_out_all: bool = False) -> "Examples":
         labels = labels.sort_values(["volume", "document", "fingerprint", "text"], ignore_index=True)
         labels = labels.astype({"value": int})
         sealed = np.array([*map(is_sealed, labels.volume, labels.document)], bool)
         random = (labels["sample"] == "random").to_numpy(bool)
-        held_out = random & ~sealed & (document_groups(labels) // 5 % 4 < 2)
+        held_out = random & ~sealed & (hold_out_all | (document_groups(labels) // 5 % 4 < 2))
         # FRUS prints some sentences twice, and a copy would give the answer away.
         tested = labels.fingerprint.isin(labels.fingerprint[held_out | (random & sealed)]).to_numpy(bool)
         return cls(construct, labels[~sealed & ~tested], labels[held_out], labels[random & sealed])
@@ -68,7 +73,15 @@ class Examples:
 
     @cached_property
     def key(self) -> str:
-        return digest([[part.text.tolist(), part.value.tolist()] for part in (self.training, self.held_out)])
+        return _digest(self.training, self.held_out)
+
+    @cached_property
+    def own_key(self) -> str:
+        return _digest(self.training[self.training.own], self.held_out[self.held_out.own])
+
+
+def _digest(*parts: pd.DataFrame) -> str:
+    return digest([[part.text.tolist(), part.value.tolist()] for part in parts])
 
 
 def _rarer_value(labels: pd.DataFrame) -> int:

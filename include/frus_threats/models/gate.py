@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from frus_threats.models.classifier import Classifier, Encode
-from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.classifier import Classifier, Encode, untrained
 from frus_threats.models.examples import MIN_TO_TEST, can_test, document_ids
 from frus_threats.models.linear import features
 from frus_threats.models.metrics import Bootstrap, Prediction, evaluate
@@ -20,7 +19,7 @@ def judge(
 ) -> dict[str, Any]:
     """The decision and its figures, as columns of `models`."""
     trained = np.concatenate([classifier.trained for classifier in (challenger, incumbent) if classifier])
-    test = held_out[~np.isin(text_keys(held_out.fingerprint), trained)]
+    test = untrained(held_out, trained)
     counts = {"test_labels": len(test), "test_positives": int(test.value.sum())}
     if not can_test(test):
         reason = f"Too few held-out random labels to test: it takes {MIN_TO_TEST} of each value."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from frus_threats.errors import FrusError
 from frus_threats.steps import Outcome, Output
-from frus_threats.store import Record, Store
+from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import (
     CHOSEN,
     CLASSIFIERS,
@@ -29,6 +29,10 @@ KEPT_MODELS = 4
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+
+
+def name_model(classifiers: dict[str, str], cascade: bool, parent: str | None = None) -> str:
+    return f"{'cascade' if cascade else 'linear'}-{digest(sorted(classifiers.items()), parent)[:8]}"
 
 
 def model_at(store: Store, pointer: Dataset) -> Record[ModelInfo] | None:
@@ -73,17 +77,23 @@ def can_score(store: Store, classifier_id: str) -> bool:
     return record is not None and record.info["features"] == features_digest()
 
 
+def check_features(trained_with: str, name: str, remedy: str) -> None:
+    from frus_threats.models.features_check import features_digest
+
+    if trained_with != features_digest():
+        raise FrusError(
+            f"{name} was trained on words that were stemmed or hashed in another way, so it cannot score. {remedy}"
+        )
+
+
 def load_classifier(store: Store, classifier_id: str) -> "Classifier":
     from frus_threats.models.classifier import Classifier
 
     record = CLASSIFIERS.get(store, classifier_id)
     if record is None:
         raise FrusError(f"The classifier {classifier_id} is no longer stored.")
-    if not can_score(store, classifier_id):
-        raise FrusError(
-            f"The classifier {classifier_id} was trained on words that were stemmed or hashed in another way, "
-            "so it cannot score. The next refresh trains another, unless a model is pinned."
-        )
+    remedy = "The next refresh trains another, unless a model is pinned."
+    check_features(record.info["features"], f"The classifier {classifier_id}", remedy)
     return Classifier.read(store.path(record, CLASSIFIER_FILE))
 
 

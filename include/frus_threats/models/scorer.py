@@ -12,6 +12,7 @@ from frus_threats.errors import FrusError
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import OutputCache
 from frus_threats.models.linear import features
+from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 from frus_threats.store.datasets import IN_USE
 
@@ -21,7 +22,7 @@ CHUNK = 20_000
 
 
 class Scorer:
-    """The model in use, or another stored one.
+    """The model in use, or another stored one. Before any run, the shipped model.
 
     >>> Scorer().score(["They may close the corridors by force."])
     """
@@ -29,16 +30,14 @@ class Scorer:
     def __init__(self, store: Store | None = None, model_id: str | None = None) -> None:
         store = store or Store()
         model = registry.stored_models(store).get(model_id) if model_id else registry.model_at(store, IN_USE)
-        if model is None:
-            missing = (
-                f"no model {model_id!r}" if model_id else "no model yet. Train one with `frus-threats run --quick`"
-            )
-            raise FrusError(f"{store.home} has {missing}.")
-        self.model_id = model.key
-        self._classifiers = {
-            construct: registry.load_classifier(store, classifier_id)
-            for construct, classifier_id in model.info["classifiers"].items()
-        }
+        if model:
+            self.model_id, stored = model.key, model.info["classifiers"]
+            self._classifiers = {name: registry.load_classifier(store, each) for name, each in stored.items()}
+        elif not model_id or model_id == shipped.model_id():
+            self.model_id, constructs = shipped.model_id(), shipped.manifest()["constructs"]
+            self._classifiers = {name: shipped.classifier(name, "cascade") for name in constructs}
+        else:
+            raise FrusError(f"{store.home} has no model {model_id!r}.")
         self._outputs = OutputCache(store)
 
     @property

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from frus_threats.labels.defaults import is_wide
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.models import registry
 from frus_threats.models.baselines import MODELS, fit_predict
 from frus_threats.models.calibration import calibration_error
-from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.classifier import untrained
 from frus_threats.models.examples import Examples, can_test, document_ids
 from frus_threats.models.metrics import Bootstrap, Estimate, Prediction, add_results, result_rows
 from frus_threats.models.scoring import SENTENCE
@@ -55,8 +56,7 @@ def _measure_construct(
     with store.connect(scores) as files:
         scored = files.execute("FROM scores WHERE construct = ?", [construct]).df()
     sealed, sealed_by_people = (
-        labels[~np.isin(text_keys(labels.fingerprint), trained)].merge(scored, on=SENTENCE)
-        for labels in (examples.sealed, people.sealed)
+        untrained(labels, trained).merge(scored, on=SENTENCE) for labels in (examples.sealed, people.sealed)
     )
     if not sealed.value.any() or not examples.can_train:
         return sealed, []
@@ -88,7 +88,8 @@ def _measured(
     if weighted:
         parts = {"all": (labels.inclusion_probability >= MIN_INCLUSION).to_numpy(bool)}
     else:
-        parts = {name: (labels.stratum == name).to_numpy(bool) for name in sorted(labels.stratum.dropna().unique())}
+        strata = labels.stratum.mask(is_wide(labels), "other volumes")
+        parts = {name: (strata == name).to_numpy(bool) for name in sorted(strata.dropna().unique())}
         parts["all"] = np.ones(len(labels), bool)
     for collection, rows in parts.items():
         if (part := labels[rows]).empty:

@@ -1,8 +1,10 @@
 """The steps that train, score and evaluate."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from frus_threats.models.encoder.recipe import Recipe
+from frus_threats.models.encoder.recipe import CannotFineTune, Recipe
+from frus_threats.models.shipped import files as shipped
 from frus_threats.steps import Outcome, Output, Wait, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
@@ -24,6 +26,9 @@ from frus_threats.store.datasets import (
 if TYPE_CHECKING:
     from frus_threats.models.examples import Examples
 
+TAKEN: Dataset = Dataset("refreshed/shipped")
+TAKEN_LINEAR: Dataset = Dataset("refreshed/shipped_linear")
+
 
 def _chosen_model_is_whole(store: Store) -> bool:
     chosen = CHOSEN.get(store)
@@ -31,19 +36,47 @@ def _chosen_model_is_whole(store: Store) -> bool:
     return bool(model and all(CLASSIFIERS.get(store, each) for each in model.info["classifiers"].values()))
 
 
-@step(reads=[LABELS], writes=Dataset("refreshed/linear"), also_writes=[MODELS, CHOSEN], watches=_chosen_model_is_whole)
+def _shipped_and_chosen(store: Store) -> object:
+    return shipped.model_id(), _chosen_model_is_whole(store)
+
+
+@step(reads=[LABELS], writes=TAKEN, also_writes=[MODELS, CHOSEN], watches=_shipped_and_chosen)
+def take_shipped_model(work: Work) -> Output:
+    """Take the shipped model as a home's first. A model of the home's own is challenged by it, once."""
+    return _take_shipped(work, "cascade")
+
+
+@step(reads=[LABELS], writes=TAKEN_LINEAR, also_writes=[MODELS, CHOSEN], watches=_shipped_and_chosen)
+def take_shipped_linear_stage(work: Work) -> Output:
+    """What a quick run does instead: take the linear stage alone, and only where there is no model."""
+    return _take_shipped(work, "linear")
+
+
+@step(
+    reads=[LABELS, TAKEN, TAKEN_LINEAR],
+    writes=Dataset("refreshed/linear"),
+    also_writes=[MODELS, CHOSEN],
+    watches=_chosen_model_is_whole,
+)
 def train_linear(work: Work) -> Output:
     """Refit, calibrate and gate the cheap stages of each construct whose labels changed, on the encoder that it has."""
-    store = work.store
-    constructs = [examples for examples in _examples(work) if examples.can_train]
+    store, constructs = work.store, _examples(work)
 
-    from frus_threats.models.challenge import challenge, present_encoder
+    from frus_threats.models.challenge import challenge
+    from frus_threats.models.challengers import from_scratch, from_shipped, present_encoder
+    from frus_threats.models.entries import standing_entries
     from frus_threats.models.examples import MIN_TO_TRAIN
 
-    if not constructs:
+    standing, challengers = standing_entries(store), []
+    for examples in constructs:
+        if (entry := standing.get(examples.construct)) and entry.origin:
+            challengers.append(from_shipped(store, examples, entry.row["kind"]))
+        elif examples.can_train:
+            challengers.append(from_scratch(store, examples, present_encoder(store, examples)))
+    if not challengers:
         reason = f"no construct has {MIN_TO_TRAIN} training labels of each value in the loaded volumes"
         return Output(outcome=Outcome("skipped", reason))
-    return Output(outcome=challenge(store, [(examples, present_encoder(store, examples)) for examples in constructs]))
+    return Output(outcome=challenge(store, challengers))
 
 
 @step(
@@ -53,23 +86,19 @@ def train_linear(work: Work) -> Output:
     watches=lambda store: Recipe.named(store.settings.encoder).key,
 )
 def train_encoder(work: Work) -> Output:
-    """Fine-tune and gate the encoder, if enough has changed. It resumes if it is stopped."""
-    store, recipe = work.store, Recipe.named(work.store.settings.encoder)
-    if store.settings.demo and not store.settings.encoder:
-        raise Wait("the demo downloads no encoder")
+    """Give your own constructs an encoder, and fine-tune one if your labels call for it. Stopped, it resumes."""
     constructs = [examples for examples in _examples(work) if examples.suit_an_encoder]
-    if not constructs:
-        return Output(outcome=Outcome("skipped", "no construct has enough random labels to calibrate an encoder"))
 
     from frus_threats.models.challenge import challenge
-    from frus_threats.models.encoder import build
-    from frus_threats.models.encoder.recipe import HubUnreachableError
+    from frus_threats.models.tuning import encoder_challengers
 
     try:
-        encoder = build.recent_enough(store, recipe, constructs) or build.train_encoder(store, recipe, constructs)
-    except HubUnreachableError as error:
+        challengers = list(encoder_challengers(work.store, constructs))
+    except CannotFineTune as error:
         raise Wait(f"the model in use stays. {error}") from error
-    return Output(outcome=challenge(store, [(examples, encoder) for examples in constructs]))
+    if not challengers:
+        return Output(outcome=Outcome("unchanged", "no construct's labels call for another encoder"))
+    return Output(outcome=challenge(work.store, challengers))
 
 
 @step(reads=[CORPUS, CHOSEN], writes=SCORES, batch=12)
@@ -92,10 +121,27 @@ def evaluate(work: Work) -> Output[SealedInfo]:
     return measure_on_sealed(work, scores)
 
 
-def _examples(work: Work) -> "list[Examples]":
+def _take_shipped(work: Work, kind: shipped.Kind) -> Output:
+    from frus_threats.models.challenge import challenge
+    from frus_threats.models.challengers import as_shipped
+    from frus_threats.models.entries import past_entries, standing_entries
+
+    standing, tried = standing_entries(work.store), {each.classifier_id for each in past_entries(work.store)}
+    wanted = [
+        construct
+        for construct in shipped.manifest()["constructs"]
+        if construct not in standing or (kind == "cascade" and shipped.classifier_id(construct, kind) not in tried)
+    ]
+    outcome = Outcome("unchanged", "every built-in construct has its model")
+    if wanted:
+        outcome = challenge(work.store, [as_shipped(work.store, each, kind) for each in _examples(work, wanted)])
+    return Output(info={"model_id": shipped.model_id()}, outcome=outcome)
+
+
+def _examples(work: Work, constructs: Sequence[str] = ()) -> "list[Examples]":
     if (chosen := CHOSEN.get(work.store)) and chosen.info["pinned"]:
         raise Wait("a model is pinned, so no challenger is trained")
 
     from frus_threats.models.examples import Examples
 
-    return [Examples.load(work.store, construct) for construct in work.one(LABELS).info["constructs"]]
+    return [Examples.load(work.store, construct) for construct in constructs or work.one(LABELS).info["constructs"]]

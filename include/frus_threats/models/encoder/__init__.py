@@ -1,1 +1,1 @@
-"""The fine-tuned encoder. Only network, training and export import PyTorch; scoring needs ONNX Runtime alone."""
+"""The fine-tuned encoder. Training and exporting it need the extra `train`; scoring needs ONNX Runtime alone."""

@@ -1,119 +1,95 @@
-"""When an encoder needs training, on which sentences, and storing the result."""
+"""Making an encoder in a folder: first its weights, which takes hours, and then the files that score."""
 
 import logging
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from frus_threats.files import named_like
-from frus_threats.models.classifier import cut_for
-from frus_threats.models.cross_fit import CrossFit
+from frus_threats.files import put_in_place
 from frus_threats.models.encoder.cache import packed, text_keys
 from frus_threats.models.encoder.recipe import Recipe
-from frus_threats.models.examples import Examples, document_groups, training_weights
-from frus_threats.models.linear import LinearModel, features
-from frus_threats.store import Record, Store, digest
-from frus_threats.store.datasets import ENCODERS
+from frus_threats.models.examples import Examples
+from frus_threats.store import digest
+from frus_threats.store.datasets import EncoderInfo
 
 log = logging.getLogger(__name__)
+# The fingerprints that it was trained on, and the user's labels among those.
 LABELS_FILE = "labels.npz"
 # The fine-tuned weights as they were before quantization.
 WEIGHTS_FILE = "weights.safetensors"
-# An encoder is trained again when this share of a construct's training labels has changed, and at least this many.
-CHANGED_SHARE, CHANGED_LABELS = 0.1, 1000
+VOCABULARY = 36_000
 
 
-def recent_enough(store: Store, recipe: Recipe, constructs: Sequence[Examples]) -> Record | None:
-    """The newest stored encoder of this recipe that was trained on nearly these labels."""
-    encoders = [record for record in ENCODERS.all(store).values() if record.info["recipe_key"] == recipe.key]
-    for encoder in sorted(encoders, key=lambda record: record.written_at, reverse=True):
-        with np.load(store.path(encoder, LABELS_FILE)) as file:
-            if not any(_changed(file.get(f"labels_{each.construct}"), _label_keys(each)) for each in constructs):
-                return encoder
-    return None
+class Build:
+    def __init__(self, recipe: Recipe, constructs: Sequence[Examples]) -> None:
+        self.recipe, self.constructs, self.pretrained = recipe, constructs, recipe.fetch()
+        tested = pd.concat([part.fingerprint for each in constructs for part in (each.held_out, each.sealed)])
+        columns = {each.construct: each.training.groupby(["fingerprint", "text"]).value.mean() for each in constructs}
+        targets = pd.DataFrame(columns).sort_index()
+        self.targets = targets[~targets.index.get_level_values("fingerprint").isin(tested)]
+        self.texts = self.targets.index.get_level_values("text").tolist()
+        self.key = digest(recipe.key, self.texts, self.targets.fillna(-1).to_dict("list"))
+
+    def info(self, folder: Path) -> EncoderInfo:
+        return EncoderInfo(
+            recipe=asdict(self.recipe),
+            recipe_key=self.recipe.key,
+            constructs=[*self.targets],
+            sentences=len(trained_fingerprints(folder)),
+        )
+
+    def fine_tune(self, folder: Path, threads: int) -> None:
+        """Resumes from the folder's checkpoint, and does nothing if the weights are there."""
+        from safetensors.torch import save_file
+
+        from frus_threats.models.encoder.training import train
+
+        if (folder / WEIGHTS_FILE).exists():
+            return
+        log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(self.texts))
+        folder.mkdir(parents=True, exist_ok=True)
+        targets, checkpoint = self.targets.to_numpy(float), folder / f"checkpoint-{self.key}.safetensors"
+        network = train(self.pretrained, self._tokens(self.texts), targets, self.recipe, threads, checkpoint)
+        own = {f"labels_{each.construct}": own_label_keys(each) for each in self.constructs}
+        fingerprints = text_keys(self.targets.index.get_level_values("fingerprint"))
+        (folder / LABELS_FILE).write_bytes(packed(fingerprints=fingerprints, **own))
+        save_file(network.trained(), folder / "weights.partial")
+        put_in_place(folder / "weights.partial", folder / WEIGHTS_FILE)
+
+    def export(self, folder: Path, corpus: Iterable[str] | None = None) -> None:
+        """With the sentences of a `corpus`, the vocabulary is cut to the tokens that they use most."""
+        from safetensors.torch import load_file
+
+        from frus_threats.models.encoder import export, quantization, runtime, vocabulary
+        from frus_threats.models.encoder.network import Network
+
+        log.info("Quantizing the encoder")
+        kept, tokenizer = None, (self.pretrained / runtime.TOKENIZER_FILE).read_text("utf-8")
+        if corpus is not None:
+            kept, tokenizer = vocabulary.cut_vocabulary(self.pretrained, corpus, VOCABULARY)
+        (folder / runtime.TOKENIZER_FILE).write_text(tokenizer, "utf-8")
+        network = Network(self.pretrained, len(self.constructs), self.recipe.layers)
+        assert not network.load_state_dict(load_file(folder / WEIGHTS_FILE), strict=False).unexpected_keys
+        sample = self._tokens(self.texts[:: max(1, len(self.texts) // export.SAMPLE)])
+        export.trace(network, sample, self.recipe.components, folder / "traced.onnx")
+        del network
+        quantization.quantize(folder / "traced.onnx", folder / runtime.MODEL_FILE, kept)
+
+    def _tokens(self, texts: list[str]) -> list[list[int]]:
+        from frus_threats.models.encoder.runtime import load_tokenizer
+
+        tokenizer = load_tokenizer(self.pretrained)
+        return [tokenizer.encode(text).ids for text in texts]
 
 
-def trained_fingerprints(store: Store, encoder: Record) -> np.ndarray:
-    with np.load(store.path(encoder, LABELS_FILE)) as file:
+def trained_fingerprints(folder: Path) -> np.ndarray:
+    with np.load(folder / LABELS_FILE) as file:
         return file["fingerprints"]
 
 
-def training_sentences(constructs: Sequence[Examples], recipe: Recipe) -> pd.DataFrame:
-    """Targets by fingerprint and text, of the sentences that a first stage would pass on, and of a few others."""
-    tested = pd.concat([part.fingerprint for each in constructs for part in (each.held_out, each.sealed)])
-    columns, wanted = {}, set()
-    for each in constructs:
-        training = each.training[~each.training.fingerprint.isin(tested)]
-        matrix, weights = features(training.text.tolist()), training_weights(training)
-        held_out = LinearModel.fit(matrix, training.value, weights).logits(features(each.held_out.text.tolist()))
-        # Cross-fitted, since the linear model knows its own training sentences too well.
-        folds = document_groups(training) // 20
-        logits = CrossFit.fit(matrix, training.value, folds, 5, weights).logits(matrix, folds)
-        passed = logits >= cut_for(held_out, each.held_out.value.to_numpy())
-        wanted |= set(training.text[passed | (text_keys(training.text) % 1000 < 1000 * recipe.stopped_share)])
-        columns[each.construct] = training.groupby(["fingerprint", "text"]).value.mean()
-    targets = pd.DataFrame(columns).sort_index()
-    return targets[targets.index.get_level_values("text").isin(wanted)]
-
-
-def train_encoder(store: Store, recipe: Recipe, constructs: Sequence[Examples]) -> Record:
-    pretrained = recipe.fetch()
-    from frus_threats.models.encoder.runtime import MODEL_FILE, TOKENIZER_FILE
-
-    targets = training_sentences(constructs, recipe)
-    texts = targets.index.get_level_values("text").tolist()
-    encoder_id = digest(recipe.key, texts, targets.fillna(-1).to_dict("list"))
-    folder = store.home / "training" / encoder_id
-    for abandoned in named_like(folder.parent, "[0-9a-f]{16}", "*/") - {folder}:
-        shutil.rmtree(abandoned)
-    folder.mkdir(parents=True, exist_ok=True)
-
-    log.info("Fine-tuning %s on %d sentences", recipe.pretrained, len(texts))
-    _fine_tune(pretrained, texts, targets.to_numpy(float), recipe, folder, store.settings.workers)
-    labels = {f"labels_{each.construct}": _label_keys(each) for each in constructs}
-    fingerprints = text_keys(targets.index.get_level_values("fingerprint"))
-    record = store.put(
-        ENCODERS.name(encoder_id),
-        encoder_id,
-        files={
-            MODEL_FILE: folder / MODEL_FILE,
-            WEIGHTS_FILE: folder / WEIGHTS_FILE,
-            TOKENIZER_FILE: pretrained / TOKENIZER_FILE,
-            LABELS_FILE: packed(fingerprints=fingerprints, **labels),
-        },
-        info={"recipe": asdict(recipe), "recipe_key": recipe.key, "constructs": [*targets], "sentences": len(texts)},
-    )
-    shutil.rmtree(folder)
-    return record
-
-
-def _fine_tune(
-    pretrained: Path, texts: list[str], targets: np.ndarray, recipe: Recipe, folder: Path, threads: int
-) -> None:
-    from safetensors.torch import save_file
-
-    from frus_threats.models.encoder import export, runtime, training
-
-    tokenizer = runtime.load_tokenizer(pretrained)
-    tokens = [tokenizer.encode(text).ids for text in texts]
-    network = training.Training(pretrained, tokens, targets, recipe, threads).run(folder / "checkpoint.safetensors")
-    save_file(network.trained(), folder / WEIGHTS_FILE)
-    log.info("Quantizing the encoder")
-    export.trace(network, tokens, recipe.components, folder / "traced.onnx")
-    del network
-    export.quantize(folder / "traced.onnx", folder / runtime.MODEL_FILE)
-
-
-def _label_keys(examples: Examples) -> np.ndarray:
-    return np.unique(text_keys(examples.training.text) ^ examples.training.value.to_numpy(np.uint64))
-
-
-def _changed(before: np.ndarray | None, now: np.ndarray) -> bool:
-    if before is None:
-        return len(now) >= CHANGED_LABELS
-    changed = max(len(np.setdiff1d(now, before)), len(np.setdiff1d(before, now)))
-    return changed >= max(CHANGED_LABELS, CHANGED_SHARE * len(before))
+def own_label_keys(examples: Examples) -> np.ndarray:
+    own = examples.training[examples.training.own]
+    return np.unique(text_keys(own.text) ^ own.value.to_numpy(np.uint64))

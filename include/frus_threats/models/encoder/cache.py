@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from frus_threats.errors import FrusError
+from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 from frus_threats.store.datasets import ENCODED, ENCODERS
 
@@ -73,7 +74,8 @@ class OutputCache:
             from frus_threats.models.encoder.runtime import Encoder
 
             record = ENCODERS.get(self._store, encoder_id)
-            if record is None:
+            if record is None and encoder_id != shipped.manifest()["encoder_id"]:
                 raise FrusError(f"The encoder {encoder_id} is no longer stored.")
-            self._encoders[encoder_id] = Encoder(self._store.home / record.folder, self._store.settings.workers)
+            folder = self._store.home / record.folder if record else shipped.FOLDER
+            self._encoders[encoder_id] = Encoder(folder, self._store.settings.workers)
         return self._encoders[encoder_id]

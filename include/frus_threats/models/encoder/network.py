@@ -13,13 +13,15 @@ from frus_threats.models.encoder.recipe import MAX_TOKENS
 
 
 class Network(nn.Module):
-    def __init__(self, pretrained: Path, constructs: int) -> None:
+    def __init__(self, pretrained: Path, constructs: int, layers: int | None = None) -> None:
         super().__init__()
         # Transformers would warn of the pretrained classification head, which is left out on purpose.
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         self.body = AutoModel.from_pretrained(pretrained, dtype=torch.float32, use_safetensors=True)
         config = self.body.config
+        if layers:
+            del self.layers()[layers:]
         self.head = nn.Linear(config.hidden_size, constructs)
         self.body.set_input_embeddings(HalfEmbedding(self.body.get_input_embeddings()))
         if ShortAttention.suits(config):

@@ -4,45 +4,48 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from frus_threats.errors import FrusError
+from frus_threats.settings import can_fine_tune
 from frus_threats.store import digest
 
-DEFAULT = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0@8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
+DEFAULT = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
 MAX_TOKENS = 128
 
 
-class HubUnreachableError(FrusError):
-    """The pretrained encoder is not on this machine, and could not be downloaded."""
+class CannotFineTune(FrusError):
+    """The extra `train` is not installed, or the pretrained encoder could not be downloaded."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     # A hub name with its revision, as name@revision, or a folder.
     pretrained: str = DEFAULT
-    epochs: float = 2
-    learning_rate: float = 7e-5
-    frozen_share: float = 1 / 3
+    # How many of its layers are kept, from the lowest up. None keeps all.
+    layers: int | None = 10
+    learning_rate: float = 1.2e-4
+    frozen_share: float = 0.2
     batch_tokens: int = 1100
-    # Of the sentences that the first stage would stop, this share is trained on all the same.
-    stopped_share: float = 0.1
+    # After one pass over all sentences, a second takes this share of the tokens, mostly where the first erred.
+    revisited_share: float = 0.6
     # How many principal components of a sentence's embedding are kept beside its logits.
     components: int = 61
-    # Raise this when a change to the code should retrain every encoder.
-    version: int = 1
+    # Raise this when training or exporting gives other outputs, and rebuild the shipped model.
+    version: int = 2
 
     @classmethod
     def named(cls, setting: str) -> "Recipe":
-        if not setting:
+        if setting in ("", DEFAULT):
             return cls()
         folder = Path(setting).expanduser()
         if (folder / "config.json").is_file():
-            return cls(str(folder.resolve()))
-        if not all(setting.partition("@")):
+            setting = str(folder.resolve())
+        elif not all(setting.partition("@")):
             raise FrusError(
                 f"FRUS_ENCODER is {setting!r}. It must be a folder with a config.json, "
                 f"or a hub name with its revision, such as {DEFAULT}."
             )
-        return cls(setting)
+        # Another encoder is most likely a larger one, which wants a lower rate.
+        return cls(setting, layers=None, learning_rate=7e-5, frozen_share=1 / 3)
 
     @property
     def key(self) -> str:
@@ -51,6 +54,10 @@ class Recipe:
 
     def fetch(self) -> Path:
         """The folder of the pretrained encoder, downloaded if need be."""
+        if not can_fine_tune():
+            raise CannotFineTune(
+                "Fine-tuning needs PyTorch. Install it with `make setup-train`, or `pip install 'frus-threats[train]'`."
+            )
         folder = Path(self.pretrained) if Path(self.pretrained).is_dir() else self._download()
         if missing := [file for file in FILES if not (folder / file).is_file()]:
             raise FrusError(f"The encoder {self.pretrained} has no {' and no '.join(missing)}.")
@@ -66,4 +73,4 @@ class Recipe:
         # Xet, through which the hub sends large files, raises RuntimeError for any failed transfer.
         except (OSError, ValueError, RuntimeError, httpx.HTTPError) as error:
             cause = str(error).strip().partition("\n")[0]
-            raise HubUnreachableError(f"{self.pretrained} could not be fetched from the model hub: {cause}") from error
+            raise CannotFineTune(f"{self.pretrained} could not be fetched from the model hub: {cause}") from error

@@ -34,9 +34,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         # A batch for each thread scales better than threads within a batch, above all on a busy machine.
         options.intra_op_num_threads = 1
-        wanted = ("CUDAExecutionProvider", "CPUExecutionProvider")
-        providers = [provider for provider in wanted if provider in onnxruntime.get_available_providers()]
-        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, providers)
+        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, ["CPUExecutionProvider"])
         self._tokenizer = load_tokenizer(folder)
         self._threads = threads
 

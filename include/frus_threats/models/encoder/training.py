@@ -1,7 +1,6 @@
 """Fine-tuning, with progress and with checkpoints to resume from."""
 
 import logging
-import math
 import os
 import time
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
+from scipy.optimize import brentq
 
 from frus_threats.files import put_in_place
 from frus_threats.models.encoder.network import Network, padded
@@ -20,47 +20,73 @@ CHECKPOINT_SECONDS = 300
 FIRST_ESTIMATE_SECONDS, PROGRESS_SECONDS = 20, 60
 WARM_UP = 0.06
 HEAD_LEARNING_RATE = 1e-3
+MIN_REVISIT_CHANCE = 0.2
+Tokens = Sequence[Sequence[int]]
 
 
-def device() -> str:
+def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def has_bfloat16() -> bool:
+def has_bfloat16(device: str) -> bool:
     """Whether the hardware multiplies in 16 bits. Emulated, that is slower than 32."""
-    if device() == "cuda":
+    if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
-def batches(lengths: np.ndarray, recipe: Recipe) -> list[np.ndarray]:
-    """Every step's sentences. They are of like length and about the same in tokens, so little is spent on padding."""
-    random = np.random.default_rng(0)
-    steps: list[np.ndarray] = []
-    for epoch in range(math.ceil(recipe.epochs)):
-        order = np.argsort(lengths + 3 * random.random(len(lengths)))
-        ends = np.flatnonzero(np.diff(lengths[order].cumsum() // recipe.batch_tokens)) + 1
-        parts = np.split(order, ends)
-        taken = math.ceil(min(1, recipe.epochs - epoch) * len(parts))
-        steps += [parts[index] for index in random.permutation(len(parts))[:taken]]
-    return steps
+def batches(sentences: np.ndarray, lengths: np.ndarray, recipe: Recipe, seed: int) -> list[np.ndarray]:
+    """One pass over some sentences. A batch's are of like length, so little is spent on padding."""
+    random = np.random.default_rng(seed)
+    order = sentences[np.argsort(lengths[sentences] + 3 * random.random(len(sentences)))]
+    parts = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // recipe.batch_tokens)) + 1)
+    return [parts[index] for index in random.permutation(len(parts))]
+
+
+def revisit_chances(errors: np.ndarray, lengths: np.ndarray, share: float) -> np.ndarray:
+    """Chances that grow with a sentence's error, and that take this share of all tokens."""
+
+    def chances(log_scale: float) -> np.ndarray:
+        return np.clip(np.exp(log_scale) * errors, MIN_REVISIT_CHANCE, 1)
+
+    return chances(brentq(lambda log_scale: np.average(chances(log_scale), weights=lengths) - share, -30, 30))
+
+
+def train(
+    pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, checkpoint: Path
+) -> Network:
+    """PyTorch also finds GPUs that are too old or too small for it. Only a first step shows that."""
+    if (device := best_device()) != "cpu":
+        try:
+            Training(pretrained, tokens, targets, recipe, threads, device).step()
+        except RuntimeError as error:
+            log.warning("The GPU failed, so the encoder is trained on the CPU: %s", str(error).partition("\n")[0])
+            device = "cpu"
+    return Training(pretrained, tokens, targets, recipe, threads, device).run(checkpoint)
 
 
 class Training:
     """`targets` has a row for each sentence and a column for each construct, with NaN where there is no label."""
 
     def __init__(
-        self, pretrained: Path, tokens: Sequence[Sequence[int]], targets: np.ndarray, recipe: Recipe, threads: int
+        self, pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, device: str = "cpu"
     ) -> None:
         # oneDNN would keep a kernel and its scratch memory for each of a thousand shapes: 2 GB more.
         os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="64", LRU_CACHE_CAPACITY="16")
         torch.set_num_threads(threads)
         torch.manual_seed(0)
-        self.tokens = tokens
-        self.targets = torch.tensor(targets, dtype=torch.float32, device=device())
-        self.steps = batches(np.array([len(sentence) for sentence in tokens]), recipe)
+        self.tokens, self.device = tokens, device
+        self.targets = torch.tensor(targets, dtype=torch.float32, device=device)
+        self.recipe = recipe
+        self.lengths = np.array([len(sentence) for sentence in tokens])
+        self.steps = batches(np.arange(len(tokens)), self.lengths, recipe, 0)
+        self.first_pass = len(self.steps)
+        self.total = round(self.first_pass * (1 + recipe.revisited_share))
+        # Each sentence's error when the first pass met it, before it had been learnt from.
+        self.errors = torch.zeros(len(tokens))
+        self.weights = torch.ones(len(tokens))
         self.done = 0
-        self.network = Network(pretrained, targets.shape[1]).to(device())
+        self.network = Network(pretrained, targets.shape[1], recipe.layers).to(device)
         head, layers = self.network.head, self.network.layers()
         head.weight.data *= 0.1
         head.bias.data = self.targets.nanmean(0).logit(1e-3)
@@ -75,44 +101,55 @@ class Training:
     def run(self, checkpoint: Path) -> Network:
         if checkpoint.exists():
             self._load(checkpoint)
-            log.info("Resuming the encoder's training at step %d of %d", self.done, len(self.steps))
+            log.info("Resuming the encoder's training at step %d of %d", self.done, self.total)
         first, started = self.done, time.monotonic()
         saved, told = started, started - PROGRESS_SECONDS + FIRST_ESTIMATE_SECONDS
-        while self.done < len(self.steps):
+        while self.done < self.total:
             self.step()
             now = time.monotonic()
             if now - told >= PROGRESS_SECONDS:
-                minutes = (now - started) / (self.done - first) * (len(self.steps) - self.done) / 60
-                log.info(
-                    "Training the encoder: step %d of %d, about %.0f min left", self.done, len(self.steps), minutes
-                )
+                minutes = (now - started) / (self.done - first) * (self.total - self.done) / 60
+                log.info("Training the encoder: step %d of %d, about %.0f min left", self.done, self.total, minutes)
                 told = now
-            if now - saved >= CHECKPOINT_SECONDS or self.done == len(self.steps):
+            if now - saved >= CHECKPOINT_SECONDS or self.done == self.total:
                 self._save(checkpoint)
                 saved = now
         self.optimizer.state.clear()
         return self.network
 
     def step(self) -> None:
-        batch, total = self.steps[self.done], len(self.steps)
+        if self.done >= len(self.steps):
+            self._plan_second_pass()
+        batch, total = self.steps[self.done], self.total
         rate = min((self.done + 1) / max(1, WARM_UP * total), (total - self.done) / ((1 - WARM_UP) * total))
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        with torch.autocast(device(), torch.bfloat16, enabled=has_bfloat16()):
-            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], device()))
-        targets = self.targets[batch]
-        known = ~targets.isnan()
+        with torch.autocast(self.device, torch.bfloat16, enabled=has_bfloat16(self.device)):
+            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], self.device))
+        logits, targets = self.network.head(pooled), self.targets[batch]
+        weights = ~targets.isnan() * self.weights[batch, None].to(self.device)
         loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            self.network.head(pooled)[known], targets[known], reduction="sum"
+            logits, targets.nan_to_num(), weights, reduction="sum"
         )
+        if self.done < self.first_pass:
+            self.errors[batch] = (logits.detach().sigmoid() - targets).abs().nansum(1).cpu()
         # Divided by the mean batch, not by this one, so that a short sentence weighs as much as a long one.
-        (loss * total / sum(map(len, self.steps))).backward()
+        (loss * self.first_pass / len(self.tokens)).backward()
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.done += 1
 
+    def _plan_second_pass(self) -> None:
+        """Mostly the sentences that the first pass got wrong, weighted so that they still stand for all."""
+        share = self.recipe.revisited_share
+        chances = revisit_chances(self.errors.numpy(), self.lengths, share)
+        drawn = np.flatnonzero(np.random.default_rng(1).random(len(chances)) < chances)
+        self.weights = torch.tensor(share / chances, dtype=torch.float32)
+        # The draw may come out a few batches short.
+        self.steps += 2 * batches(drawn, self.lengths, self.recipe, 2)
+
     def _save(self, checkpoint: Path) -> None:
-        tensors = {"done": torch.tensor(self.done)}
+        tensors = {"done": torch.tensor(self.done), "errors": self.errors}
         for name, weights in self.network.trained().items():
             tensors[name] = weights.detach()
             tensors |= {f"{name}:{part}": state for part, state in self.optimizer.state[weights].items()}
@@ -121,8 +158,9 @@ class Training:
         put_in_place(partial, checkpoint)
 
     def _load(self, checkpoint: Path) -> None:
-        tensors = load_file(checkpoint, device())
+        tensors = load_file(checkpoint, self.device)
         self.done = int(tensors["done"])
+        self.errors = tensors["errors"].cpu()
         for name, weights in self.network.trained().items():
             weights.data.copy_(tensors[name])
             for part in ("step", "exp_avg", "exp_avg_sq"):

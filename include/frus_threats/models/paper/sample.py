@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.defaults import is_wide
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.store import Store, digest
 from frus_threats.store.datasets import ExperimentInfo
@@ -71,7 +72,9 @@ def load_sample(store: Store, collection: str | None, construct: str) -> Sample:
 
 
 def strata(labels: pd.DataFrame) -> dict[str, np.ndarray]:
-    return {str(name): np.asarray(rows) for name, rows in labels.groupby("stratum").indices.items()}
+    """Without those of the wide labels, each of which is one volume, and no collection."""
+    groups = labels.groupby(labels["stratum"].mask(is_wide(labels))).indices
+    return {str(name): np.asarray(rows) for name, rows in groups.items()}
 
 
 def shortfall(labels: pd.DataFrame) -> str | None:

@@ -1,0 +1,54 @@
+"""Moving a shipped classifier towards the user's labels. It needs neither PyTorch nor the text that it learnt from."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
+from scipy.special import expit
+
+from frus_threats.models.classifier import HEAD_C, Classifier, Encode
+from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.examples import Examples
+from frus_threats.models.linear import LinearModel, features
+
+# About the regularisation of the shipped linear model itself.
+LINEAR_C = 0.03
+
+
+def refit(shipped: Classifier, examples: Examples, encode: Encode) -> Classifier:
+    """The default random labels, which it has not learnt from either, keep it true to the sentences at large."""
+    labels = examples.training[examples.training.own | (examples.training["sample"] == "random")]
+    texts, values = labels.text.to_numpy(object), labels.value.to_numpy(float)
+    matrix = features(texts.tolist())
+    logits = shipped.linear.logits(matrix)
+
+    met = np.unique(matrix.indices)
+    columns = np.union1d(shipped.linear.columns, met)
+    weights = np.zeros(len(columns), np.float32)
+    weights[np.searchsorted(columns, shipped.linear.columns)] = shipped.linear.weights
+    weights[np.searchsorted(columns, met)] += _shift(matrix[:, met], logits, values, LINEAR_C)
+    linear = LinearModel(columns, weights, shipped.linear.intercept)
+
+    second = shipped.second
+    if second and (passed := linear.logits(matrix) >= second.cut).any():
+        outputs = encode(second.encoder_id, texts[passed].tolist()).astype(float)
+        both = second.logits(texts[passed], logits[passed], lambda *_: outputs)
+        stated = both @ second.calibration[:-1] + second.calibration[-1]
+        shift = _shift(np.column_stack([outputs, np.ones(len(outputs))]), stated, values[passed], HEAD_C)
+        second = replace(second, head=second.calibration[0] * second.head + shift)
+
+    trained = np.union1d(shipped.trained, text_keys(labels.fingerprint))
+    return Classifier.calibrate(linear, second, trained, examples.held_out, encode)
+
+
+def _shift(design: np.ndarray | csr_matrix, logits: np.ndarray, values: np.ndarray, c: float) -> np.ndarray:
+    """What to add to a logistic model's weights, given the logits that it has now. Ridge holds that near 0."""
+
+    def loss(shift: np.ndarray) -> tuple[float, np.ndarray]:
+        shifted = logits + design @ shift
+        value = (np.logaddexp(0, shifted) - values * shifted).sum() + shift @ shift / (2 * c)
+        return value, design.T @ (expit(shifted) - values) + shift / c
+
+    none = np.zeros(design.shape[1])
+    return minimize(loss, none, jac=True, method="L-BFGS-B").x if len(none) else none

@@ -1,0 +1,121 @@
+"""Rebuilds the shipped model from the default labels and the public base: `make model`.
+
+It needs a $FRUS_HOME of its own, into which it loads every labelled volume. Stopped, it resumes from its checkpoint.
+"""
+
+import hashlib
+import json
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.metrics import average_precision_score
+
+from frus_threats.errors import FrusError
+from frus_threats.ingest.loading import ingest_batch
+from frus_threats.labels import loading, steps
+from frus_threats.labels.sealing import is_sealed
+from frus_threats.models.encoder.build import LABELS_FILE, Build, trained_fingerprints
+from frus_threats.models.encoder.cache import LABELS, OutputCache
+from frus_threats.models.encoder.recipe import Recipe
+from frus_threats.models.encoder.runtime import MODEL_FILE, TOKENIZER_FILE
+from frus_threats.models.examples import Examples
+from frus_threats.models.features_check import features_digest
+from frus_threats.models.linear import features
+from frus_threats.models.shipped import fitting
+from frus_threats.models.shipped.files import FOLDER, MANIFEST_FILE, ConstructInfo, Manifest
+from frus_threats.steps import run_step
+from frus_threats.store import Store, digest
+from frus_threats.store.datasets import CORPUS, ENCODERS
+
+log = logging.getLogger(__name__)
+# Sentences whose fingerprints come before this, 3 in 16, are the linear stage's unlabelled sample.
+SAMPLED_BELOW = "3"
+
+
+def rebuild(store: Store, target: Path = FOLDER) -> None:
+    constructs = load_examples(store)
+    build, folder = Build(Recipe.named(store.settings.encoder), constructs), store.home / "shipping"
+    build.fine_tune(folder, store.settings.workers)
+    build.export(folder, (text for _, text in _corpus(store)))
+    files = {name: (folder / name).read_bytes() for name in (MODEL_FILE, TOKENIZER_FILE, LABELS_FILE)}
+    encoder_id, encoder = _hash(*files.values()), build.info(folder)
+    store.put(ENCODERS.name(encoder_id), encoder_id, files=files, info=encoder)
+
+    manifest = Manifest(features=features_digest(), encoder_id=encoder_id, encoder=encoder, constructs={})
+    unlabelled = _unlabelled(store, build.texts)
+    for column, examples in enumerate(constructs):
+        log.info("Fitting and calibrating %s", examples.construct)
+        # The encoder's own logit for the construct, with no weight on its other outputs.
+        head = np.eye(len(constructs) + build.recipe.components + 1)[column]
+        content, info = _fit(store, examples, unlabelled, encoder_id, head, trained_fingerprints(folder))
+        files[f"{examples.construct}.npz"], manifest["constructs"][examples.construct] = content, info
+    target.mkdir(exist_ok=True)
+    for name, content in {**files, MANIFEST_FILE: f"{json.dumps(manifest, indent=2)}\n".encode()}.items():
+        (target / name).write_bytes(content)
+    log.info("Wrote %s. To train anew next time, delete %s.", target, folder)
+
+
+def load_examples(store: Store) -> list[Examples]:
+    for batch in loading.plan_labelled(store, to_train=True):
+        ingest_batch(store, batch)
+    for step in (steps.match_labels, steps.attach_labels):
+        run_step(store, step)
+    if absent := sorted(loading.wanted_volumes(store, to_train=True) - CORPUS.all(store).keys()):
+        raise FrusError(f"These labelled volumes could not be loaded: {', '.join(absent)}.")
+    constructs = [Examples.load(store, construct, hold_out_all=True) for construct in fitting.PASSED]
+    if any(each.training.own.any() or each.held_out.own.any() for each in constructs):
+        raise FrusError(f"{store.home} has labels of your own. Set FRUS_HOME to a new folder.")
+    return constructs
+
+
+def _fit(
+    store: Store, examples: Examples, unlabelled: csr_matrix, encoder_id: str, head: np.ndarray, seen: np.ndarray
+) -> tuple[bytes, ConstructInfo]:
+    encode, labels = partial(OutputCache(store).of, shelf=LABELS), examples.held_out
+    linear = fitting.linear_stage(examples, unlabelled)
+    classifier = fitting.cascade(linear, examples, encode, encoder_id, head, fitting.PASSED[examples.construct], seen)
+    content, matrix = classifier.to_bytes(), features(labels.text.tolist())
+    probabilities = classifier.probabilities(labels.text.to_numpy(object), matrix, encode)
+    return content, ConstructInfo(
+        classifier_id=_hash(content),
+        training_labels=len(examples.training),
+        test_labels=len(labels),
+        test_positives=int(labels.value.sum()),
+        average_precision={
+            "cascade": round(average_precision_score(labels.value, probabilities), 4),
+            "linear": round(average_precision_score(labels.value, linear.logits(matrix)), 4),
+        },
+        linear_threshold=fitting.linear_threshold(linear, examples),
+    )
+
+
+def _corpus(store: Store) -> Iterator[tuple[str, str]]:
+    """The fingerprint and text of each sentence that is in no test set."""
+    for volume, record in CORPUS.all(store).items():
+        sentences = store.read(record, "sentences", ["document", "fingerprint", "text"]).to_pandas()
+        sealed = [document for document in sentences.document.unique() if is_sealed(volume, document)]
+        sentences = sentences[~sentences.document.isin(sealed)]
+        yield from zip(sentences.fingerprint.tolist(), sentences.text.tolist(), strict=True)
+
+
+def _unlabelled(store: Store, trained_on: Sequence[str]) -> csr_matrix:
+    """Having a random label makes a sentence no more or less likely to be in it."""
+    sample = {text for fingerprint, text in _corpus(store) if fingerprint < SAMPLED_BELOW}
+    return features(sorted(sample.difference(trained_on)))
+
+
+def _hash(*contents: bytes) -> str:
+    return digest([hashlib.sha256(content).hexdigest() for content in contents])
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    try:
+        rebuild(Store())
+    except FrusError as error:
+        sys.exit(str(error))
