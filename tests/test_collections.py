@@ -42,6 +42,9 @@ def test_a_file_as_people_write_it_adds_to_the_built_in_collections(own, content
         ("a: [../secrets]", "not a volume id"),
         ("a: frus1, frus2", "Write a list as"),
         ("a:", "lists no volume"),
+        ("a: {volume: frus1, from: 3/9/1954}", "has two readings"),
+        ("a: {volume: frus1, to: soon}", "is not a date"),
+        ("a: {volume: frus1, from: 1955, to: 1954}", "is after to"),
         ("a: [{volume: frus1, chapter: Cuba}]", "found volume, chapter"),
         ("<b>: [frus1]", "must be up to 64 letters"),
         ("- frus1", "expected lines such as"),
@@ -85,3 +88,22 @@ def test_built_in_volumes_are_in_the_catalogue_and_potsdam_is_not_berlin(shared)
 def test_berlin_has_the_foreign_ministers_conferences_on_germany(volume, headings, picked):
     [entry] = [entry for entry in find_collection(Settings.load(), "berlin").entries if entry.matches(volume)]
     assert entry.picks(headings) == picked
+
+
+@pytest.mark.parametrize(
+    ("dates", "first", "last"),
+    [
+        ("from: 1954, to: 1955", "1954-01-01", "1955-12-31"),
+        ("from: 1954-9, To: Feb 1956", "1954-09-01", "1956-02-29"),
+        ("from: 3 September 1954, to: 1954/09/04", "1954-09-03", "1954-09-04"),
+        ("from: 23.9.1954, to: 9/24/1954", "1954-09-23", "1954-09-24"),
+    ],
+)
+def test_dates_are_read_as_people_write_them(own, dates, first, last):
+    [entry] = own(f"a: {{volume: frus1, {dates}}}")["a"].entries
+    assert (str(entry.first_day), str(entry.last_day)) == (first, last)
+
+
+def test_the_whole_archive_runs_only_when_it_is_asked_for(own):
+    assert [name for name, each in load_collections(Settings.load()).items() if not each.runs_by_default] == ["all"]
+    assert own("all: [frus1]")["all"].runs_by_default

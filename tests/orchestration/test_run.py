@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 
 import psutil
 from airflow_server import wait_for
@@ -93,3 +94,31 @@ def test_sql_is_read_only_and_its_csv_holds_no_formula(demo_run):
     refused = frus_threats(demo_run.home, "sql", "DELETE FROM volumes")
     assert refused.returncode == 1
     assert "read-only" in refused.stderr
+
+
+def test_a_failure_stops_what_depends_on_it_and_nothing_else(refreshed_store):
+    (refreshed_store.settings.default_labels / "labels.csv").write_text("volume\n")
+    refreshed_store.remove("mentions/demo1961v01")
+    done = frus_threats(refreshed_store.home, "run", "--collection", "letters")
+    assert done.returncode == 1
+    assert "find_mentions: made for 1 volume" in done.stdout
+    assert "train_linear" not in done.stdout
+    assert query(refreshed_store.home, "FROM refreshes WHERE step = 'find_mentions' AND outcome = 'made for 1 volume'")
+
+
+def test_two_first_demos_at_once_both_get_the_corpus(tmp_path):
+    environment = os.environ | {"FRUS_HOME": str(tmp_path)}
+    commands = [subprocess.Popen([*COMMAND, "--demo", "paths", "dags"], env=environment) for _ in range(4)]
+    assert [command.wait() for command in commands] == [0] * 4
+    assert len(list(tmp_path.glob("demo/invented/*.xml"))) == 4
+
+
+def test_native_libraries_start_no_threads_of_their_own(tmp_path):
+    check = """from frus_threats.cli import main
+main(["paths", "dags"])
+import sklearn.svm, threadpoolctl
+from frus_threats.store import Store
+print({pool["num_threads"] for pool in threadpoolctl.threadpool_info()})
+print(Store().connect().sql("SELECT current_setting('threads')").fetchall())"""
+    environment = {"FRUS_HOME": str(tmp_path), "FRUS_WORKERS": "1"}
+    assert subprocess.check_output([sys.executable, "-c", check], env=environment, text=True).endswith("{1}\n[(1,)]\n")

@@ -1,6 +1,6 @@
 """The paper's proposal: classify whole memos, with and without principal components. Against pooled sentences."""
 
-from collections import defaultdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.measure.validation_sample import DOCUMENT, read_validation_sample
 from frus_threats.models.metrics import Bootstrap, Prediction, add_results, best_f1_threshold, result_rows
+from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Outcome, Wait, Work
 from frus_threats.store.datasets import CORPUS, DOCUMENT_SCORES, LABELS, VALIDATION_SAMPLES
 from frus_threats.store.keys import rows_digest
@@ -49,36 +50,39 @@ def compare_classifiers(work: Work) -> Outcome:
         memos = files.sql(MEMOS).df().merge(codes)
         scores = files.sql("FROM document_scores SEMI JOIN codes USING (volume, document)").df()
     targets = [code for code in POOLED_FROM if MIN_MEMOS <= memos[code].sum() <= len(memos) - MIN_MEMOS]
-    rows = []
-    if targets:
-        splits = list(KFold(FOLDS, shuffle=True, random_state=0).split(memos))
-        by_text = _text_features(memos, splits)
-        for code in targets:
-            linear = memos[DOCUMENT].merge(read_validation_sample(work, POOLED_FROM[code]).documents, "left")
-            in_use = memos[DOCUMENT].merge(scores[scores["construct"] == POOLED_FROM[code]], "left")
-            features = {**by_text, "pooled_cross_fitted": [_pool(memos, linear["predicted"], linear["top"])] * FOLDS}
-            for model in in_use["model_id"].dropna().unique():
-                features[model] = [_pool(memos, in_use["expected"], in_use["highest"])] * FOLDS
-            truth = memos[code].to_numpy(bool)
-            predictions = {name: _cross_validate(by_fold, truth, splits) for name, by_fold in features.items()}
-            rows += _rows(code, memos, predictions, set(in_use["model_id"]))
-        add_results(work, "memos", rows)
-    return Outcome("done", f"classified {len(memos):,} memos") if rows else Outcome("skipped", "too few labelled memos")
+    if not targets:
+        return Outcome("skipped", "too few labelled memos")
+    workers = work.store.settings.workers
+    splits = list(KFold(FOLDS, shuffle=True, random_state=0).split(memos))
+    by_fold = list(map_in_processes(partial(_text_features, memos), splits, workers))
+    by_text = {name: [fold[name] for fold in by_fold] for name in by_fold[0]}
+
+    def classify(code: str) -> list[dict[str, Any]]:
+        linear = memos[DOCUMENT].merge(read_validation_sample(work, POOLED_FROM[code]).documents, "left")
+        in_use = memos[DOCUMENT].merge(scores[scores["construct"] == POOLED_FROM[code]], "left")
+        features = {**by_text, "pooled_cross_fitted": [_pool(memos, linear["predicted"], linear["top"])] * FOLDS}
+        for model in in_use["model_id"].dropna().unique():
+            features[model] = [_pool(memos, in_use["expected"], in_use["highest"])] * FOLDS
+        truth = memos[code].to_numpy(bool)
+        predictions = {name: _cross_validate(matrices, truth, splits) for name, matrices in features.items()}
+        return _rows(code, memos, predictions, set(in_use["model_id"]))
+
+    add_results(work, "memos", [row for rows in map_in_processes(classify, targets, workers) for row in rows])
+    return Outcome("done", f"classified {len(memos):,} memos")
 
 
-def _text_features(memos: pd.DataFrame, splits: list[Split]) -> dict[str, list[Any]]:
-    """Each model's features of every memo, for each fold. Terms, idf and components come from its training rows."""
+def _text_features(memos: pd.DataFrame, split: Split) -> dict[str, Any]:
+    """Each model's features of every memo, for one fold. Terms, idf and components come from its training rows."""
     # The longer the memo, the likelier some threat in it, and tf-idf hides length. So every model is told it.
-    length = np.log(memos[["sentences"]].to_numpy() / 25)
-    features: dict[str, list[Any]] = defaultdict(list)
-    for train, _ in splits:
-        tf_idf = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True)
-        terms = tf_idf.fit(memos["stems"].iloc[train]).transform(memos["stems"])
-        components = TruncatedSVD(min(COMPONENTS, len(train) - 1, terms.shape[1] - 1), random_state=0)
-        features["length"].append(length)
-        features["text"].append(sparse.hstack([terms, length], format="csr"))
-        features["text_svd"].append(np.hstack([components.fit(terms[train]).transform(terms), length]))
-    return features
+    length, train = np.log(memos[["sentences"]].to_numpy() / 25), split[0]
+    tf_idf = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True)
+    terms = tf_idf.fit(memos["stems"].iloc[train]).transform(memos["stems"])
+    components = TruncatedSVD(min(COMPONENTS, len(train) - 1, terms.shape[1] - 1), random_state=0)
+    return {
+        "length": length,
+        "text": sparse.hstack([terms, length], format="csr"),
+        "text_svd": np.hstack([components.fit(terms[train]).transform(terms), length]),
+    }
 
 
 def _pool(memos: pd.DataFrame, total: pd.Series, top: pd.Series) -> np.ndarray:

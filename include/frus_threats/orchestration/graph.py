@@ -46,7 +46,7 @@ def step_tasks(step: Step, outlets: Sequence[Asset] = (), task_group: Any = None
     options |= {"task_id": step.name, "doc_md": step.function.__doc__, "outlets": assets, "task_group": task_group}
     if not (size := step.batch):
 
-        @task(**options)
+        @task(**(HEAVY if step.uses_all_cores else {}), **options)
         def whole() -> None:
             # Whoever clears a task wants it run again.
             again = get_current_context()["ti"].try_number > 1

@@ -10,6 +10,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from frus_threats.parallel import map_in_processes
 from frus_threats.settings import DEMO_NOTICE
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -36,18 +37,33 @@ STYLE = {
 
 class Drawn(NamedTuple):
     name: str
-    data_uri: str
+    # Filled by `Figures.finish`.
+    files: dict[str, bytes]
+
+    @property
+    def data_uri(self) -> str:
+        return "data:image/svg+xml;base64," + b64encode(self.files[f"{self.name}.svg"]).decode()
 
 
 @dataclass
 class Figures:
-    """Collects the report's figures, by file name."""
+    """Gathers the figures of a report, and then draws them side by side."""
 
     demo: bool
     files: dict[str, bytes] = field(default_factory=dict)
+    _wanted: dict[str, tuple[Callable[[Figure], object], float]] = field(default_factory=dict)
 
     def draw(self, name: str, paint: Callable[[Figure], object], height: float = 2.8) -> Drawn:
-        """Calls `paint` with an empty figure of a journal page's width and `height` inches."""
+        """`paint` is called with an empty figure of a journal page's width and `height` inches."""
+        self._wanted[name] = paint, height
+        return Drawn(name, self.files)
+
+    def finish(self, workers: int) -> None:
+        for files in map_in_processes(self._paint, list(self._wanted), workers):
+            self.files.update(files)
+
+    def _paint(self, name: str) -> dict[str, bytes]:
+        (paint, height), files = self._wanted[name], {}
         with matplotlib.rc_context(STYLE):
             figure = Figure(figsize=(PAGE_WIDTH_INCHES, height), layout="constrained")
             paint(figure)
@@ -56,7 +72,7 @@ class Figures:
             for suffix, metadata in (("png", {}), ("svg", {"Date": None})):
                 content = io.BytesIO()
                 figure.savefig(content, format=suffix, metadata=metadata)
-                self.files[f"{name}.{suffix}"] = content.getvalue()
+                files[f"{name}.{suffix}"] = content.getvalue()
                 # Laying out takes as long as drawing, and once is enough.
                 figure.set_layout_engine("none")
-        return Drawn(name, "data:image/svg+xml;base64," + b64encode(self.files[f"{name}.svg"]).decode())
+        return files

@@ -22,6 +22,7 @@ def render(store: Store, records: list[Record]) -> tuple[str, dict[str, bytes]]:
             {"name": module.__name__.rpartition(".")[2], "title": module.TITLE, **module.describe(files, figures)}
             for module in SECTIONS
         ]
+    figures.finish(store.settings.workers)
     templates = templates_in(Path(__file__).parent / "templates")
     notice = DEMO_NOTICE if store.settings.demo else None
     html = templates.get_template("page.html").render(sections=sections, notice=notice, written=datetime.now(UTC))

@@ -91,8 +91,10 @@ class Step:
     watches: Callable[[Store], object] | None = None
     # Where they are not simply every volume, collection or construct.
     partitions: Callable[[Store], Partitions] | None = None
-    # For a step that can take hours: partitions in each Airflow task. It uses the machine's cores by itself.
+    # For a step that can take hours: partitions in each Airflow task. It must use all cores.
     batch: int | None = None
+    # Its function spreads over the cores by itself, so its partitions run one at a time.
+    uses_all_cores: bool = False
 
     @property
     def name(self) -> str:
@@ -111,6 +113,9 @@ def step(
     watches: Callable[[Store], object] | None = None,
     partitions: Callable[[Store], Partitions] | None = None,
     batch: int | None = None,
+    uses_all_cores: bool = False,
 ) -> Callable[[Callable[[Work], Output[Info]]], Step]:
     """Declares a step. Its function imports what is slow to load by itself, since every task reads the declarations."""
-    return lambda function: Step(function, reads, writes, also_writes, watches, partitions, batch)
+    return lambda function: Step(
+        function, reads, writes, also_writes, watches, partitions, batch, uses_all_cores or bool(batch)
+    )

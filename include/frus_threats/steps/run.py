@@ -56,7 +56,7 @@ def run_step(store: Store, step: Step, only: Collection[str] | None = None, even
 
 
 def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
-    workers = 1 if step.batch else min(store.settings.workers, sum(not work.waits_for for work in works))
+    workers = 1 if step.uses_all_cores else min(store.settings.workers, sum(not work.waits_for for work in works))
     if workers > 1:
         # Once here, rather than in every process.
         for module in code_behind(step.function, step.writes.tables).imports:

@@ -27,14 +27,14 @@ def run(work: Work, sample: Sample) -> Output:
     terms = found.groupby(found.columns[0])["term"].agg(sorted).to_dict()
     covariates = [terms.get(source, []) for source in sample.labels["source"]]
     work.depends_only_on(sample.key, covariates)
-    add_results(work, "covariates", compare(sample, covariates))
+    add_results(work, "covariates", compare(sample, covariates, work.store.settings.workers))
     return Output()
 
 
-def compare(sample: Sample, covariates: list[list[str]]) -> list[dict[str, Any]]:
+def compare(sample: Sample, covariates: list[list[str]], workers: int) -> list[dict[str, Any]]:
     """Folds are grouped by document. Otherwise a sender's name would give away the document's other labels."""
     longer = [[*stems, *terms] for stems, terms in zip(sample.labels["stems"], covariates, strict=True)]
-    plain, extended = Trials(sample.labels), Trials(sample.labels.assign(stems=pd.Series(longer)))
+    plain, extended = Trials(sample.labels, workers), Trials(sample.labels.assign(stems=pd.Series(longer)), workers)
     folds, bootstrap = plain.grouped_folds(sample.rows), plain.bootstrap(sample.rows)
     without, with_them = plain.predict(SVM, *folds), extended.predict(SVM, *folds)
     variants = {

@@ -12,7 +12,7 @@ from frus_threats.store.datasets import ExperimentInfo
 def run(work: Work, sample: Sample) -> Output[ExperimentInfo]:
     sample = sample.alone()
     work.depends_only_on(sample.key)
-    grid = Grid(sample, Trials(sample.labels))
+    grid = Grid(sample, Trials(sample.labels, work.store.settings.workers))
     grid.compare_models("paper_cv", None, grid.plain_folds)
     info = sample.summary(add_results(work, "paper_cv", grid.results))
     metrics = info["metrics"] = {

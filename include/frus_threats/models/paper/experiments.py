@@ -30,7 +30,7 @@ VARIANTS: tuple[tuple[str, str, Recipe], ...] = (
 )
 
 
-def run_experiments(grid: Grid, workers: int = 1) -> None:
+def run_experiments(grid: Grid) -> None:
     grid.compare_models("paper_folds", "plain", grid.plain_folds)
     grid.compare_models("paper_folds", "grouped", grid.grouped_folds)
     for experiment, variant, recipe in VARIANTS:
@@ -69,8 +69,9 @@ def _choose_inside_folds(grid: Grid, recipe: Recipe) -> None:
     """The best of a table is flattered by the choice. Here each fold chooses on a third of its own training rows."""
     trials, by_count, by_threshold = grid.trials, [], []
     candidates = [replace(recipe, min_count=count) for count in MIN_COUNTS]
-    for fold in grid.plain_folds:
-        inner = trials.grouped_folds(fold.train, 3)[0]
+    inner_folds = [trials.grouped_folds(fold.train, 3)[0] for fold in grid.plain_folds]
+    trials.fit_side_by_side((candidate, inner.train) for candidate in candidates for inner in inner_folds)
+    for fold, inner in zip(grid.plain_folds, inner_folds, strict=True):
         truth = trials.truth[inner.test]
         f1 = [evaluate(truth, trials.predict(candidate, inner))["f1"] for candidate in candidates]
         by_count.append(trials.scores(candidates[int(np.argmax(f1))], fold))
@@ -82,6 +83,7 @@ def _choose_inside_folds(grid: Grid, recipe: Recipe) -> None:
 def _learning_curves(grid: Grid) -> None:
     trials, (train, test), sizes = grid.trials, holdout(grid), training_sizes(grid)
     bootstrap, truth = trials.bootstrap(test), trials.truth[test]
+    trials.fit_side_by_side((SVM, np.sort(train[:size])) for size in sizes)
     for recipe in MODELS:
         predictions = {}
         for size in sizes:

@@ -17,8 +17,8 @@ from frus_threats.store.datasets import ExperimentInfo
 
 def run(work: Work, sample: Sample) -> Output[ExperimentInfo]:
     work.depends_only_on(sample.key)
-    grid = Grid(sample, Trials(sample.labels))
-    run_experiments(grid, work.store.settings.workers)
+    grid = Grid(sample, Trials(sample.labels, work.store.settings.workers))
+    run_experiments(grid)
     stems = informative_stems(grid)
     claims = judge_claims(grid, stems)
     tables = {

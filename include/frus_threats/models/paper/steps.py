@@ -50,6 +50,7 @@ def cross_validate(work: Work) -> Output[ExperimentInfo]:
     writes=REPRODUCTIONS,
     also_writes=[RESULTS],
     partitions=_default_and_asked_for,
+    uses_all_cores=True,
 )
 def reproduce_paper(work: Work) -> Output[ExperimentInfo]:
     """Every experiment of the paper, on the default collection and on any other that it was asked for."""
@@ -59,7 +60,12 @@ def reproduce_paper(work: Work) -> Output[ExperimentInfo]:
     return _on_sample(work, unquote_plus(collection), construct, run)
 
 
-@step(reads=[LABELS, COLLECTIONS, CORPUS], writes=Dataset("measure/covariates", "construct"), also_writes=[RESULTS])
+@step(
+    reads=[LABELS, COLLECTIONS, CORPUS],
+    writes=Dataset("measure/covariates", "construct"),
+    also_writes=[RESULTS],
+    uses_all_cores=True,
+)
 def add_covariates(work: Work) -> Output:
     """Whether the paper's SVM gains from knowing who wrote to whom."""
     from frus_threats.models.paper.covariates import run

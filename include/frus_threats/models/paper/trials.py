@@ -1,6 +1,6 @@
 """Splitting labelled sentences, and fitting a recipe on one side of a split to score the other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from frus_threats.corpus.stems import stem_texts
 from frus_threats.models.baselines import Fit, Recipe, TermCounts, count_terms, fit
 from frus_threats.models.metrics import Bootstrap, Prediction
 from frus_threats.models.paper.sample import FOLDS
+from frus_threats.parallel import map_in_processes
 
 
 class Split(NamedTuple):
@@ -26,8 +27,8 @@ class Split(NamedTuple):
 class Trials:
     """Counts terms once and fits once, however many experiments ask."""
 
-    def __init__(self, labels: pd.DataFrame) -> None:
-        self.labels = labels
+    def __init__(self, labels: pd.DataFrame, workers: int = 1) -> None:
+        self.labels, self.workers = labels, workers
         self.truth = labels["value"].to_numpy(bool)
         self.documents = pd.factorize(labels["source"])[0]
         self._counts: dict[tuple[int, bool], TermCounts] = {}
@@ -58,11 +59,22 @@ class Trials:
             self._fits[key] = fit(recipe, self.term_counts(recipe).counts[train], self.truth[train])
         return self._fits[key]
 
+    def fit_side_by_side(self, wanted: Iterable[tuple[Recipe, np.ndarray]]) -> None:
+        """Spreads the SVMs among some fits over the cores, ahead of their use. The other models take no time."""
+        slow = {(recipe, train.tobytes()): (recipe, train) for recipe, train in wanted if recipe.model == "svm"}
+        missing = [key for key in slow if key not in self._fits and self.workers > 1]
+        for recipe, _ in missing:
+            self.term_counts(recipe)
+        self._fits.update(
+            zip(missing, map_in_processes(lambda key: self.fit(*slow[key]), missing, self.workers), strict=True)
+        )
+
     def scores(self, recipe: Recipe, split: Split) -> np.ndarray:
         return self.fit(recipe, split.train).scores(self.term_counts(recipe).counts[split.test])
 
     def predict(self, recipe: Recipe, *splits: Split) -> Prediction:
         """For the test rows of all the splits, in ascending order of row."""
+        self.fit_side_by_side((recipe, split.train) for split in splits)
         return pool(splits, [self.scores(recipe, split) for split in splits])
 
     @cached_property
