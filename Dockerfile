@@ -1,8 +1,13 @@
 FROM python:3.12-slim
 
 WORKDIR /opt/frus-threats
-COPY . .
-RUN pip install --no-cache-dir --constraint requirements.txt '.[cluster]' \
+# To fine-tune in the container, build with: --build-arg EXTRAS="--extra cluster --extra train"
+ARG EXTRAS="--extra cluster"
+COPY pyproject.toml requirements.txt ./
+RUN pip install --no-cache-dir --constraint requirements.txt uv \
+    && uv pip install --system --no-cache --constraint requirements.txt --requirements pyproject.toml $EXTRAS \
     && useradd --create-home frus \
     && install --directory --owner frus --mode 700 /data
+COPY . .
+RUN uv pip install --system --no-cache --no-deps .
 USER frus

@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BENCH ?= build/bench
+INSTALL = $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable
 
-.PHONY: demo run up test setup docs lock volumes bench test-cluster
+.PHONY: demo run up test setup setup-train setup-test model docs lock volumes bench test-cluster
 
 demo: setup ## Everything, on an invented corpus, with no network
 	$(BIN)/frus-threats --demo run
@@ -13,21 +14,21 @@ run: setup ## Everything, on FRUS. Pass options as in: make run ARGS=--quick
 up: setup ## Airflow and the workbench
 	$(BIN)/frus-threats up $(ARGS)
 
-test: setup
+test: setup-test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
-test-cluster: setup ## The compose file's services as local processes. Needs Debian and root
+test-cluster: setup-test ## The compose file's services as local processes. Needs Debian and root
 	tests/cluster/install.sh
 	$(BIN)/pytest tests/cluster --slow
 
 volumes: setup ## The real volumes that tests and benchmarks read, from FRUS_SOURCE. For the tests only: ARGS=--tested
 	$(BIN)/python tests/real_volumes.py $(ARGS)
 
-bench: setup ## Takes hours, and needs `make volumes` first. See docs/benchmarks.md
+bench: setup-test ## Takes hours, and needs `make volumes` first. See docs/benchmarks.md
 	$(BIN)/python benchmarks/ingest.py
 	$(BIN)/python benchmarks/paper.py
 	for size in one collections all full; do \
@@ -37,6 +38,9 @@ bench: setup ## Takes hours, and needs `make volumes` first. See docs/benchmarks
 	done
 	$(BIN)/python benchmarks/search.py $(BENCH)/all/home
 	PYTHONPATH=tests $(BIN)/python benchmarks/cores.py $(BENCH)/cores
+
+model: setup-train ## Rebuild include/model/ from the default labels and the public base. Takes hours, and resumes
+	FRUS_HOME=build/model $(BIN)/python -m frus_threats.models.shipped.rebuild
 
 docs: setup
 	$(BIN)/python -m frus_threats.tables.dictionary > docs/data-dictionary.md
@@ -48,13 +52,27 @@ lock: ## Pin the versions that pyproject.toml allows
 	sed -i.bak -E '/^(nvidia-|cuda-|triton)/d' requirements.txt && rm requirements.txt.bak
 
 setup: .venv/installed
+setup-train: .venv/installed-train ## Also PyTorch, to fine-tune the encoder
+setup-test: .venv/installed-test
+
+# ONNX Runtime has no build for other systems, and Airflow does not run on Windows.
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Needs Python 3.11 to 3.13: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import platform as p, sys; (p.libc_ver()[0] or p.system(), p.machine()) in [("glibc", "x86_64"), ("glibc", "aarch64"), ("Darwin", "arm64")] \
+		or sys.exit(f"{p.system()} on {p.machine()} is not supported. It takes Linux with glibc (also WSL or Docker), or a Mac with Apple silicon.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint requirements.txt uv
+	$(INSTALL) .
+	touch $@
 
 # pip installs torch, because it honours a machine's settings for where torch's CPU build is. uv is quicker for the rest.
-.venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Needs Python 3.11 to 3.13: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint requirements.txt uv torch
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable '.[test,cluster]'
+.venv/installed-train: .venv/installed
+	$(BIN)/pip install --constraint requirements.txt torch
+	$(INSTALL) '.[train]'
+	touch $@
+
+.venv/installed-test: .venv/installed-train
+	$(INSTALL) '.[train,test,cluster]'
 	touch $@
 
 .env: ## Secrets for docker-compose.yaml

@@ -1,10 +1,10 @@
-"""Times the shipped cascade against its own encoder on every sentence in fp32 PyTorch, and compares their F1.
+"""Times the shipped model against DeBERTa-v3-base on every sentence in fp32 PyTorch.
 
 usage: python benchmarks/scoring.py [--sentences 100000] [--baseline-sentences N]
 
-It needs a $FRUS_HOME with a cascade. Times are CPU seconds on one thread, from text to probabilities, with no
-kept outputs. --baseline-sentences times PyTorch on only the first N of the shuffled sentences, and scales up.
-F1 is on the sealed labels. Each side is calibrated, and has its threshold set, on the held-out labels.
+It draws the sentences from the volumes in $FRUS_HOME. Times are CPU seconds on one thread, from text to probabilities,
+with no kept outputs. --baseline-sentences times PyTorch on N, in batches of all lengths, and scales up by tokens.
+The baseline has random weights: they take the same arithmetic, and need no download.
 """
 
 import argparse
@@ -13,95 +13,56 @@ import time
 from dataclasses import replace
 
 import numpy as np
-import torch
-from safetensors.torch import load_file
-from transformers import AutoModel
 
-from frus_threats.models import registry
-from frus_threats.models.calibration import best_threshold, calibrated, fit_calibration
-from frus_threats.models.encoder.build import WEIGHTS_FILE
-from frus_threats.models.encoder.network import padded
 from frus_threats.models.encoder.recipe import Recipe
 from frus_threats.models.encoder.runtime import load_tokenizer
-from frus_threats.models.examples import Examples, document_ids
 from frus_threats.models.linear import features
-from frus_threats.models.metrics import Bootstrap, Prediction
 from frus_threats.models.scorer import Scorer
+from frus_threats.models.shipped import files as shipped
 from frus_threats.settings import Settings
-from frus_threats.store import Record, Store
+from frus_threats.store import Store
 
 BATCH = 32
+# How DeBERTa-v3-base differs from the shipped model's own base, whose tokenizer it shares.
+BASE = {"hidden_size": 768, "intermediate_size": 3072, "num_attention_heads": 12, "attention_head_size": 64}
 
 
-class Baseline:
-    """The fine-tuned encoder as Transformers runs it, in batches of like length."""
+def baseline_seconds(texts: list[str], count: int | None) -> float:
+    """The encoder as Transformers runs it, in batches of like length, for all texts."""
+    import torch
+    from transformers import AutoConfig, AutoModel
 
-    def __init__(self, store: Store, encoder: Record) -> None:
-        pretrained = Recipe(encoder.info["recipe"]["pretrained"]).fetch()
-        weights = load_file(store.path(encoder, WEIGHTS_FILE))
-        self.tokenizer = load_tokenizer(pretrained)
-        self.head = weights.pop("head.weight"), weights.pop("head.bias")
-        self.body = AutoModel.from_pretrained(pretrained, dtype=torch.float32).eval()
-        tuned = {name.removeprefix("body."): tensor for name, tensor in weights.items()}
-        assert not self.body.load_state_dict(tuned, strict=False).unexpected_keys
+    from frus_threats.models.encoder.network import padded
 
-    @torch.inference_mode()
-    def logits(self, texts: list[str]) -> np.ndarray:
-        tokens = [self.tokenizer.encode(text).ids for text in texts]
-        order, found = np.argsort([len(sentence) for sentence in tokens]), []
-        for start in range(0, len(order), BATCH):
-            ids, mask = padded([tokens[index] for index in order[start : start + BATCH]])
-            pooled = (self.body(ids, mask).last_hidden_state * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-            found.append(torch.nn.functional.linear(pooled, *self.head))
-        return torch.cat(found).numpy()[np.argsort(order)]
-
-
-def unlabelled(store: Store, count: int) -> list[str]:
-    with store.connect() as files:
-        query = "SELECT DISTINCT text FROM sentences ANTI JOIN labels USING (fingerprint) ORDER BY hash(text) LIMIT ?"
-        return files.execute(query, [count]).df().text.tolist()
+    torch.set_num_threads(1)
+    pretrained = Recipe().fetch()
+    config = AutoConfig.from_pretrained(pretrained)
+    config.update(BASE)
+    body, tokenizer = AutoModel.from_config(config, dtype=torch.float32).eval(), load_tokenizer(pretrained)
+    tokens = sorted((tokenizer.encode(text).ids for text in texts), key=len)
+    batches = [tokens[start : start + BATCH] for start in range(0, len(tokens), BATCH)]
+    timed = np.linspace(0, len(batches), 2 * ((count or len(texts)) // BATCH) + 1)[1::2].astype(int)
+    started = time.process_time()
+    with torch.inference_mode():
+        for number in timed:
+            body(*padded(batches[number]))
+    return (time.process_time() - started) * sum(map(len, tokens)) / sum(sum(map(len, batches[n])) for n in timed)
 
 
 def main(sentences: int, baseline_sentences: int | None) -> None:
-    torch.set_num_threads(1)
     store = Store(replace(Settings.load(), workers=1))
-    model = registry.model_at(store, registry.CHOSEN)
-    assert model and "threat" in model.info["encoders"], "No cascade has passed the gate."
-    scorer = Scorer(store, model.key)
-    encoder = store.record(f"encoders/{model.info['encoders']['threat']}")
-    assert encoder
-
-    texts = unlabelled(store, sentences)
-    classifiers = [registry.load_classifier(store, each) for each in model.info["classifiers"].values()]
-    matrix = features(texts)
-    passed = np.any([each.linear.logits(matrix) >= each.second.cut for each in classifiers if each.second], axis=0)
+    with store.connect() as files:
+        query = "SELECT text FROM sentences ORDER BY hash(volume, document, position) LIMIT ?"
+        texts = files.execute(query, [sentences]).df().text.tolist()
+    scorer, matrix = Scorer(store, shipped.model_id()), features(texts)
+    classifiers = [shipped.classifier(construct, "cascade") for construct in scorer.constructs]
+    passed = np.any([each.linear.logits(matrix) >= each.second.cut for each in classifiers], axis=0)
     started = time.process_time()
     scorer.probabilities(texts)
-    cascade = time.process_time() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"{model.key}: {len(texts):,} sentences in {cascade:.0f} s, {passed.mean():.0%} encoded, peak {peak:.1f} GB")
-
-    baseline, timed = Baseline(store, encoder), texts[:baseline_sentences]
-    started = time.process_time()
-    baseline.logits(timed)
-    seconds = time.process_time() - started
-    scaled = seconds * len(texts) / len(timed)
-    print(f"fp32 PyTorch: {len(timed):,} sentences in {seconds:.0f} s, so {len(texts):,} in {scaled:.0f} s")
-    print(f"The cascade is {scaled / cascade:.1f} times as fast", flush=True)
-
-    examples, column = Examples.load(store, "threat"), encoder.info["constructs"].index("threat")
-    held_out, sealed = (
-        baseline.logits(part.text.tolist())[:, [column]] for part in (examples.held_out, examples.sealed)
-    )
-    calibration = fit_calibration(held_out, examples.held_out.value)
-    threshold, probabilities = best_threshold(calibrated(held_out, calibration)), calibrated(sealed, calibration)
-    theirs = Prediction(probabilities >= threshold, probabilities)
-    found = scorer.probabilities(examples.sealed.text.tolist())
-    ours = Prediction(scorer.predictions(found)["threat"], found["threat"])
-    bootstrap = Bootstrap(examples.sealed.value, document_ids(examples.sealed))
-    rows = {"cascade": bootstrap.intervals(ours), "fp32": bootstrap.intervals(theirs)}
-    for name, metrics in (rows | {"difference": bootstrap.differences(ours, theirs)}).items():
-        print("F1, {}: {:.3f} ({:.3f} to {:.3f})".format(name, *metrics["f1"]))
+    ours, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{scorer.model_id}: {len(texts):,} sentences in {ours:.0f} s, {passed.mean():.0%} encoded, {peak:.1f} GB")
+    theirs = baseline_seconds(texts, baseline_sentences)
+    print(f"DeBERTa-v3-base in fp32 PyTorch: {theirs:.0f} s. The shipped model is {theirs / ours:.1f} times as fast")
 
 
 if __name__ == "__main__":

@@ -16,10 +16,14 @@ import frus_threats
 from frus_threats import pipeline
 from frus_threats.collections import load_collections
 from frus_threats.errors import FrusError
+from frus_threats.models import registry
+from frus_threats.models.entries import past_entries
+from frus_threats.models.steps import take_shipped_linear_stage, take_shipped_model
 from frus_threats.publishing.publish import publish
 from frus_threats.settings import Settings
 from frus_threats.sources import open_source
 from frus_threats.store import Store
+from frus_threats.store.datasets import CHOSEN
 
 STORED = {
     "labels": "SELECT coder, construct, fingerprint, value, sample, inclusion_probability, draw, position FROM labels",
@@ -68,6 +72,20 @@ def test_a_refresh_keeps_all_that_was_stored_and_makes_each_result_once(home):
     assert rows(home, STORED) == stored
     assert set(now.pop("results")) > set(made.pop("results"))
     assert {name: len(found) for name, found in now.items()} == {name: len(found) for name, found in made.items()}
+
+
+def test_the_shipped_model_waits_for_the_pin_and_then_goes_through_the_gate_once(home):
+    store = Store(Settings.load(home))
+    own = CHOSEN.get(store).key
+    assert run(store, *pipeline.LABELS, take_shipped_model).status == "skipped"
+    registry.pin(store, "")
+    assert run(store, take_shipped_linear_stage).status == "unchanged"
+    assert run(store, take_shipped_model).status == "done"
+    [threat] = {each.row["reason"] for each in past_entries(store) if each.origin and each.row["construct"] == "threat"}
+    assert "difference in average precision" in threat
+    assert own in registry.stored_models(store)
+    store.remove("refreshed/shipped")
+    assert run(store, take_shipped_model).status == "unchanged"
 
 
 def test_a_kill_at_any_point_of_the_migration_loses_nothing(home, tmp_path, monkeypatch):

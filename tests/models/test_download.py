@@ -9,10 +9,10 @@ from sources.loopback import Handler, Server
 
 REVISION = "1" * 40
 FETCH = f"""
-from frus_threats.models.encoder.recipe import HubUnreachableError, Recipe
+from frus_threats.models.encoder.recipe import CannotFineTune, Recipe
 try:
     Recipe("some/encoder@{REVISION}").fetch()
-except HubUnreachableError as error:
+except CannotFineTune as error:
     print(type(error.__cause__).__name__, error)
 """
 

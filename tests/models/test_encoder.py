@@ -3,19 +3,27 @@
 import logging
 import os
 import socket
+import string
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 from support import run
 
 from frus_threats.errors import FrusError
-from frus_threats.models import registry, steps
+from frus_threats.models import registry, steps, tuning
+from frus_threats.models.challengers import present_encoder
 from frus_threats.models.encoder import build, runtime
 from frus_threats.models.encoder.recipe import DEFAULT, MAX_TOKENS, Recipe
 from frus_threats.models.examples import Examples
 from frus_threats.models.scorer import Scorer
+from frus_threats.models.shipped import files as shipped
+from frus_threats.models.shipped.rebuild import rebuild
+from frus_threats.settings import Settings
+from frus_threats.store import Store
 
 pytestmark = pytest.mark.xdist_group("encoder")
 SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
@@ -29,13 +37,15 @@ def texts(linear_home):
 @pytest.fixture(scope="module")
 def pretrained(texts, tmp_path_factory):
     import torch
-    from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+    from tokenizers import Tokenizer, models, pre_tokenizers
     from transformers import DebertaV2Config, DebertaV2Model
 
     folder = tmp_path_factory.mktemp("pretrained")
-    tokenizer = Tokenizer(models.WordLevel(unk_token="[UNK]"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.train_from_iterator(texts, trainers.WordLevelTrainer(special_tokens=["[PAD]", "[UNK]"]))
+    words = sorted({"▁" + word.strip(".,") for text in texts for word in text.split()})
+    pieces = ["[PAD]", "[UNK]", "▁", *string.ascii_letters, ".", ",", *words]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=1))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.add_special_tokens(pieces[:2])
     tokenizer.save(str(folder / "tokenizer.json"))
     torch.manual_seed(0)
     attention = {"relative_attention": True, "share_att_key": True, "pos_att_type": ["p2c", "c2p"]}
@@ -85,14 +95,41 @@ def test_a_few_new_labels_refit_on_kept_outputs(cascade_home, tmp_path, monkeypa
     assert all(outcome.startswith("unchanged") for outcome in home.night(encoder=True))
 
 
-def test_an_encoder_is_stale_after_many_changes_or_another_recipe(cascade_home, pretrained, monkeypatch):
-    store, recipe = cascade_home.store, Recipe.named(str(pretrained))
-    examples = Examples.load(store, "threat")
-    fewer = Examples("threat", examples.training[::2], examples.held_out, examples.sealed)
-    monkeypatch.setattr(build, "CHANGED_LABELS", 10)
-    assert build.recent_enough(store, recipe, [examples])
-    assert not build.recent_enough(store, recipe, [fewer])
-    assert not build.recent_enough(store, Recipe(str(pretrained), epochs=3), [examples])
+def test_only_many_labels_of_the_users_own_call_for_another_encoder(cascade_home, tmp_path, monkeypatch):
+    store, examples = cascade_home.store, Examples.load(cascade_home.store, "threat")
+    encoder, all_own = present_encoder(store, examples), replace(examples, training=examples.training.assign(own=True))
+    monkeypatch.setattr(tuning, "LABELS_TO_FINE_TUNE", 10)
+    assert tuning.is_current(store, encoder, examples)
+    assert not tuning.is_current(store, encoder, all_own)
+    assert not tuning.is_current(Store(replace(store.settings, encoder="another/encoder@1")), encoder, examples)
+    issued = Examples.load(store, "issued")
+    monkeypatch.setattr(tuning, "fine_tune", lambda *_: encoder)
+    assert [each.examples.construct for each in tuning.encoder_challengers(store, [all_own, issued])] == ["threat"]
+
+
+def test_one_command_rebuilds_the_shipped_files(linear_home, pretrained, texts, tmp_path, monkeypatch):
+    store = linear_home.copy(tmp_path / "home", pretrained).store
+    monkeypatch.setattr(build, "VOCABULARY", 120)
+    monkeypatch.setattr(shipped, "FOLDER", tmp_path / "model")
+    rebuild(store, shipped.FOLDER)
+    tokenizer = runtime.load_tokenizer(shipped.FOLDER)
+    assert tokenizer.get_vocab_size() == 120 < runtime.load_tokenizer(pretrained).get_vocab_size()
+    assert "[UNK]" not in tokenizer.encode("Quizzical zebras").tokens
+    labels = Examples.load(store, "threat").sealed
+    scores = Scorer(Store(Settings.load(tmp_path / "new"))).score(labels.text)
+    assert scores.model_id[0] == shipped.model_id()
+    assert roc_auc_score(labels.value, scores.threat) > 0.9
+
+
+def test_a_gpu_that_fails_its_first_step_leaves_the_work_to_the_cpu(pretrained, tmp_path, monkeypatch, caplog):
+    from frus_threats.models.encoder import training
+
+    # PyTorch's device that holds shapes and no numbers.
+    monkeypatch.setattr(training, "best_device", lambda: "meta")
+    tokens, targets = [[3, 4, 5], [6, 7]] * 9, np.array([[0.0], [1.0]] * 9)
+    network = training.train(pretrained, tokens, targets, Recipe(str(pretrained)), 1, tmp_path / "checkpoint")
+    assert network.head.weight.device.type == "cpu"
+    assert "The GPU failed" in caplog.text
 
 
 def test_short_attention_equals_debertas_own(pretrained):
@@ -113,7 +150,7 @@ def test_training_resumes_exactly_and_survives_quantization(kind, pretrained, te
     import torch
     from transformers import BertConfig, BertModel
 
-    from frus_threats.models.encoder import export, training
+    from frus_threats.models.encoder import export, quantization, training
     from frus_threats.models.encoder.network import padded
 
     tokenizer = runtime.load_tokenizer(pretrained)
@@ -126,16 +163,18 @@ def test_training_resumes_exactly_and_survives_quantization(kind, pretrained, te
 
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     killed = training.Training(pretrained, tokens, targets, recipe, 1)
-    killed.steps[3] = np.array([len(tokens)] * len(killed.steps[3]))
+    # In the first pass, or in the second, whose sentences the first one's errors chose.
+    stop, step = 3 if kind == "bert" else killed.first_pass + 1, killed.step
+    killed.step = lambda: step() if killed.done < stop else [][0]
     with pytest.raises(IndexError):
         killed.run(tmp_path / "checkpoint")
     with caplog.at_level(logging.INFO):
         resumed = training.Training(pretrained, tokens, targets, recipe, 1).run(tmp_path / "checkpoint")
-    assert "at step 3 of" in caplog.text
+    assert f"at step {stop} of" in caplog.text
     torch.testing.assert_close(resumed.state_dict(), whole.state_dict())
 
     export.trace(whole, tokens, 4, tmp_path / "traced.onnx")
-    export.quantize(tmp_path / "traced.onnx", tmp_path / runtime.MODEL_FILE)
+    quantization.quantize(tmp_path / "traced.onnx", tmp_path / runtime.MODEL_FILE)
     tokenizer.save(str(tmp_path / runtime.TOKENIZER_FILE))
     outputs = runtime.Encoder(tmp_path, 2).encode(texts[:60])
     assert outputs.shape == (60, 6)
@@ -159,7 +198,8 @@ def test_without_the_hub_the_model_in_use_stays(home, tmp_path):
             "from frus_threats import steps, store; from frus_threats.models.steps import train_encoder;"
             "print(steps.run_step(store.Store(), train_encoder))"
         )
-        environment = {"PATH": os.environ["PATH"], "FRUS_HOME": str(home.store.home), "FRUS_ENCODER": DEFAULT, **hub}
+        environment = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
+        environment |= {"FRUS_HOME": str(home.store.home), "FRUS_ENCODER": DEFAULT, **hub}
         outcome = subprocess.check_output([sys.executable, "-c", night], env=environment, text=True)
     assert outcome.startswith("skipped: the model in use stays")
     assert "model hub" in outcome

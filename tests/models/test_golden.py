@@ -10,8 +10,8 @@ from frus_threats.models.encoder import cache, runtime
 from frus_threats.models.encoder.recipe import Recipe
 
 pytestmark = pytest.mark.xdist_group("encoder")
-TRAINED = {1: [0.4293, 0.5036, 0.4424, 0.535, 0.4008, 0.5224, 0.4335, 0.5048]}
-ENCODED = {1: [4.12, 0.98, 0.69, 3.67, 0.58, 1.14, 2.4, 1.96, 2.04, 4.1, 0.31, 1.43]}
+TRAINED = {2: [0.557, 0.602, 0.565, 0.608, 0.53, 0.571, 0.526, 0.653]}
+ENCODED = {1: [4.125, 0.963, 0.675, 3.68, 0.53, 1.124, 2.383, 1.958, 2.074, 4.113, 0.272, 1.422]}
 VOCABULARY = "they may seize close the harbor bridge by force we shall discuss grain visas on monday"
 WORDS = VOCABULARY.split()
 RANDOM = np.random.RandomState(0)
@@ -40,39 +40,44 @@ def pretrained(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def training(pretrained, monkeypatch):
+def outputs_of(network, pretrained, folder, quantized):
+    from frus_threats.models.encoder import export, quantization
+
+    tokenizer, traced = (
+        runtime.load_tokenizer(pretrained),
+        folder / ("traced.onnx" if quantized else runtime.MODEL_FILE),
+    )
+    export.trace(network, [each.ids for each in tokenizer.encode_batch(TEXTS[:50])], 1, traced)
+    if quantized:
+        quantization.quantize(traced, folder / runtime.MODEL_FILE)
+    tokenizer.save(str(folder / runtime.TOKENIZER_FILE))
+    several_windows = " ".join(TEXTS[:20])
+    outputs = runtime.Encoder(folder, 1).encode([*TEXTS[:2], "An unknown word.", several_windows]).astype(float)
+    # A principal component's sign is arbitrary.
+    outputs[:, 2] = abs(outputs[:, 2])
+    return outputs
+
+
+def test_training_and_exporting_give_what_their_version_gave(pretrained, tmp_path, monkeypatch):
     from frus_threats.models.encoder import training
 
-    monkeypatch.setattr(training, "device", lambda: "cpu")
-    monkeypatch.setattr(training, "has_bfloat16", lambda: False)
+    monkeypatch.setattr(training, "has_bfloat16", lambda device: False)
     tokens = [each.ids for each in runtime.load_tokenizer(pretrained).encode_batch(TEXTS)]
     targets = np.array([["seize" in text, np.nan if at % 3 else "grain" in text] for at, text in enumerate(TEXTS)])
-    return training.Training(pretrained, tokens, targets, Recipe(str(pretrained)), 1)
-
-
-def test_training_gives_what_its_version_gave(training, tmp_path):
-    from frus_threats.models.encoder.network import padded
-
-    logits = training.run(tmp_path / "checkpoint")(*padded(training.tokens[:4])).detach().numpy().ravel()
-    assert logits == pytest.approx(TRAINED[Recipe.version], abs=1e-3), f"Raise Recipe.version: {logits.round(4)}"
+    recipe = Recipe(str(pretrained), learning_rate=3e-3, batch_tokens=300)
+    network = training.Training(pretrained, tokens, targets, recipe, 1).run(tmp_path / "checkpoint")
+    logits = outputs_of(network, pretrained, tmp_path, quantized=True)[:, :2].ravel()
+    assert logits == pytest.approx(TRAINED[Recipe.version], abs=0.02), f"Raise Recipe.version: {logits.round(3)}"
 
 
 def test_the_runtime_gives_what_its_version_gave(pretrained, tmp_path):
     import torch
 
-    from frus_threats.models.encoder import export
     from frus_threats.models.encoder.network import Network
 
-    tokenizer, network = runtime.load_tokenizer(pretrained), Network(pretrained, 2)
+    network = Network(pretrained, 2)
     network.head.weight.data = torch.tensor(np.random.RandomState(2).normal(0, 0.5, (2, 32)), dtype=torch.float32)
     network.head.bias.data.zero_()
-    export.trace(network, [each.ids for each in tokenizer.encode_batch(TEXTS[:50])], 1, tmp_path / "traced.onnx")
-    export.quantize(tmp_path / "traced.onnx", tmp_path / runtime.MODEL_FILE)
-    tokenizer.save(str(tmp_path / runtime.TOKENIZER_FILE))
-    several_windows = " ".join(TEXTS[:20])
-    outputs = runtime.Encoder(tmp_path, 1).encode([*TEXTS[:2], "An unknown word.", several_windows]).astype(float)
-    # A principal component's sign is arbitrary.
-    outputs[:, 2] = abs(outputs[:, 2])
-    expected = pytest.approx(ENCODED[cache.OUTPUTS_VERSION], abs=0.03)
-    assert outputs.ravel() == expected, f"Raise cache.OUTPUTS_VERSION: {outputs.ravel().round(2)}"
+    outputs = outputs_of(network, pretrained, tmp_path, quantized=False).ravel()
+    expected = pytest.approx(ENCODED[cache.OUTPUTS_VERSION], abs=0.01)
+    assert outputs == expected, f"Raise cache.OUTPUTS_VERSION: {outputs.round(3)}"

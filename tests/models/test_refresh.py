@@ -100,6 +100,19 @@ def test_scores_and_measurements_switch_all_at_once_and_roll_back(home):
         registry.pin(store, "../no-such-model")
 
 
+def test_a_rollback_stays_until_there_are_new_labels(home):
+    store, (old,) = home.store, home.served()
+    home.drop_a_few_labels()
+    home.night()
+    registry.pin(store, "previous")
+    registry.pin(store, "")
+    store.remove("refreshed/linear")
+    assert home.night()[0].startswith("unchanged")
+    assert home.served() == [old]
+    home.drop_a_few_labels()
+    assert "threat accepted" in home.night()[0]
+
+
 def test_a_volume_that_scoring_missed_does_not_hold_a_model_back(home):
     home.drop_a_few_labels()
     run(home.store, *pipeline.LABELS, steps.train_linear)

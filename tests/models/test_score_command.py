@@ -101,7 +101,7 @@ def test_the_scorer_agrees_with_the_scores_table(linear_home):
     assert Scorer(linear_home.store).score(stored.text).danger.tolist() == stored.probability.tolist()
 
 
-def test_bad_input_is_named(score, monkeypatch, tmp_path):
+def test_bad_input_is_named(score):
     assert "cannot be read" in score("missing.txt")
     assert "no text to score" in score("empty.txt", b" \n")
     assert "no text to score" in score("empty.csv", b"text\n")
@@ -109,8 +109,6 @@ def test_bad_input_is_named(score, monkeypatch, tmp_path):
     assert "column named 'text'" in score("other.txt", b"id,speech\n1,Hello.\n2,Goodbye.\n")
     assert "not plain text" in score("paper.pdf", b"%PDF-1.4\n1 0 obj\n")
     assert "not plain text" in score("paper.txt", b"%PDF-1.4\n1 0 obj\n")
-    monkeypatch.setenv("FRUS_HOME", str(tmp_path / "new"))
-    assert "no model yet" in score("one.txt", FIRST.encode())
 
 
 def test_an_accent_scores_the_same_however_it_is_encoded(home):

@@ -10,6 +10,7 @@ import psutil
 from airflow_server import wait_for
 from support import COMMAND, edit_volume, frus_threats, published_rows
 
+from frus_threats.models.shipped import files as shipped
 from frus_threats.publishing.database import open_read_only
 from frus_threats.settings import DEMO_NOTICE
 
@@ -28,6 +29,7 @@ def test_a_run_ends_with_sizes_and_the_metrics_that_it_stored(demo_run):
     assert f1.keys() == {"naive_bayes", "svm", "always_no"}
     assert {model: float(rows[model][-1]) for model in f1} == {model: round(value, 3) for model, value in f1.items()}
     assert "Traceback" not in demo_run.output
+    assert f"Model in use: {shipped.model_id()}" in ending
 
 
 def test_a_second_run_only_logs_that_nothing_changed(refreshed_store, tmp_path):
@@ -54,12 +56,13 @@ def test_a_bad_volume_fails_the_run_after_the_rest_is_published(refreshed_store)
     assert query(refreshed_store.home, "SELECT count(*) FROM documents WHERE volume = 'demo1961v01'") == [(110,)]
 
 
-def test_without_labelled_volumes_ingest_succeeds_and_training_says_why_not(demo_store, tmp_path):
+def test_without_labelled_volumes_a_quick_run_scores_and_the_paper_says_why_not(demo_store, tmp_path):
     (tmp_path / "own.yaml").write_text("own: [demo1962v03]")
     own = {"FRUS_SOURCE": demo_store.settings.source, "FRUS_COLLECTIONS": str(tmp_path / "own.yaml")}
-    done = frus_threats(tmp_path / "plain", "run", "--collection", "own", **own)
+    done = frus_threats(tmp_path / "plain", "run", "--quick", "--collection", "own", **own)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "cross_validate: skipped" in done.stdout
+    assert "Model in use: linear-" in done.stdout
     assert "Labelled volumes that are not loaded: frus19" in done.stdout
     assert query(tmp_path / "plain", "SELECT count(*) FROM collections") == [(70,)]
 

@@ -8,8 +8,8 @@ import numpy as np
 from frus_threats.files import named_like
 from frus_threats.labels.defaults import LABELS_TO_FINE_TUNE
 from frus_threats.models.challengers import Challenger, from_scratch, present_encoder
-from frus_threats.models.encoder.build import LABELS_FILE, WEIGHTS_FILE, Build, own_label_keys
-from frus_threats.models.encoder.recipe import Recipe
+from frus_threats.models.encoder.build import WEIGHTS_FILE, Build, own_label_keys
+from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
 from frus_threats.models.examples import Examples
 from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Record, Store

@@ -10,14 +10,12 @@ import pandas as pd
 
 from frus_threats.files import put_in_place
 from frus_threats.models.encoder.cache import packed, text_keys
-from frus_threats.models.encoder.recipe import Recipe
+from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
 from frus_threats.models.examples import Examples
 from frus_threats.store import digest
 from frus_threats.store.datasets import EncoderInfo
 
 log = logging.getLogger(__name__)
-# The fingerprints that it was trained on, and the user's labels among those.
-LABELS_FILE = "labels.npz"
 # The fine-tuned weights as they were before quantization.
 WEIGHTS_FILE = "weights.safetensors"
 VOCABULARY = 36_000

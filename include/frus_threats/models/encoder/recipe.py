@@ -10,6 +10,8 @@ from frus_threats.store import digest
 DEFAULT = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
 MAX_TOKENS = 128
+# Beside a fine-tuned encoder: the fingerprints that it was trained on, and the user's labels among those.
+LABELS_FILE = "labels.npz"
 
 
 class CannotFineTune(FrusError):

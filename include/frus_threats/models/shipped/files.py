@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from frus_threats.models import registry
+from frus_threats.models.encoder.recipe import LABELS_FILE
 from frus_threats.settings import INCLUDE
 from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import ENCODERS, EncoderInfo
@@ -77,7 +78,6 @@ def verdict(construct: str, kind: Kind) -> dict[str, Any]:
 
 def stored_encoder(store: Store) -> Record[EncoderInfo]:
     """A home keeps a copy, so that its models outlive an upgrade that ships another."""
-    from frus_threats.models.encoder.build import LABELS_FILE
     from frus_threats.models.encoder.runtime import MODEL_FILE, TOKENIZER_FILE
 
     key, files = manifest()["encoder_id"], {name: FOLDER / name for name in (MODEL_FILE, TOKENIZER_FILE, LABELS_FILE)}

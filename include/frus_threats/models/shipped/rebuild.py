@@ -19,20 +19,21 @@ from frus_threats.errors import FrusError
 from frus_threats.ingest.loading import ingest_batch
 from frus_threats.labels import loading, steps
 from frus_threats.labels.sealing import is_sealed
-from frus_threats.models.encoder.build import LABELS_FILE, Build, trained_fingerprints
+from frus_threats.models.encoder.build import Build, trained_fingerprints
 from frus_threats.models.encoder.cache import LABELS, OutputCache
-from frus_threats.models.encoder.recipe import Recipe
+from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
 from frus_threats.models.encoder.runtime import MODEL_FILE, TOKENIZER_FILE
 from frus_threats.models.examples import Examples
 from frus_threats.models.features_check import features_digest
 from frus_threats.models.linear import features
 from frus_threats.models.shipped import fitting
 from frus_threats.models.shipped.files import FOLDER, MANIFEST_FILE, ConstructInfo, Manifest
+from frus_threats.parallel import limit_native_threads
 from frus_threats.steps import run_step
 from frus_threats.store import Store, digest
 from frus_threats.store.datasets import CORPUS, ENCODERS
 
-log = logging.getLogger(__name__)
+log = logging.getLogger(__package__)
 # Sentences whose fingerprints come before this, 3 in 16, are the linear stage's unlabelled sample.
 SAMPLED_BELOW = "3"
 
@@ -114,7 +115,9 @@ def _hash(*contents: bytes) -> str:
 
 
 if __name__ == "__main__":
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("frus_threats").setLevel(logging.INFO)
+    limit_native_threads()
     try:
         rebuild(Store())
     except FrusError as error:

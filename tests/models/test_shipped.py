@@ -1,0 +1,160 @@
+"""The model that ships, and what a home does with it."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict, replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import attach_labels, run
+
+import frus_threats
+from frus_threats.labels.coding import answer
+from frus_threats.labels.journal import SentenceKey
+from frus_threats.labels.sealing import is_sealed
+from frus_threats.models import registry, steps, tuning
+from frus_threats.models.challengers import as_shipped
+from frus_threats.models.encoder import recipe
+from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.examples import Examples
+from frus_threats.models.linear import features
+from frus_threats.models.refit import refit
+from frus_threats.models.scorer import Scorer
+from frus_threats.models.shipped import files as shipped
+from frus_threats.settings import INCLUDE
+from frus_threats.store.datasets import CHOSEN, ENCODERS
+
+pytestmark = pytest.mark.xdist_group("shipped")
+TEXTS = [
+    "The Minister fears that the Soviets may seize the canal by force before spring.",
+    "The guerrillas are now strong enough to overrun the provincial capital.",
+    "We should warn them that any further raid will be met with force.",
+    "The Minister thanked the Ambassador for lunch.",
+]
+WITHOUT_TRAIN = f"""
+import sys
+sys.modules.update(dict.fromkeys(["torch", "transformers", "onnx", "safetensors"]))
+import frus_threats
+print(frus_threats.score({TEXTS}).threat.tolist())
+"""
+
+
+@pytest.fixture
+def store(demo_store):
+    attach_labels(demo_store)
+    return demo_store
+
+
+def chosen_scores(store, texts=TEXTS):
+    return Scorer(store, CHOSEN.get(store).key).score(texts)
+
+
+def label(store, construct, rows, values):
+    for row, value in zip(rows.itertuples(), values, strict=True):
+        answer(store, "ada", construct, SentenceKey(row.volume, row.document, row.fingerprint), value, "reading")
+    attach_labels(store)
+
+
+def test_the_files_are_small_and_of_the_default_recipe():
+    assert sum(file.stat().st_size for file in shipped.FOLDER.iterdir()) < 45e6
+    assert shipped.manifest()["encoder"]["recipe"] == asdict(recipe.Recipe()), "Run `make model`."
+
+
+def test_it_has_learnt_from_no_random_label_and_no_sealed_document():
+    labels = pd.concat(pd.read_csv(file) for file in (INCLUDE / "labels").glob("*.csv") if file.name != "memos.csv")
+    allowed = (labels["sample"] == "enriched") & ~np.array([*map(is_sealed, labels.volume, labels.document)])
+    for construct in shipped.manifest()["constructs"]:
+        trained = shipped.classifier(construct, "cascade").trained
+        assert len(trained) > 60_000
+        assert np.isin(trained, text_keys(labels.fingerprint[allowed])).all()
+
+
+def test_it_scores_before_any_run_and_without_the_extra_train(tmp_path):
+    scores = frus_threats.score(TEXTS)
+    assert (scores.threat[:2] > 0.5).all() and scores.threat[3] < 0.01
+    assert scores.issued.idxmax() == 2
+    assert json.loads(subprocess.check_output([sys.executable, "-c", WITHOUT_TRAIN], env=os.environ)) == [
+        *scores.threat
+    ]
+    assert not (tmp_path / "home").exists()
+
+
+def test_any_text_gets_a_score_that_does_not_depend_on_its_batch():
+    texts = [f"They may attack {place} by force." for place in ("Łódź", "Москва", "北京", "🙂", "Zqxj", "us", "Paris")]
+    together = frus_threats.score(texts).threat
+    assert together.between(0.05, 1).all()
+    assert [frus_threats.score(text).threat[0] for text in texts[-2:]] == [*together[-2:]]
+
+
+def test_a_quick_run_takes_the_linear_stage_and_never_replaces_the_cascade(store):
+    run(store, steps.take_shipped_linear_stage, steps.train_linear)
+    assert CHOSEN.get(store).key.startswith("linear-") and not ENCODERS.all(store)
+    assert chosen_scores(store).threat[0] > 0.3 > chosen_scores(store).threat[3]
+    run(store, steps.take_shipped_model)
+    store.remove("refreshed/shipped_linear")
+    for step in (steps.take_shipped_linear_stage, steps.train_linear, steps.train_encoder):
+        assert run(store, step).status == "unchanged"
+    pd.testing.assert_frame_equal(chosen_scores(store), frus_threats.score(TEXTS))
+
+
+def test_own_labels_refit_their_construct_alone_and_a_rollback_stays(store):
+    run(store, steps.take_shipped_model)
+    rows = Examples.load(store, "issued").training.query("value == 1").drop_duplicates("fingerprint")[:30]
+    before = chosen_scores(store, rows.text)
+    label(store, "issued", rows[:3], [0] * 3)
+    assert run(store, steps.train_linear).detail.endswith(": issued accepted")
+    after = chosen_scores(store, rows.text)
+    assert not after.issued.equals(before.issued)
+    assert after[["threat", "danger"]].equals(before[["threat", "danger"]])
+    assert run(store, steps.train_encoder).status == "unchanged"
+
+    refitted = CHOSEN.get(store).key
+    for model_id in (shipped.model_id(), ""):
+        registry.pin(store, model_id)
+    store.remove("refreshed/linear")
+    assert run(store, steps.train_linear).status == "unchanged"
+
+    for model_id in (refitted, ""):
+        registry.pin(store, model_id)
+    label(store, "issued", rows[:3], [1] * 3)
+    run(store, steps.train_linear)
+    assert chosen_scores(store, rows.text).issued.equals(before.issued)
+
+
+def test_a_refit_moves_towards_the_users_labels(store):
+    run(store, steps.take_shipped_linear_stage)
+    rows = Examples.load(store, "threat").training.drop_duplicates("fingerprint")
+    rows = rows[rows.text.str.contains("poor harvest")]
+    label(store, "threat", rows[:20], [1] * 20)
+    before = chosen_scores(store, rows.text[20:]).threat.mean()
+    examples = Examples.load(store, "threat")
+    classifier = refit(as_shipped(store, examples, "linear").fit(None), examples, None)
+    texts = rows.text[20:].to_numpy(object)
+    assert classifier.probabilities(texts, features(texts.tolist()), None).mean() > before
+
+
+def test_an_untested_refit_never_replaces_the_shipped_model(store):
+    run(store, steps.take_shipped_linear_stage)
+    rows, path = Examples.load(store, "threat").training[:8], store.settings.default_labels / "labels.csv"
+    pd.read_csv(path)[:5].to_csv(path, index=False)
+    label(store, "threat", rows, 1 - rows.value)
+    assert run(store, steps.train_linear).detail.endswith(": threat refused")
+
+
+def test_a_users_construct_gets_the_shipped_encoder_without_fine_tuning(store):
+    examples = Examples.load(store, "threat")
+    [challenger] = tuning.encoder_challengers(store, [examples, replace(examples, construct="resolve")])
+    assert (challenger.examples.construct, challenger.encoder_id) == ("resolve", shipped.manifest()["encoder_id"])
+
+
+def test_fine_tuning_says_how_to_get_what_it_needs(store, monkeypatch):
+    run(store, steps.take_shipped_model)
+    rows = Examples.load(store, "threat").training.drop_duplicates("fingerprint")[:9]
+    label(store, "threat", rows, 1 - rows.value)
+    monkeypatch.setattr(tuning, "LABELS_TO_FINE_TUNE", 3)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    outcome = run(store, steps.train_encoder)
+    assert outcome.status == "skipped" and "frus-threats[train]" in outcome.detail
