@@ -1,8 +1,10 @@
 """The manual's commands and queries, run on the demo corpus."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -10,7 +12,7 @@ from frus_threats.cli import build_parser, main
 from frus_threats.collections import load_collections
 from frus_threats.publishing.database import open_read_only
 from frus_threats.settings import Settings
-from frus_threats.tables import dictionary
+from frus_threats.tables import TABLES, dictionary
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -36,12 +38,27 @@ def as_a_user(refreshed_store, tmp_path, monkeypatch):
 
 @with_blocks("sh")
 def test_commands_work(page, as_a_user):
-    for block in blocks(page, "sh"):
-        for command in re.findall(r'^frus-threats ((?:[^"\n]|"[^"]*")*)', block, re.MULTILINE):
-            arguments = shlex.split(command.partition(" > ")[0], comments=True)
-            build_parser().parse_args(arguments)
-            if ONLY_PARSED.isdisjoint(arguments):
-                assert main(arguments) == 0, command
+    text = "".join(blocks(page, "sh"))
+    commands = re.findall(r'(?:^|\$\(|exec \S+ )frus-threats ((?:[^"\n)]|"[^"]*")*)', text, re.MULTILINE)
+    targets = re.findall(r"^make (\S+)", text, re.MULTILINE)
+    assert commands or targets or "python" in text
+    assert [name for name in targets if f"\n{name}:" not in (ROOT / "Makefile").read_text()] == []
+    for command in commands:
+        arguments = shlex.split(command.partition(" > ")[0], comments=True)
+        build_parser().parse_args(arguments)
+        if ONLY_PARSED.isdisjoint(arguments):
+            assert main(arguments) == 0, command
+
+
+def test_every_setting_and_dag_is_in_the_manual():
+    def found(pattern, files):
+        return {name for file in files for name in re.findall(pattern, file.read_text())}
+
+    assert found(r"`(FRUS_[A-Z_]+)`", PAGES) == found(r'"(FRUS_[A-Z_]+)"', ROOT.glob("include/**/*.py"))
+    listed = found(
+        r"(?m)^\| `(\w+?)(?:<collection>)?` \| (?:Daily|Nightly|Every|On request)", [ROOT / "docs/operations.md"]
+    )
+    assert listed == found(r'frus_dag\(\s*f?"(\w+)', ROOT.glob("dags/*.py"))
 
 
 @with_blocks("sql")
@@ -54,7 +71,10 @@ def test_queries_give_rows(page, demo_run):
 @with_blocks("python")
 def test_python_runs(page, as_a_user, capsys):
     for code in blocks(page, "python"):
-        exec(code, {})
+        # From a file, since a step's code is hashed. One example adds a table.
+        (example := Path("example.py").resolve()).write_text(code)
+        with patch.dict(TABLES):
+            runpy.run_path(str(example))
         assert capsys.readouterr().out or "print(" not in code
 
 

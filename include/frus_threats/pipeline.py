@@ -8,7 +8,7 @@ from frus_threats.measure import steps as measure
 from frus_threats.models import registry
 from frus_threats.models.paper import steps as paper
 from frus_threats.models.steps import evaluate, score, train_linear
-from frus_threats.report.write import is_in_place, put_report, report_path
+from frus_threats.report.write import REPORT, has_lost_files, put_report, report_path
 from frus_threats.search.steps import index_text
 from frus_threats.steps import Outcome, Output, Step, Wait, Work, due_partitions, run_step, step
 from frus_threats.steps.declare import SameAsBefore
@@ -49,8 +49,8 @@ RESULTS = [*TEXT, *LABELS, train_linear, score, *MEASUREMENTS, switch_model]
 
 @step(
     reads=[CORPUS, *_with_tables([*RESULTS, *EVALUATION, *PAPER])],
-    writes=Dataset("report"),
-    watches=lambda store: (is_in_place(store), registry.is_pinned(store)),
+    writes=REPORT,
+    watches=lambda store: (has_lost_files(store), registry.is_pinned(store)),
 )
 def write_report(work: Work) -> Output:
     """The HTML report, and its figures."""
@@ -59,7 +59,7 @@ def write_report(work: Work) -> Output:
             [(record.name, record.key) for record in work.records if record.tables], registry.is_pinned(work.store)
         )
     except SameAsBefore:
-        if is_in_place(work.store):
+        if not has_lost_files(work.store):
             raise
 
     from frus_threats.report.page import render

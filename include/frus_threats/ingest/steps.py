@@ -14,6 +14,10 @@ def start_collection(store: Store, name: str) -> None:
             store.put(COLLECTIONS.name(name), "", info=CollectionInfo(volumes=[], documents=0, sentences=0, fault=None))
 
 
+def _definitions(store: Store) -> dict[str, object]:
+    return {name: (repr(each.entries), each.is_built_in) for name, each in load_collections(store.settings).items()}
+
+
 def _started(store: Store) -> dict[str, list[str]]:
     loaded, started, defined = CORPUS.all(store), COLLECTIONS.all(store), load_collections(store.settings)
     return {name: volumes_of(collection, loaded) for name, collection in defined.items() if name in started}
@@ -23,14 +27,14 @@ def _started(store: Store) -> dict[str, list[str]]:
     reads=[CORPUS],
     writes=COLLECTIONS,
     partitions=_started,
-    watches=lambda store: repr(load_collections(store.settings)),
+    watches=_definitions,
 )
 def assign_documents(work: Work) -> Output[CollectionInfo]:
     """Pick each collection's documents."""
     from frus_threats.ingest.membership import pick_documents
 
     collection = load_collections(work.store.settings)[work.partition]
-    work.depends_only_on(repr(collection.entries), collection.is_built_in, [record.key for record in work.records])
+    work.depends_only_on(_definitions(work.store)[work.partition], [record.key for record in work.records])
     rows, info = pick_documents(work.store, collection, work.of(CORPUS))
     before = work.last.info["documents"] if work.last else 0
     detail = f"{work.partition}: {len(rows):,} documents" + f", from {before:,}" * (before not in (0, len(rows)))

@@ -25,13 +25,15 @@ if TYPE_CHECKING:
     from frus_threats.models.examples import Examples
 
 
-def _chosen_model_is_whole(store: Store) -> bool:
+def _chosen_model_is_broken(store: Store) -> bool:
     chosen = CHOSEN.get(store)
     model = chosen and MODELS.get(store, chosen.key)
-    return bool(model and all(CLASSIFIERS.get(store, each) for each in model.info["classifiers"].values()))
+    return bool(chosen) and not (
+        model and all(CLASSIFIERS.get(store, each) for each in model.info["classifiers"].values())
+    )
 
 
-@step(reads=[LABELS], writes=Dataset("refreshed/linear"), also_writes=[MODELS, CHOSEN], watches=_chosen_model_is_whole)
+@step(reads=[LABELS], writes=Dataset("refreshed/linear"), also_writes=[MODELS, CHOSEN], watches=_chosen_model_is_broken)
 def train_linear(work: Work) -> Output:
     """Refit, calibrate and gate the cheap stages of each construct whose labels changed, on the encoder that it has."""
     store = work.store

@@ -5,14 +5,19 @@ from pathlib import Path
 from frus_threats.errors import FrusError
 from frus_threats.home_format import REPORT_FILES
 from frus_threats.store import Store, write_whole
+from frus_threats.store.datasets import Dataset
+
+REPORT: Dataset = Dataset("report")
 
 
 def report_path(store: Store) -> Path:
     return store.home / "report" / "report.html"
 
 
-def is_in_place(store: Store) -> bool:
-    return all((report_path(store).parent / name).is_file() for name in [*_ours(store), report_path(store).name])
+def has_lost_files(store: Store) -> bool:
+    return bool(REPORT.get(store)) and not all(
+        (report_path(store).parent / name).is_file() for name in [*_ours(store), report_path(store).name]
+    )
 
 
 def put_report(store: Store, html: str, figures: dict[str, bytes]) -> None:
