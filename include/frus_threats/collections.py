@@ -35,7 +35,7 @@ class Entry:
     def matches(self, volume: str) -> bool:
         return fnmatchcase(volume.lower(), self.volume.lower())
 
-    def picks(self, headings: Sequence[str], day: date | None) -> bool:
+    def picks(self, headings: Sequence[str], day: date | None = None) -> bool:
         if (self.first_day or self.last_day) and not (day and (self.first_day or day) <= day <= (self.last_day or day)):
             return False
         wanted = not self.chapters or any(is_in_headings(word, headings) for word in self.chapters)

@@ -18,7 +18,7 @@ for file in sys.argv[1:]:
     runpy.run_path(file, run_name="dag")
 def describe(task):
     after = sorted(task.get_flat_relative_ids(upstream=False))
-    return {"rule": task.trigger_rule.value, "after": after, "assets": [asset.name for asset in task.outlets]}
+    return {"rule": task.trigger_rule, "after": after, "assets": [asset.name for asset in task.outlets]}
 dags = {
     dag.dag_id: dict(doc=dag.doc_md, scheduled=bool(dag.schedule), tasks={t.task_id: describe(t) for t in dag.tasks})
     for dag, _ in DagContext.autoregistered_dags
