@@ -3,7 +3,7 @@ from corpus.invented_tei import document, rows
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frus_threats.corpus.headings import kind_of
+from frus_threats.corpus.kinds import kind_of
 from frus_threats.corpus.offices import named_country, seniority
 
 PERSONS = [

@@ -1,33 +1,15 @@
-"""What the words of a heading say: the kind of document, and who wrote to whom."""
+"""What the words of a heading say of who wrote to whom."""
 
 import re
 from functools import lru_cache
 
 from frus_threats.corpus.dates import MONTH
+from frus_threats.corpus.kinds import named_kind
 from frus_threats.corpus.word_lists import word_list
 
 _LONGEST = 600
 _NUMBER = re.compile(r"^(?:No\. ?\d+[a-z]?\.?|\d+[A-Za-z]?\.)(?!\d) ?")
 _STRAY_SPACE = re.compile(r"(?<=\() | (?=[),]|\.$)")
-_KINDS = {
-    "editorial_note": r"^\[?editorial notes?\b",
-    "conversation": r"(?:(?:memorand|record|transcript|notes?|minutes|summary)\w* of (?:\w+ ){0,3})?"
-    r"(?:conversation|discussion|conference with|telephone call|telcon)",
-    "meeting": r"(?:(?:memorand|record|notes?|summary)\w* o[fn] (?:\S+ ){0,7})?(?:meeting|minutes)|record of action",
-    "telegram": r"telegram|cablegram|cable\b",
-    "airgram": r"airgram",
-    "despatch": r"d[ei]spatch|instruction",
-    "directive": r"(?:decision|study|review) memorandum (?:no\. ?)?\d|national security \w+ memorandum|directive",
-    "intelligence": r"(?:national )?intelligence (?:\w+ )?(?:estimate|memorandum|note|report|cable|brief|checklist)",
-    "memorandum": r"memorand",
-    "letter": r"letter",
-    "message": r"message",
-    "note": r"aide[- ]m[ée]moire|notes?\b",
-    "statement": r"address\b|remarks|statement|speech|press (?:release|conference)|interview|communiqu",
-    "report": r"report|paper|study|estimate",
-    "diary": r"diary",
-}
-_KIND = re.compile(r"\b(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()) + ")")
 _DATE = re.compile(rf",? \[?(?:{MONTH} \d|undated)")
 _FROM = re.compile(r" (?:[Ff]rom|[Bb]y|(?:Prepared|Drafted|prepared) (?:in|at)) ")
 _TO = re.compile(r" (?:to|for(?= the President\b)) ")
@@ -42,24 +24,6 @@ _ATTACHED = word_list("attached_to")
 def without_number(heading: str) -> str:
     """The title in a heading such as "52. Telegram From …"."""
     return _STRAY_SPACE.sub("", _NUMBER.sub("", heading))
-
-
-def kind_of(title: str, source_note: str | None = None) -> str:
-    """The first kind that the title names. Older volumes print only "A to B", and say "Telegram" in the source note."""
-    if named := _named_kind(title):
-        return named.lastgroup or "other"
-    if ": telegram" in (source_note or "")[:_LONGEST].lower():
-        return "telegram"
-    if ": airgram" in (source_note or "")[:_LONGEST].lower():
-        return "airgram"
-    return "letter" if all(parties(title)) else "other"
-
-
-@lru_cache(maxsize=4096)
-def _named_kind(title: str) -> re.Match[str] | None:
-    named = _KIND.search(title[:_LONGEST].lower())
-    # In "The Delegation at the Meeting of Ministers to the President", the meeting is not the kind.
-    return None if named and title.startswith(("The ", "Mr. ")) and " to " in title else named
 
 
 @lru_cache(maxsize=4096)
@@ -77,7 +41,7 @@ def parties(title: str, place: str | None = None) -> tuple[str | None, str | Non
         ):
             title = rest
     title = title.rstrip(". ")
-    named = _named_kind(title)
+    named = named_kind(title)
     if not named and (title.startswith(("The ", "Mr")) or not _FROM.search(title)):
         sender, recipient = _split(title) if _BARE.match(title) else (None, None)
         return (sender, recipient) if recipient else (None, None)

@@ -13,7 +13,8 @@ from frus_threats.corpus.dates import date_in_chapter
 from frus_threats.corpus.editors import classification, is_bracket
 from frus_threats.corpus.fingerprints import fingerprint
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
-from frus_threats.corpus.headings import kind_of, without_article
+from frus_threats.corpus.headings import without_article
+from frus_threats.corpus.kinds import kind_of
 from frus_threats.corpus.persons import Directory
 from frus_threats.corpus.records import Document, Header, Volume
 from frus_threats.corpus.sentences import split_spaced
