@@ -1,8 +1,10 @@
-"""The day that a dateline or heading prints."""
+"""The day or month that a dateline or heading prints."""
 
 import datetime
 import re
-from contextlib import suppress
+
+from frus_threats.corpus.records import Years
+from frus_threats.corpus.word_lists import word_list
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 MONTH = (
@@ -13,38 +15,93 @@ _DAY = r"(\d{1,2})(?:st|nd|rd|th|d)?"
 _UNTIL = rf"(?:(?: ?[-–—/] ?|,? and |, | to )(?:{MONTH} )?\d{{1,2}}){{0,4}}"
 # Not the hour of "July 9, 0900" or "July 9, 1930Z".
 _FULL_YEAR = r"(1[6-9]\d\d|20\d\d)(?!\d| ?(?:Z|hours|hrs)\b)"
-_MONTH_FIRST = re.compile(rf"\b{MONTH} ?{_DAY}{_UNTIL}[,.]? ?{_FULL_YEAR}", re.IGNORECASE)
-_DAY_FIRST = re.compile(rf"\b{_DAY}(?:[-–]\d{{1,2}})? {MONTH},? {_FULL_YEAR}", re.IGNORECASE)
-_YEAR = re.compile(r"[0-9][0-9]{3}")
+_MONTH_FIRST = re.compile(rf"\b{MONTH},? ?{_DAY}{_UNTIL} ?[,.]? ?{_FULL_YEAR}", re.IGNORECASE)
+_DAY_FIRST = re.compile(rf"\b{_DAY}(?:[-–]\d{{1,2}})? (?:day )?(?:of )?{MONTH},? (?:A\. ?D\. )?{_FULL_YEAR}", re.IGNORECASE)
+_WITHOUT_DAY = re.compile(rf"\b{MONTH}(?: ?[-–/] ?{MONTH})?[ ,—–_?]{{1,8}}{_FULL_YEAR}", re.IGNORECASE)
+_WITHOUT_YEAR = re.compile(rf"\b{MONTH},? {_DAY}\b")
+_YEAR = re.compile(r"[12][0-9]{3}")
 _CORRECTION = re.compile(r" \[(?<=\d \[)\d{1,2}\??\]")
-_DAY_ALONE = re.compile(rf"\b{MONTH} (\d{{1,2}})\b")
-_MONTH_ALONE = re.compile(rf"{MONTH} (\d{{4}})")
+_RECEIPT = re.compile(r"[(\[]? ?\b(?:[Rr]eceived|Rec[’']?d)\b.*")
+_SUMMARY = re.compile(rf"(?:, {MONTH} \d{{1,2}}(?:[-–]\d{{1,2}})?|\bundated)\. (?!\d)")
+_LOWER_CASE_WORD = re.compile(r"(?<![\w’'-])[a-z]+")
+_PLACE_WORDS = word_list("in_datelines")
+_REFERENCE = re.compile(r"\d, $|^\W?(?:\w[.)] |\d+[.)] |(?:Your|My|Our|See|Re|Ref|Reference|Subject)\b)")
+_LONGEST_DATELINE = 200
+# A volume may print papers from long before its years, as evidence, and a later study of them.
+_YEARS_BEFORE, _YEARS_AFTER = 150, 25
 
 
 def printed_date(text: str) -> datetime.date | None:
     """The first day in "May 4, 1961", "4 May 1961" or "May 4–6, 1961". Raises ValueError for February 30."""
     if not _YEAR.search(text):
         return None
-    text = _CORRECTION.sub("", text).replace("[", "").replace("]", "")
+    text = _plain(text)
     if found := _MONTH_FIRST.search(text):
         month, day, last_month, year = found.groups()
     elif found := _DAY_FIRST.search(text):
         (day, month, year), last_month = found.groups(), None
     else:
         return None
-    first, last = (month_number(name) for name in (month, last_month or month))
-    return datetime.date(int(year) - (last < first), first, int(day))
+    return _first_day(year, month, last_month, int(day))
 
 
-def date_in_chapter(title: str, chapter: str) -> datetime.date | None:
-    """The day of "Telegram, May 24." in the chapter "May 1961", as the microfiche supplements print it."""
-    day, month = _DAY_ALONE.search(title), _MONTH_ALONE.fullmatch(chapter)
-    if not day or not month or month_number(day[1]) != month_number(month[1]):
+def printed_month(text: str) -> datetime.date | None:
+    """The first of the month in "May 1962" or "July —, 1870"."""
+    found = _WITHOUT_DAY.search(_plain(text))
+    return _first_day(found[3], found[1], found[2], 1) if found else None
+
+
+def day_nearest(text: str, near: datetime.date) -> datetime.date | None:
+    """The day in "Vienna, November 14", in the year that brings it nearest to `near`."""
+    found = _WITHOUT_YEAR.search(_plain(text))
+    try:
+        days = [datetime.date(near.year + step, month_number(found[1]), int(found[2])) for step in (-1, 0, 1) if found]
+    except ValueError:
         return None
-    with suppress(ValueError):
-        return datetime.date(int(month[2]), month_number(month[1]), int(day[2]))
-    return None
+    return min(days, key=lambda day: abs(day - near), default=None)
+
+
+def is_possible(day: datetime.date, years: Years) -> bool:
+    """Whether a volume of these years could hold a paper of this day."""
+    first, last = years
+    return (first - _YEARS_BEFORE if first else 1600) <= day.year <= (last + _YEARS_AFTER if last else 2099)
+
+
+def dateline_place(text: str) -> str | None:
+    """The place, which may be empty, in a line that gives only place and date. None for any other line."""
+    if len(text) > _LONGEST_DATELINE or text.endswith((":", ";")) or not _YEAR.search(text):
+        return None
+    text = _plain(without_receipt(text))
+    date = _MONTH_FIRST.search(text) or _DAY_FIRST.search(text)
+    if not date:
+        return None
+    before, after = text[: date.start()], text[date.end() :]
+    set_off = before.rstrip(" (“‘\"").endswith((",", ".", "the")) or not any(map(str.isalpha, before))
+    if not set_off or _REFERENCE.search(before) or after[1:2].isupper():
+        return None
+    return before.strip(" ,.(“‘\"") if _PLACE_WORDS.issuperset(_LOWER_CASE_WORD.findall(f"{before} {after}")) else None
+
+
+def without_receipt(dateline: str) -> str:
+    """A dateline may go on to say when the paper arrived."""
+    return _RECEIPT.sub("", dateline) if "ec" in dateline else dateline
+
+
+def without_summary(title: str) -> str:
+    """A microfiche supplement's heading goes on to summarise the paper, and may name other days."""
+    found = _SUMMARY.search(title)
+    return title[: found.end()] if found else title
 
 
 def month_number(name: str) -> int:
     return _MONTHS.index(name[:3].casefold()) + 1
+
+
+def _plain(text: str) -> str:
+    return _CORRECTION.sub("", text).replace("[", "").replace("]", "") if "[" in text or "]" in text else text
+
+
+def _first_day(year: str, month: str, last_month: str | None, day: int) -> datetime.date:
+    """In "December 30–January 2, 1962" the year is that of the last month."""
+    first, last = month_number(month), month_number(last_month or month)
+    return datetime.date(int(year) - (last < first), first, day)

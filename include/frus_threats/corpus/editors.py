@@ -29,6 +29,10 @@ def is_bracket(text: str) -> bool:
     return not _WORD.search(text, start) or (depth > 0 and text.startswith(_OMISSIONS))
 
 
+def has_word(text: str, start: int, end: int) -> bool:
+    return bool(_WORD.search(text, start, end))
+
+
 def classification(source_note: str | None, first_lines: Iterable[str] = ()) -> str | None:
     """The marking in the source note, such as "top secret". Older volumes print it in a short line above the text."""
     printed = (_PRINTED_MARKING.match(line) for line in first_lines if len(line) <= _LONGEST_MARKING_LINE)

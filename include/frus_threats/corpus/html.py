@@ -12,15 +12,15 @@ from lxml.etree import _Element as Element
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
-from frus_threats.corpus.records import Volume
+from frus_threats.corpus.records import Volume, Years
 from frus_threats.corpus.tei import read_tei
+from frus_threats.corpus.tei_document import ATTACHMENT
 from frus_threats.corpus.tei_text import TEI, XML_ID, text_of
 from frus_threats.errors import FrusError
 from frus_threats.sources.site.bundle import Bundle
 
 MAX_NESTING = 200
 
-_ATTACHMENT = "{http://history.state.gov/frus/ns/1.0}attachment"
 # The number in a class is generated, and changes.
 _ORIGIN = re.compile(r"(?:^|\s)tei-([A-Za-z]+)\d*(?:\s|$)")
 _BY_TAG = {
@@ -39,10 +39,11 @@ _NAMES_HEADING = re.compile(
     r"|copies to|memorandum( for| to)?)\W*$|.{0,30}\b(particip|present\b|attend)",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"d\d")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def read_site(volume: str, content: bytes) -> Volume:
+def read_site(volume: str, content: bytes, years: Years = (None, None)) -> Volume:
     """Reads what the site source fetched. Raises FrusError for anything else."""
     bundle = Bundle.from_bytes(volume, content)
     root = etree.Element(TEI + "TEI")
@@ -56,10 +57,12 @@ def read_site(volume: str, content: bytes) -> Volume:
             chapter = _add(chapter, "div")
             _add_text(_add(chapter, "head"), title)
         div = _Page(volume, page.html).add_to(chapter)
-        div.set("type", "document")
+        div.set("type", "document" if _NUMBERED.match(page.id) else "section")
+        div.set("subtype", "historical-document")
         div.set(XML_ID, page.id)
         _mark_source_note(div)
-    result = read_tei(volume, etree.tostring(root, encoding="utf-8"))
+        _mark_enclosures(div)
+    result = read_tei(volume, etree.tostring(root, encoding="utf-8"), years)
     result.title = bundle.title or volume
     return result
 
@@ -120,7 +123,7 @@ def _holds_marker(node: Node) -> bool:
 
 def _element(parent: Element, name: str, classes: list[str], html_id: str | None) -> Element:
     if "attachment" in classes:
-        return etree.SubElement(parent, _ATTACHMENT)
+        return etree.SubElement(parent, ATTACHMENT)
     element = _add(parent, "head" if "listHead" in classes else name)
     if "listHead" in classes:
         element.set("type", "list")
@@ -144,10 +147,18 @@ def _join_list_headings(div: Element) -> None:
 
 
 def _mark_source_note(div: Element) -> None:
-    """Older volumes print it above the heading. In the others it is the heading's first footnote."""
+    """Older volumes print it beside the heading. In the others it is the heading's first footnote."""
     first = next(div.iter(TEI + "note", TEI + "head"), None)
-    if first is not None and first.tag == TEI + "note":
-        first.set("type", "source")
+    for note in (first, *div.iterchildren(TEI + "note")):
+        if note is not None and note.tag == TEI + "note" and (note is first or note.get("rend") == "inline"):
+            note.set("type", "source")
+
+
+def _mark_enclosures(div: Element) -> None:
+    """A division that opens an attachment is the enclosed paper itself."""
+    for attachment in div.iter(ATTACHMENT):
+        if len(attachment) and attachment[0].tag == TEI + "div":
+            attachment[0].set("type", "document")
 
 
 def _add(parent: Element, name: str) -> Element:

@@ -19,17 +19,35 @@ Role = Literal[
     "footnote",
     "editorial",
     "bracket",
+    "author_footnote",
+    "address",  # a salutation, or the addressee's name and titles
+    "close",  # "I have, etc.,"
 ]
+Precision = Literal["day", "month"]
+# The first and last year that a volume covers, where its archive says.
+Years = tuple[int | None, int | None]
+
+# The roles that a reader gives to the author's text. `tabulate` tells the rest apart.
+OWN_WORDS = ("body", "subheading")
+# A random draw covers only the text that was in the frame when it was made. Version 2 added the Presidents' annual
+# messages, enclosures without an id, and the authors' own footnotes and brackets. Text that a change adds gets the next.
+FRAME_VERSION = 2
 
 
 @dataclass(slots=True)
 class Paragraph:
-    """One block of text, on one line with single spaces. A footnote follows the block that cites it."""
+    """One block of text, on one line with single spaces. A footnote follows the block that cites it.
+
+    A footnote's `offset` counts the characters of that block before its mark.
+    """
 
     text: str
     role: Role = "body"
     attachment: int = 0
     footnote: str | None = None
+    offset: int | None = None
+    own_brackets: bool = False  # The editors say that its brackets are the author's.
+    frame_since: int = 1
 
 
 @dataclass(slots=True)
@@ -49,6 +67,12 @@ class Header:
     date: datetime.date | None = None
     place: str | None = None
     names: list[Name] = field(default_factory=list)
+    precision: Precision | None = None
+    frame_since: int = 1
+
+    def __post_init__(self) -> None:
+        if self.date and not self.precision:
+            self.precision = "day"
 
 
 @dataclass(slots=True)
@@ -76,12 +100,11 @@ class Person:
 
 @dataclass(slots=True)
 class Volume:
-    """`bad_dates` counts the dates that no calendar has, which were left null."""
+    """`bad_dates` counts the dates that no calendar has or that are of another age, which were not used."""
 
     id: str
     title: str
     documents: list[Document] = field(default_factory=list)
     persons: list[Person] = field(default_factory=list)
     bad_dates: int = 0
-    # The first and last year that it covers, where its archive says.
-    years: tuple[int | None, int | None] = (None, None)
+    years: Years = (None, None)

@@ -6,6 +6,7 @@ whether the word after is one that usually opens a sentence. Every look is bound
 
 import re
 
+from frus_threats.corpus.list_items import list_items
 from frus_threats.corpus.word_lists import word_list
 
 _NEVER_LAST = word_list("never_last")
@@ -13,22 +14,26 @@ _BEFORE_NUMBERS = word_list("before_numbers")
 _SOMETIMES_LAST = word_list("sometimes_last")
 _LETTERED = word_list("lettered")
 _OPENERS = word_list("openers")
+_AFTER_HOURS = word_list("after_hours")
 _SHORTENED = _NEVER_LAST | _BEFORE_NUMBERS | _SOMETIMES_LAST
 
 # The commonest cases are settled here, for speed. "Mr." and "U.S. policy" are no candidates, and a `plain` stop,
 # between a word and a capital, ends a sentence unless that word ends as an abbreviation or list marker does.
 _CANDIDATE = r"""(?<!\ Mr\.)(?<!^Mr\.)(?!(?<=\ U\.S\.)\ [a-z])
-    (?: (?P<plain>(?<=[a-z]{3}\.)\ (?=[A-Z])) | ["'”’)\]]{0,4}\  | (?=[A-Z][a-z]) )"""
-_ANY_STOP = re.compile(r"[.?!]" + _CANDIDATE, re.VERBOSE)
+    (?: (?P<plain>(?<=[a-z]{3}\.)\ (?=[A-Z])) | ["'”’»)\]]{0,4}(?:\[\d{1,3}\])?\  | (?=[A-Z][a-z]) )"""
+_ANY_STOP = re.compile(r"[.?!…]" + _CANDIDATE, re.VERBOSE)
 _FULL_STOP = re.compile(r"\." + _CANDIDATE, re.VERBOSE)  # One literal is found much faster than one of three.
 _DOUBTFUL_ENDINGS = {word[-3:] for word in _SHORTENED} | {"iii", "vii", "xii", "xiv", "xvi", "xix"}
-_NEXT = re.compile(r"([\"'“‘(\[]{0,4})(\w{0,20})(.?)")
+_NEXT = re.compile(r"([\"'“‘«(\[]{0,4})(\w{0,20})(.?)")
 _MARKERS = re.compile(
-    r"[\"“‘(\[]{0,2}(?:\(?(?:\d{1,2}(?:\.\d{1,2})?|[A-Za-z]|[IVX]{2,5}|[ivx]{2,5}|P\. ?S)[.)] ?){1,3}"
+    r"[\"“‘«(\[•⁃]{0,2} ?(?:\(?(?:\d{1,2}(?:\.\d{1,2})?|[A-Za-z]|[IVX]{2,5}|[ivx]{2,5}|P\. ?S)[.)] ?){1,3}"
 )
 _LOWER_CASE_START = re.compile(r"(?:de|von|van|al|el)[ -][A-Z]|\(?(?:[a-z]|[ivx]{2,4})\) |[a-z]\. [A-Z]|\[[a-z]")
 _DOTTED = re.compile(r"(?:^|[^a-z])[a-z]{1,2}\.[a-z]$")
-_LAST_WORD = re.compile(r"[\w.&'’]*$")
+_LAST_WORD = re.compile(r"[\w.&'’°]*$")
+_INLINE_NUMBER = re.compile(r"(?:(?::|:—|\bviz\.?,?|\bnamely,|\bto wit,) ?1|(?:;|[;,] (?:and|or),?) (?:[2-9]|1\d))$")
+_SPACED_HOUR = re.compile(r"[\d ][AaPp]\. [Mm]$")
+_OPENING_HOUR = re.compile(r"(?:At|By|About|Around|Before|After|Until|From) [\d:.]{1,5} ?[AaPp]\. ?[Mm]")
 _ROMAN = re.compile(r"[IVXL]+")
 _ALPHANUMERIC = re.compile(r"\w")
 _BULLETS = frozenset("—–-•*$")
@@ -42,8 +47,14 @@ def split(text: str) -> list[str]:
 
 def split_spaced(text: str) -> list[str]:
     """`split`, for text that already has single spaces, as a reader's paragraphs do."""
+    if text[1:2] in ".)" or text[2:3] in ".)" or "•" in text or "⁃" in text:
+        return [sentence for item in list_items(text) for sentence in _split_at_stops(item)]
+    return _split_at_stops(text)
+
+
+def _split_at_stops(text: str) -> list[str]:
     sentences, start = [], 0
-    for stop in (_ANY_STOP if "?" in text or "!" in text else _FULL_STOP).finditer(text):
+    for stop in (_ANY_STOP if "?" in text or "!" in text or "…" in text else _FULL_STOP).finditer(text):
         at, end = stop.span()
         if (stop.lastgroup and text[at - 3 : at] not in _DOUBTFUL_ENDINGS) or _ends_sentence(text, start, at, end):
             sentences.append(text[start : end - (text[end - 1] == " ")])
@@ -59,7 +70,7 @@ def _ends_sentence(text: str, start: int, at: int, end: int) -> bool:
     word = before[before.rfind(" ") + 1 :]
     spaced = text[end - 1] == " "
     if len(word) > 4 and spaced and word.isalpha() and text[end].isupper() and word.lower() not in _SHORTENED:
-        return True
+        return text[at] != "…" or _NEXT.match(text, end)[2].lower() in _OPENERS - {"i"}  # type: ignore[index]
 
     quotes, following, after = _NEXT.match(text, end).groups()  # type: ignore[union-attr]
     if not _ALPHANUMERIC.search(before) or _MARKERS.fullmatch(text, start, at + 1):
@@ -70,9 +81,14 @@ def _ends_sentence(text: str, start: int, at: int, end: int) -> bool:
     capital = not following[0].islower()
     if not spaced:
         return opens and word.isalpha() and len(word) > 1 and word.lower() not in _NEVER_LAST
+    if text[at] == "…":
+        return capital and following != "I" and (opens or before.rstrip().endswith("."))
+    if before.endswith("[.."):
+        return False
     if text[at] != "." or end > at + 2:
         queried = text[at] != "." and text[at + 1] in ")]" and not opens  # as in "Han Chow [Hangchow?] Airfield"
-        bare = end == at + 2 and following not in ("and", "or")
+        named = text[at] == "!" and word.istitle() and word != before  # as in "the cry of Banzai! in the square"
+        bare = end == at + 2 and following not in ("and", "or") and not named
         return not queried and (capital or (bare and opens) or bool(_LOWER_CASE_START.match(text, end)))
     if before.endswith((". ", "..", "… ")):
         return capital and (before.endswith((". . . ", "...")) or (opens and following != "I"))
@@ -83,7 +99,15 @@ def _ends_sentence(text: str, start: int, at: int, end: int) -> bool:
         return False
     if lower in _BEFORE_NUMBERS and (following[0].isdigit() or _ROMAN.fullmatch(following) or len(following) == 1):
         return following in ("I", "A") and lower == "no"
+    if lower in ("a.m", "p.m", "m") and _OPENING_HOUR.fullmatch(text, start, at):
+        return False
     if lower in ("a.m", "p.m") and following == "I":
+        return False
+    if lower in ("a", "p") and following in ("m", "M") and after == "." and _SPACED_HOUR.search(f"{before}. {following}"):
+        return False
+    if lower == "m" and _SPACED_HOUR.search(before):
+        return following[0].isupper() and following.lower() not in _AFTER_HOURS
+    if word.isdigit() and _INLINE_NUMBER.search(before):
         return False
     if len(word) == 1 and word.isalpha():
         earlier = before[:-1].rstrip().rpartition(" ")[2].lower()

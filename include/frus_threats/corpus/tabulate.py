@@ -1,30 +1,32 @@
 """A volume as Arrow tables, with everything that follows from its words."""
 
+import datetime
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import replace
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from frus_threats.corpus.brackets import credited
 from frus_threats.corpus.correspondents import correspondents, heading_parties
-from frus_threats.corpus.dates import date_in_chapter
-from frus_threats.corpus.editors import classification, is_bracket
-from frus_threats.corpus.fingerprints import fingerprint
+from frus_threats.corpus.dating import dated
+from frus_threats.corpus.editors import classification
+from frus_threats.corpus.formulae import is_running_text, with_formulae
+from frus_threats.corpus.frame import sentence_table
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.headings import without_article
 from frus_threats.corpus.kinds import kind_of
 from frus_threats.corpus.persons import Directory
-from frus_threats.corpus.records import Document, Header, Volume
-from frus_threats.corpus.sentences import split_spaced
-from frus_threats.corpus.stems import coded_stems
-from frus_threats.store.parquet import conform, schema
+from frus_threats.corpus.records import OWN_WORDS, Document, Header, Paragraph, Volume, Years
+from frus_threats.corpus.redactions import count_redactions
+from frus_threats.store.parquet import schema
 
 Row = tuple[Any, ...]
 
-_TABLES = ("volumes", "documents", "attachments", "paragraphs", "persons", "correspondents")
-_OWN_WORDS = ("body", "subheading")
+_TABLES = ("volumes", "documents", "attachments", "paragraphs", "redactions", "persons", "correspondents")
+_LONGEST_OPENING = 12
 
 
 @garbage_collection_paused()
@@ -34,20 +36,73 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
     rows["volumes"].append((volume.title, *volume.years, volume.bad_dates))
     rows["persons"] = [(person.id, person.name, person.description) for person in volume.persons]
     directory = Directory(volume.persons)
+    all_paragraphs: list[Paragraph] = []
+    last_date = None
     for ordinal, document in enumerate(volume.documents, 1):
-        kind = "editorial_note" if document.editorial else kind_of(document.header.title, document.source_note)
+        kind = _kind(document)
         editorial = kind == "editorial_note"
+        paragraphs = _with_roles(document, editorial)
+        if not editorial:
+            document = _with_dates(document, paragraphs, last_date, volume.years)
+            last_date = document.header.date or last_date
         rows["documents"].append(_document_row(document, ordinal, kind))
         rows["attachments"] += [
-            (document.id, number, *_heading(header)) for number, header in enumerate(document.attachments, 1)
+            (document.id, number, *_heading(header), header.precision)
+            for number, header in enumerate(document.attachments, 1)
         ]
-        rows["paragraphs"] += _paragraph_rows(document, editorial)
+        rows["paragraphs"] += [
+            (document.id, number, each.attachment, each.role, each.footnote, each.text, each.offset)
+            for number, each in enumerate(paragraphs, 1)
+        ]
+        all_paragraphs += paragraphs
+        if redactions := count_redactions(paragraphs, document.source_note):
+            rows["redactions"].append((document.id, *redactions))
         if not editorial:
             rows["correspondents"] += [
                 (document.id, role, *one) for role, one in correspondents(document, kind, directory)
             ]
     tables = {name: _table(name, volume.id, rows[name]) for name in _TABLES}
-    return tables | {"sentences": _sentences(tables["paragraphs"], [row[-1] for row in rows["paragraphs"]])}
+    return tables | {"sentences": sentence_table(tables["paragraphs"], all_paragraphs)}
+
+
+def _kind(document: Document) -> str:
+    if document.editorial:
+        return "editorial_note"
+    return kind_of(document.header.title, document.source_note, _opening(document))
+
+
+def _opening(document: Document) -> Iterator[str]:
+    """The lines down to the first of the text. A numbered footnote among them may speak of another paper."""
+    for line in islice(document.paragraphs, _LONGEST_OPENING):
+        if line.attachment:
+            return
+        if not line.footnote and line.role not in ("list_of_names", "table"):
+            yield line.text
+        if is_running_text(line):
+            return
+
+
+def _with_roles(document: Document, editorial: bool) -> list[Paragraph]:
+    if editorial:
+        return [replace(each, role="editorial") if each.role in OWN_WORDS else each for each in document.paragraphs]
+    paragraphs = with_formulae(credited(document.paragraphs, document.source_note))
+    since = [max(document.header.frame_since, part.frame_since) for part in (document.header, *document.attachments)]
+    if max(since) == 1:
+        return paragraphs
+    return [replace(each, frame_since=max(each.frame_since, since[each.attachment])) for each in paragraphs]
+
+
+def _with_dates(document: Document, paragraphs: list[Paragraph], near: datetime.date | None, years: Years) -> Document:
+    headers = [document.header, *document.attachments]
+    if all(header.date for header in headers):
+        return document
+    by_attachment = attrgetter("attachment")
+    parts = {number: list(part) for number, part in groupby(sorted(paragraphs, key=by_attachment), by_attachment)}
+    for number, header in enumerate(headers):
+        if not header.date:
+            chapter = "" if number else "".join(document.chapters[-1:])
+            headers[number] = dated(header, parts.get(number, []), headers[0].date or near, chapter, years)
+    return replace(document, header=headers[0], attachments=headers[1:])
 
 
 def _heading(header: Header) -> Row:
@@ -56,43 +111,13 @@ def _heading(header: Header) -> Row:
 
 def _document_row(document: Document, ordinal: int, kind: str) -> Row:
     chapter = document.chapters[-1] if document.chapters else None
-    title, date, *rest = _heading(Header(document.header.title) if kind == "editorial_note" else document.header)
-    if kind != "editorial_note":
-        date = date or date_in_chapter(title, chapter or "")
+    header = Header(document.header.title) if kind == "editorial_note" else document.header
     note = document.source_note
     marking = classification(
         note, (line.text for line in document.paragraphs[1:7] if line.role in ("heading", "dateline", "body"))
     )
-    return document.id, ordinal, chapter, document.chapters, kind, title, date, *rest, note, marking, document.url
-
-
-def _paragraph_rows(document: Document, editorial: bool) -> Iterator[Row]:
-    for number, paragraph in enumerate(document.paragraphs, 1):
-        role = paragraph.role
-        if role in _OWN_WORDS:
-            role = "editorial" if editorial else "bracket" if is_bracket(paragraph.text) else role
-        yield document.id, number, paragraph.attachment, role, paragraph.footnote, paragraph.text
-
-
-def _sentences(paragraphs: pa.Table, texts: list[str]) -> pa.Table:
-    """`texts` is the paragraphs' text column, which saves reading it back from Arrow."""
-    own = np.flatnonzero(pc.is_in(paragraphs["role"], pa.array(_OWN_WORDS)).to_numpy())
-    split = [split_spaced(texts[index]) for index in own.tolist()]
-    sentences = list(chain.from_iterable(split))
-    parents = paragraphs.drop_columns("text").take(np.repeat(own, np.fromiter(map(len, split), int)))
-    # Documents are in order, so a sentence's position is its distance from the first with the same code.
-    codes = parents["document"].combine_chunks().dictionary_encode().indices.to_numpy()
-    counted = [text.find(" ", text.find(" ") + 1) > 0 and not ("[" in text and is_bracket(text)) for text in sentences]
-    text = pa.array(sentences, pa.string())
-    columns = {
-        **{name: parents[name] for name in ("volume", "document", "paragraph", "attachment")},
-        "position": np.arange(len(codes)) - np.searchsorted(codes, codes) + 1,
-        "text": text,
-        "fingerprint": list(map(fingerprint, sentences)),
-        "stems": coded_stems(text),
-        "in_frame": pc.and_(pc.equal(parents["role"], "body"), pa.array(counted, pa.bool_())),
-    }
-    return conform("sentences", pa.table(columns))
+    described = note, marking, document.url, header.precision
+    return document.id, ordinal, chapter, document.chapters, kind, *_heading(header), *described
 
 
 def _table(name: str, volume: str, rows: list[Row]) -> pa.Table:

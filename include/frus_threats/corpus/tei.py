@@ -7,10 +7,12 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
-from frus_threats.corpus.records import Person, Volume
+from frus_threats.corpus.records import FRAME_VERSION, Person, Volume, Years
 from frus_threats.corpus.tei_document import DocumentReader
+from frus_threats.corpus.tei_header import HeaderReader
 from frus_threats.corpus.tei_text import TEI, XML_ID, text_of
 from frus_threats.errors import FrusError
+from frus_threats.sources.annual_messages import is_annual_message
 
 MAX_BYTES = 64 << 20
 MAX_MARKUP = 3_000_000  # Tags and attributes: each costs the parser far more memory than its bytes.
@@ -23,10 +25,11 @@ _DOCUMENT_ID = re.compile(r"[\w.-]{1,64}")
 
 
 @garbage_collection_paused()
-def read_tei(volume: str, content: bytes) -> Volume:
+def read_tei(volume: str, content: bytes, years: Years = (None, None)) -> Volume:
     """Reads a whole volume, or a file that holds one document. Raises FrusError for a file that is neither."""
     root = _parse(volume, content)
-    result = Volume(volume, _title(root) or volume, persons=list(_persons(root)))
+    result = Volume(volume, _title(root) or volume, persons=list(_persons(root)), years=years)
+    headers = HeaderReader(years)
     seen: set[str] = set()
     for div, chapters in _document_divs(volume, root):
         document = div.get(XML_ID, "")
@@ -37,10 +40,12 @@ def read_tei(volume: str, content: bytes) -> Volume:
         if len(seen) == MAX_DOCUMENTS:
             raise FrusError(f"{volume} has more than the limit of {MAX_DOCUMENTS:,} documents")
         seen.add(document)
-        reader = DocumentReader(div)
+        reader = DocumentReader(div, headers)
         reader.document.chapters = chapters
+        if div.get("type") != "document":
+            reader.document.header.frame_since = FRAME_VERSION
         result.documents.append(reader.document)
-        result.bad_dates += reader.bad_dates
+    result.bad_dates = headers.bad_dates
     return result
 
 
@@ -71,14 +76,29 @@ def _title(root: Element) -> str:
 def _document_divs(volume: str, root: Element) -> Iterator[tuple[Element, list[str]]]:
     """Each document, with the titles of the chapters around it, outermost first."""
     titles: dict[Element | None, list[str]] = {None: []}
+    papers: set[Element | None] = set()  # the documents, and the divs inside them
     for div in root.iter(_DIV):
-        titles[div] = chapters = titles[next(div.iterancestors(_DIV), None)]
-        if div.get("type") == "document":
+        parent = next(div.iterancestors(_DIV), None)
+        titles[div] = chapters = titles[parent]
+        numbered = div.get("type") == "document"
+        head = None if numbered else div.find(TEI + "head")
+        title = "" if head is None else text_of(head)
+        if parent in papers and not (numbered and div.get(XML_ID)):
+            papers.add(div)
+        elif numbered or _is_unnumbered_paper(div, title):
+            papers.add(div)
             yield div, chapters
-        elif (head := div.find(TEI + "head")) is not None and (title := text_of(head)):
+        elif title:
             if len(chapters) == MAX_CHAPTER_DEPTH:
                 raise FrusError(f"{volume} nests chapters past the limit of {MAX_CHAPTER_DEPTH}")
             titles[div] = [*chapters, title[:MAX_CHAPTER_TITLE]]
+
+
+def _is_unnumbered_paper(div: Element, title: str) -> bool:
+    """Today's markup says so. In that of 2016, an annual message is known only by its title."""
+    if not div.get(XML_ID) or any(inner.get("type") == "document" and inner.get(XML_ID) for inner in div.iter(_DIV)):
+        return False
+    return div.get("subtype") == "historical-document" or (div.get("type") == "section" and is_annual_message(title))
 
 
 def _persons(root: Element) -> Iterator[Person]:

@@ -1,19 +1,16 @@
 """Turns one TEI document into its headers and paragraphs."""
 
-import datetime
-import re
+from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from frus_threats.corpus.dates import printed_date
-from frus_threats.corpus.headings import without_number
-from frus_threats.corpus.records import Document, Header, Name, Paragraph, Role
-from frus_threats.corpus.tei_text import NAMES, NOTE, NOTES, TEI, XML_ID, add_inline, single_spaced, text_of
+from frus_threats.corpus.records import FRAME_VERSION, Document, Paragraph, Role
+from frus_threats.corpus.tei_header import HeaderReader, outside_notes
+from frus_threats.corpus.tei_text import NAMES, NOTE, NOTES, TEI, XML_ID, Cited, add_inline, single_spaced, text_of
 
-_FRUS = "{http://history.state.gov/frus/ns/1.0}"
-_ATTACHMENT = _FRUS + "attachment"
-_DATE, _DATELINE, _DIV, _HEAD, _ITEM, _LABEL, _LIST, _P, _ROW, _SEG = (
-    TEI + name for name in ("date", "dateline", "div", "head", "item", "label", "list", "p", "row", "seg")
+ATTACHMENT = "{http://history.state.gov/frus/ns/1.0}attachment"
+_DATELINE, _DIV, _HEAD, _ITEM, _LABEL, _LIST, _P, _ROW, _SEG = (
+    TEI + name for name in ("dateline", "div", "head", "item", "label", "list", "p", "row", "seg")
 )
 _OPENER, _CLOSER, _POSTSCRIPT, _SALUTE = (TEI + name for name in ("opener", "closer", "postscript", "salute"))
 _CELL = TEI + "cell"
@@ -24,24 +21,20 @@ _ROLES: dict[str, Role] = {
     TEI + "signed": "signature",
     TEI + "table": "table",
 }
-_BLOCKS = {*_ROLES, _ATTACHMENT, _DATELINE, _DIV, _ITEM, _LIST, _P, _POSTSCRIPT, _ROW, _SALUTE}
+_BLOCKS = {*_ROLES, ATTACHMENT, _DATELINE, _DIV, _ITEM, _LIST, _P, _POSTSCRIPT, _ROW, _SALUTE}
 _INLINE = NAMES | NOTES
 _NAME_LISTS = {"subject", "participants", "references", "from", "to", "memo", "submitted"}
-_PART_OF_A_DATE = re.compile(r"\d{4}(?:-\d\d)?|--.*|\d\d:.*")
-_TIME_OR_ZONE = re.compile(r"(?:T.*|Z|[+-]\d\d:\d\d)$")
 _LONGEST_SIGNATURE = 80
 
 
 class DocumentReader:
-    """Reads `div` into `document`, and counts its `bad_dates`."""
+    """Reads `div` into `document`."""
 
-    def __init__(self, div: Element) -> None:
-        self.bad_dates = 0
+    def __init__(self, div: Element, headers: HeaderReader) -> None:
+        self._headers = headers
         self._parts = [" "]
-        self._notes: list[Element] = []
-        self.document = Document(
-            div.get(XML_ID, ""), self._header(div), editorial=div.get("subtype") == "editorial-note"
-        )
+        self._notes: list[Cited] = []
+        self.document = Document(div.get(XML_ID, ""), headers.read(div), editorial=div.get("subtype") == "editorial-note")
         self._source = _source_note(div)
         self._read_block(div, "body", 0)
         if self._source is not None and self._source.tag != NOTE:
@@ -70,13 +63,12 @@ class DocumentReader:
                 pending = len(parts) > 1 or notes
                 if pending and (tag != _ITEM or (before := child.getprevious()) is None or before.tag != _LABEL):
                     self._end_paragraph(role, attachment)
-                if tag == _ATTACHMENT:
-                    self.document.attachments.append(self._header(child))
-                    self._read_block(child, "body", len(self.document.attachments))
-                elif tag != _DIV or child.get("type") != "document":
-                    self._read_block(child, _role(child, role), attachment)
+                if tag == ATTACHMENT or (tag == _DIV and child.get("type") == "document"):
+                    self._read_enclosed(child, attachment)
+                else:
+                    self._read_block(child, _role(child, tag, role), attachment)
             elif tag == _SEG and child.get("type") == "margin":
-                notes.append(child)
+                notes.append((child, len(parts)))
                 parts.append(" ")
             elif len(child) and any(inner.tag in _BLOCKS for inner in child):
                 parts.append(" ")
@@ -87,46 +79,56 @@ class DocumentReader:
             if (tail := child.tail) and (len(parts) > 1 or not tail.isspace()):
                 parts.append(tail)
 
+    def _read_enclosed(self, element: Element, attachment: int) -> None:
+        """Some volumes mark an enclosure as a document with no id, often inside an attachment that has nothing else."""
+        if element.tag == _DIV and element.get(XML_ID):
+            return  # It is read as a document of its own.
+        first = next(element.iterchildren(*_BLOCKS), None)
+        if element.tag == _DIV or first is None or first.get("type") != "document" or first.get(XML_ID):
+            header = self._headers.read(element)
+            if element.tag == _DIV:
+                header.frame_since = FRAME_VERSION
+            self.document.attachments.append(header)
+            attachment = len(self.document.attachments)
+        else:
+            attachment = len(self.document.attachments) + 1
+        self._read_block(element, "body", attachment)
+
     def _end_paragraph(self, role: Role, attachment: int) -> None:
-        paragraphs, notes = self.document.paragraphs, self._notes
-        if not (text := "".join(self._parts)).isspace():
+        paragraphs, parts, notes = self.document.paragraphs, self._parts, self._notes
+        if has_text := not (text := "".join(parts)).isspace():
             paragraphs.append(Paragraph(single_spaced(text), role, attachment))
-        del self._parts[1:]
-        for note in notes:  # A note inside this one joins the list as it is read.
-            if text := text_of(note, notes):
-                paragraphs.append(Paragraph(text, "footnote", attachment, note.get("n")))
-                if note is self._source:
-                    self.document.source_note = text
-        notes.clear()
+        if notes:
+            for (note, _), offset in zip(notes, _offsets(parts, notes), strict=True):
+                self._add_note(note, attachment, offset if has_text else None)
+            notes.clear()
+        del parts[1:]
 
-    def _header(self, element: Element) -> Header:
-        header = Header()
-        datelines = [
-            line
-            for child in element.iterchildren(_DATELINE, _OPENER, _CLOSER)
-            for line in ([child] if child.tag == _DATELINE else child.iterchildren(_DATELINE))
-        ]
-        places = (place for line in datelines for place in _outside_notes(line, TEI + "placeName"))
-        header.place = next((text_of(place).strip("[],. ") for place in places), None) or None
-        if (head := element.find(_HEAD)) is not None:
-            header.title = without_number(text_of(head))
-            header.names = [
-                Name(
-                    text_of(name),
-                    name.get("type"),
-                    name.get("corresp", "").lstrip("#") or None,
-                )
-                for name in _outside_notes(head, *NAMES)
-            ]
-        try:
-            header.date = _date(datelines, head)
-        except ValueError:
-            self.bad_dates += 1
-        return header
+    def _add_note(self, note: Element, attachment: int, offset: int | None) -> None:
+        inner: list[Cited] = []
+        if text := text_of(note, inner):
+            self.document.paragraphs.append(Paragraph(text, "footnote", attachment, note.get("n"), offset))
+            if note is self._source:
+                self.document.source_note = text
+        for nested, _ in inner:
+            self._add_note(nested, attachment, offset)
 
 
-def _role(block: Element, outer: Role) -> Role:
-    tag = block.tag
+def _offsets(parts: list[str], notes: list[Cited]) -> Iterator[int]:
+    """How many characters of the single-spaced text come before each note."""
+    offset = start = 0
+    spaced = False
+    for _, end in notes:
+        raw = "".join(parts[start:end])
+        if words := single_spaced(raw):
+            offset += len(words) + (offset > 0 and (spaced or raw[0].isspace()))
+        if raw:
+            spaced = raw[-1].isspace()
+        start = end
+        yield offset
+
+
+def _role(block: Element, tag: object, outer: Role) -> Role:
     if tag == _DATELINE:
         return "dateline"
     if tag == _POSTSCRIPT or (outer == "heading" and tag in (_SALUTE, _P)):
@@ -140,47 +142,13 @@ def _role(block: Element, outer: Role) -> Role:
         return "signature" if rend == "right" and len(text_of(block)) <= _LONGEST_SIGNATURE else "body"
     if tag == _LIST and block.get("type") in _NAME_LISTS:
         return "list_of_names"
-    return _ROLES.get(tag, "body")
-
-
-def _outside_notes(element: Element, *tags: str) -> list[Element]:
-    found = []
-    for child in element:
-        if child.tag in tags:
-            found.append(child)
-        elif child.tag != NOTE and len(child):
-            found += _outside_notes(child, *tags)
-    return found
-
-
-def _date(datelines: list[Element], head: Element | None) -> datetime.date | None:
-    """The day in the dateline, else in the heading. The div's own range is not used: its time zone shifts the day."""
-    for line in datelines if head is None else [*datelines, head]:
-        for date in _outside_notes(line, _DATE):
-            encoded, text = _encoded_day(date), text_of(date)
-            # Where the two differ the attribute is usually a slip, unless the editors inferred it or converted it.
-            if encoded and (date.get("ana") or "/" in text or date.get("calendar", "gregorian") != "gregorian"):
-                return encoded
-            if day := printed_date(text) or encoded:
-                return day
-        if day := printed_date(text_of(line)):
-            return day
-    return None
-
-
-def _encoded_day(date: Element) -> datetime.date | None:
-    earliest = date.get("notBefore", "")
-    one_day = earliest[:10] == date.get("notAfter", "")[:10]
-    value = (date.get("when") or date.get("from") or (earliest if one_day else "")).strip()[:40]
-    if not value or _PART_OF_A_DATE.fullmatch(value):
-        return None
-    return datetime.date.fromisoformat(_TIME_OR_ZONE.sub("", value))
+    return _ROLES.get(str(tag), "body")
 
 
 def _source_note(div: Element) -> Element | None:
     """The note marked as the source, else the heading's first: some volumes of 2016 mark none."""
-    head = div.find(_HEAD)
-    in_head = [] if head is None else _outside_notes(head, NOTE)
+    head = next(div.iterchildren(_HEAD), None)
+    in_head = [] if head is None else outside_notes(head, NOTE)
     beside = [*div.iterchildren(NOTE), *(seg for opener in div.iterchildren(_OPENER) for seg in opener)]
     marked = [note for note in (*beside, *in_head) if note.get("type") == "source"]
     unmarked = [note for note in in_head if note.get("type") is None]

@@ -1,6 +1,11 @@
 """The running text of TEI elements, with the spaces that the markup leaves out."""
 
+import re
+
 from lxml.etree import _Element as Element
+
+# A note, and how many parts of the text came before it.
+Cited = tuple[Element, int]
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -12,9 +17,11 @@ SPACED = frozenset(
     TEI + name
     for name in ("lb", "gap", "label", "cell", "row", "item", "list", "head", "p", "quote", "signed", "affiliation")
 )
+# What may follow a marked name and still be part of its word, as in "<gloss>ICBM</gloss>s".
+_ENDING = re.compile(r"(?:[a-z]|e[dsr]|ers|ing|i?ans?|a?n?m?ese|am|sia|mat|is[mt]\w*|i[sz](?:e|at|ing)\w*|ites?|th)\b")
 
 
-def text_of(element: Element, notes: list[Element] | None = None) -> str:
+def text_of(element: Element, notes: list[Cited] | None = None) -> str:
     """The element's text on one line. The notes inside it are left out, and added to `notes`."""
     parts = [element.text or " "]
     for child in element:
@@ -28,33 +35,35 @@ def single_spaced(text: str) -> str:
     return text if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
-def add_inline(element: Element, parts: list[str], notes: list[Element]) -> None:
+def add_inline(element: Element, parts: list[str], notes: list[Cited]) -> None:
     """Adds the element's text and tail to `parts`, which is never empty and holds no empty string."""
     tag, tail = element.tag, element.tail
     if tag in NOTES:
-        notes.append(element)
+        notes.append((element, len(parts)))
         if tail and tail[0].isalnum():
             parts.append(" ")
     else:
         if spaced := tag in SPACED:
             parts.append(" ")
         if text := element.text:
-            if parts[-1][-1] != " " and _lacks_space(parts[-1], text, tag):
+            if parts[-1][-1] != " " and _lacks_space(parts[-1], text, False):
                 parts.append(" ")
             parts.append(text)
         if len(element):
             for child in element:
                 add_inline(child, parts, notes)
-        if spaced or (tail and tail[0] != " " and _lacks_space(parts[-1], tail, tag)):
+        if spaced or (tail and tail[0] != " " and _lacks_space(parts[-1], tail, tag in NAMES)):
             parts.append(" ")
     if tail:
         parts.append(tail)
 
 
-def _lacks_space(before: str, after: str, tag: object) -> bool:
+def _lacks_space(before: str, after: str, after_name: bool) -> bool:
     """Whether a tag stands in for a space, as in "(c)<hi>Next", but not in "<gloss>ICBM</gloss>s" or "U.<hi>S"."""
     if not after[0].isalpha():
         return False
+    if after_name and after[0].islower() and before[-1].isalpha():
+        return not _ENDING.match(after)
     if before[-1] in ":;,)]?!”":
         return True
     if before[-1] == ".":

@@ -10,7 +10,8 @@ of_documents AS (
         avg((coalesce(documents.title, '') = '')::INT) AS untitled_documents,
         avg((date IS NULL)::INT) FILTER (kind != 'editorial_note') AS undated_documents,
         avg((year(date) NOT BETWEEN first_year - 2 AND last_year + 2)::INT) AS dates_outside_volume,
-        avg((year(date) NOT BETWEEN first_year - 150 AND last_year + 25)::INT) AS dates_of_another_age,
+        -- The reader counts these and does not use them. A few among a handful of documents are only misprints.
+        any_value(bad_dates) / greatest(count(*), 10) AS dates_of_another_age,
         avg((by_document.sentences IS NULL)::INT) FILTER (kind != 'editorial_note') AS empty_documents
     FROM documents
     JOIN volumes USING (volume)

@@ -4,11 +4,13 @@
 never_last: >
   mr mrs ms messrs mme mmes mlle dr drs prof gen genl adm amb col lt lieut maj capt cdr comdr cmdr brig sgt cpl pvt
   sen gov hon rev msgr mgr sr rt mt ft asst dep vs viz cf i.e e.g
+  wm geo chas thos jas jno jos benj saml robt edw edwd alex alexr fredk richd danl nathl archd mons monsr sig señ messr
+  revd honble excy brig.-gen maj.-gen lieut.-col lt.-col
 
 # Abbreviations that a number completes.
 before_numbers: >
   no nos para paras par pars p pp art arts vol vols sec secs sect ch chap fig doc docs res tel ref ser stat cong encl
-  approx ca jan feb mar apr jun jul aug sep sept oct nov dec
+  n° nº approx ca jan feb mar apr jun jul aug sep sept oct nov dec
 
 # Abbreviations that end a sentence only when an opener follows.
 sometimes_last: >
@@ -28,6 +30,41 @@ openers: >
   another other otherwise nevertheless meanwhile accordingly consequently finally first second indeed perhaps even
   because unless until under during despite given here many most much neither either is are was were do does did would
   should could can has have had let please instead obviously clearly certainly similarly later mr mrs dr
+
+# What may follow "a. m." in the same sentence.
+after_hours: >
+  monday tuesday wednesday thursday friday saturday sunday january february march april may june july august september
+  october november december eastern greenwich washington est edt gmt
+
+# The only words of a dateline that have no capital.
+in_datelines: >
+  of the at on in near off for de del la le du da do y am an sur upon via a m p o h clock noon midnight morning
+  afternoon evening night day month moon year old new style s st nd rd th d
+
+# The only words of an address that have no capital.
+in_addresses: >
+  of the to at in for and near de del la le du da do dos van von der el al etc esq esquire jr sir his her their its
+  majesty excellency excellencies highness imperial royal honor honorable hon minister ministers resident envoy
+  extraordinary plenipotentiary ambassador chargé charge affaires ad interim consul vice general agent secretary state
+  foreign affairs relations acting assistant principal chief commanding commander governor president legation city
+
+# The first words of a complimentary close, and all the words of one but names.
+opens_close: >
+  i we accept please pray be believe with very most yours your the receive renewing availing assuring permit allow god
+  may sincerely cordially faithfully respectfully ever always as best warm warmest kind kindest warmly and meanwhile in
+in_closes: >
+  i we me my our myself ourselves himself itself you your yours his him its it he undersigned am are is be have has remain
+  remains avail avails availing take takes embrace embraces seize seizes improve improves profit profits use uses beg begs
+  leave pray prays please pleased accept receive believe permit allow renew renews renewing renewed renewal reiterate
+  reiterates reiterated repeat repeats repeated offer offers offering tender tenders express expresses expression
+  expressions convey extend present presents assure assuring assurance assurances subscribe honor honour pleasure
+  opportunity occasion to of the a an this with and as at by for in on all again also anew once more same time meantime
+  meanwhile very most much great greatest high highest higher distinguished perfect profound sincere sincerest particular
+  especial special personal warm warmest kind kindest best good cordial true due every respectful obedient humble
+  faithful devoted attentive servant servants friend sentiments consideration considerations esteem regard regards respect
+  respects wishes truth sincerely cordially faithfully respectfully truly ever always dear sir sirs gentlemen madam lord
+  lordship excellency excellencies highness majesty minister secretary general mr s c etc god preserve guard keep save may
+  many years long
 
 # Snowball's English stop words, which the paper used.
 stop_words: >
