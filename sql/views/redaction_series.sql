@@ -1,7 +1,7 @@
 SELECT
     collection,
     grain,
-    date_trunc(grain, date)::DATE AS period,
+    if(grain = 'week' AND date_precision = 'month', NULL, date_trunc(grain, date)::DATE) AS period,
     count(*) AS documents,
     count(*) FILTER (redacted.redactions > 0) AS redacted_documents,
     count(*) FILTER (withheld) AS withheld_documents,
@@ -14,7 +14,11 @@ FROM collections
 JOIN documents USING (volume, document)
 LEFT JOIN redactions AS redacted USING (volume, document)
 LEFT JOIN (
-    SELECT volume, document, count(*) AS sentences, count(*) FILTER (contains(text, 'not declassified')) AS redacted_sentences
+    SELECT
+        volume,
+        document,
+        count(*) AS sentences,
+        count(*) FILTER (contains(text, 'not declassified')) AS redacted_sentences
     FROM sentences WHERE in_frame GROUP BY ALL
 ) AS counted USING (volume, document)
 CROSS JOIN (VALUES ('week'), ('month'), ('quarter'), ('year')) AS grains (grain)

@@ -11,21 +11,27 @@ from frus_threats.corpus.records import FRAME_VERSION, OWN_WORDS, Paragraph
 _BRACKET = re.compile(r"[\[\]]")
 _OMISSION = re.compile(r"\[ ?(?:Here follow|There follow|Omitted here|Here is omitted)", re.IGNORECASE)
 # The same, where the typist lost the opening bracket.
-_BARE_OMISSION = re.compile(r"Omitted here |Here follows? (?:an? )?(?:\w+ ){0,2}discussion o[fn] |Here follow[^\[]*\]$")
+_BARE_OPENINGS = ("Omitted here", "Here follow")
+_BARE_OMISSION = re.compile(r"Omitted here |Here follow(?:s? (?:\w+ ){0,3}discussion o[fn] |[^\[]*\]$)")
 _EDITORS_FORM = re.compile(
-    r"(?:t?here follow|omitted|declassified|illegible|unintelligible|garble|not (?:printed|found|attached))"
+    r"(?:t?here follow|omitted|declassified|illegible|unintelligible|garble|the original|not (?:printed|found|attached))"
     r"|^\W*(?:tab|(?:sub)?[ei]nclosure|attachment|annex|appendix|translation|extract|received)\b",
     re.IGNORECASE,
 )
 _IN_THE_SOURCE = r"\b(?:in|on|from) (?:the )?(?:source|original|file copy)"
 _AUTHORS_FOOTNOTE = re.compile(rf"\[(?:\w+ )?[Ff]oot ?notes?\b[^.\[\]]{{0,40}}{_IN_THE_SOURCE}")
 _AUTHORS_BRACKETS = re.compile(rf"\b[Bb]rackets\b[^.]{{0,120}}{_IN_THE_SOURCE}")
-_THROUGHOUT = re.compile(r"\b(?:[Aa]ll|following|subsequent|other|remaining) (?:\w+ ){0,2}brackets|[Bb]rackets throughout")
+_THROUGHOUT = re.compile(
+    r"\b(?:[Aa]ll|following|subsequent|other|remaining) (?:\w+ ){0,2}brackets|[Bb]rackets throughout"
+)
+_CREDITED = (*OWN_WORDS, "footnote")
 _DRAFT_CLAUSE = re.compile(r"\W?\[\(?(?:\d{1,2}|[a-z])[.)] [A-Z]")
 
 
 def credited(paragraphs: list[Paragraph], source_note: str | None) -> list[Paragraph]:
     """The paragraphs, with the editors' words apart from the author's."""
+    if not [each for each in paragraphs if "[" in each.text or each.text.startswith(_BARE_OPENINGS)]:
+        return paragraphs
     paragraphs = _omissions_apart(paragraphs)
     throughout = any(
         _AUTHORS_BRACKETS.search(note.text) and (note.text == source_note or _THROUGHOUT.search(note.text))
@@ -34,23 +40,27 @@ def credited(paragraphs: list[Paragraph], source_note: str | None) -> list[Parag
     )
     result = []
     for at, paragraph in enumerate(paragraphs):
-        text = paragraph.text
-        if "[" not in text:
+        if "[" not in paragraph.text or paragraph.role not in _CREDITED:
             result.append(paragraph)
         elif paragraph.role == "footnote":
             result += _footnote_parts(paragraph)
-        elif paragraph.role in OWN_WORDS:
-            notes = [note.text for note in _notes_after(paragraphs, at)]
-            own = throughout or any(_AUTHORS_BRACKETS.search(note) or _AUTHORS_FOOTNOTE.search(note) for note in notes)
-            if not is_bracket(text):
-                result.append(replace(paragraph, own_brackets=True) if own else paragraph)
-            elif (own or _DRAFT_CLAUSE.match(text)) and not has_editors_form(text):
-                result.append(replace(paragraph, own_brackets=True, frame_since=FRAME_VERSION))
-            else:
-                result.append(replace(paragraph, role="bracket"))
         else:
-            result.append(paragraph)
+            notes = (note.text for note in _notes_after(paragraphs, at))
+            own = throughout or any(_AUTHORS_BRACKETS.search(note) or _AUTHORS_FOOTNOTE.search(note) for note in notes)
+            result.append(_with_brackets(paragraph, own or bool(_DRAFT_CLAUSE.match(paragraph.text))))
     return result
+
+
+def _with_brackets(paragraph: Paragraph, own: bool) -> Paragraph:
+    text = paragraph.text
+    if is_bracket(text):
+        if own and not has_editors_form(text):
+            return replace(paragraph, own_brackets=True, frame_since=FRAME_VERSION)
+        return replace(paragraph, role="bracket")
+    if own:
+        return replace(paragraph, own_brackets=True)
+    # Each paragraph of a long bracket opens it again, and only the last closes it.
+    return replace(paragraph, role="bracket") if text[0] == "[" and "]" not in text else paragraph
 
 
 def has_editors_form(text: str) -> bool:
@@ -80,7 +90,7 @@ def _omissions_apart(paragraphs: list[Paragraph]) -> list[Paragraph]:
     done = 0
     for at, paragraph in enumerate(paragraphs):
         text = paragraph.text
-        if ("[" in text or text[:4] in ("Omit", "Here")) and paragraph.role in OWN_WORDS:
+        if ("[" in text or text.startswith(_BARE_OPENINGS)) and paragraph.role in OWN_WORDS:
             if not (omissions := list(_omissions(text))):
                 continue
             result += paragraphs[done:at]

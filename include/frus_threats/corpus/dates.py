@@ -16,16 +16,19 @@ _UNTIL = rf"(?:(?: ?[-–—/] ?|,? and |, | to )(?:{MONTH} )?\d{{1,2}}){{0,4}}"
 # Not the hour of "July 9, 0900" or "July 9, 1930Z".
 _FULL_YEAR = r"(1[6-9]\d\d|20\d\d)(?!\d| ?(?:Z|hours|hrs)\b)"
 _MONTH_FIRST = re.compile(rf"\b{MONTH},? ?{_DAY}{_UNTIL} ?[,.]? ?{_FULL_YEAR}", re.IGNORECASE)
-_DAY_FIRST = re.compile(rf"\b{_DAY}(?:[-–]\d{{1,2}})? (?:day )?(?:of )?{MONTH},? (?:A\. ?D\. )?{_FULL_YEAR}", re.IGNORECASE)
+_DAY_FIRST = re.compile(
+    rf"\b{_DAY}(?:[-–]\d{{1,2}})? (?:day )?(?:of )?{MONTH},? (?:A\. ?D\. )?{_FULL_YEAR}", re.IGNORECASE
+)
 _WITHOUT_DAY = re.compile(rf"\b{MONTH}(?: ?[-–/] ?{MONTH})?[ ,—–_?]{{1,8}}{_FULL_YEAR}", re.IGNORECASE)
 _WITHOUT_YEAR = re.compile(rf"\b{MONTH},? {_DAY}\b")
 _YEAR = re.compile(r"[12][0-9]{3}")
 _CORRECTION = re.compile(r" \[(?<=\d \[)\d{1,2}\??\]")
 _RECEIPT = re.compile(r"[(\[]? ?\b(?:[Rr]eceived|Rec[’']?d)\b.*")
-_SUMMARY = re.compile(rf"(?:, {MONTH} \d{{1,2}}(?:[-–]\d{{1,2}})?|\bundated)\. (?!\d)")
+_SUMMARY = re.compile(rf"(?:[,;] {MONTH} \d{{1,2}}{_UNTIL}(?:, \d{{4}})?|\bundated)[.,] (?!\d)")
+_LENGTH_IN_PAGES = re.compile(r"\d (?:pp?\.|pages?\b)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w’'-])[a-z]+")
 _PLACE_WORDS = word_list("in_datelines")
-_REFERENCE = re.compile(r"\d, $|^\W?(?:\w[.)] |\d+[.)] |(?:Your|My|Our|See|Re|Ref|Reference|Subject)\b)")
+_REFERENCE = re.compile(r"\d, $|^\W?(?:\w[.)] |\d+[.)] |(?:Your|My|Our|See|Re|Ref|Reference|Subject)\b)| to [A-Zt]")
 _LONGEST_DATELINE = 200
 # A volume may print papers from long before its years, as evidence, and a later study of them.
 _YEARS_BEFORE, _YEARS_AFTER = 150, 25
@@ -76,10 +79,12 @@ def dateline_place(text: str) -> str | None:
     if not date:
         return None
     before, after = text[: date.start()], text[date.end() :]
-    set_off = before.rstrip(" (“‘\"").endswith((",", ".", "the")) or not any(map(str.isalpha, before))
-    if not set_off or _REFERENCE.search(before) or after[1:2].isupper():
+    set_off = before.rstrip(' (“‘"').endswith((",", ".", "the", "corresponding to")) or not any(
+        map(str.isalpha, before)
+    )
+    if not set_off or _REFERENCE.search(before):
         return None
-    return before.strip(" ,.(“‘\"") if _PLACE_WORDS.issuperset(_LOWER_CASE_WORD.findall(f"{before} {after}")) else None
+    return before.strip(' ,.(“‘"') if _PLACE_WORDS.issuperset(_LOWER_CASE_WORD.findall(f"{before} {after}")) else None
 
 
 def without_receipt(dateline: str) -> str:
@@ -89,7 +94,7 @@ def without_receipt(dateline: str) -> str:
 
 def without_summary(title: str) -> str:
     """A microfiche supplement's heading goes on to summarise the paper, and may name other days."""
-    found = _SUMMARY.search(title)
+    found = " p" in title and _LENGTH_IN_PAGES.search(title) and _SUMMARY.search(title)
     return title[: found.end()] if found else title
 
 

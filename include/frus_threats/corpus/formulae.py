@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 
 from frus_threats.corpus.dates import dateline_place
+from frus_threats.corpus.kinds import named_kind
 from frus_threats.corpus.records import OWN_WORDS, Paragraph, Role
 from frus_threats.corpus.word_lists import word_list
 
 _LONGEST = 330
 _LONGEST_ADDRESS = 220
 _LONGEST_LABEL = 60
+_GLANCE = 7  # The first words show most sentences to be no close.
 _IN_CLOSES = word_list("in_closes")
 _OPENS_CLOSE = word_list("opens_close")
 _IN_ADDRESSES = word_list("in_addresses")
@@ -17,8 +19,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w’'-])[a-zé]{2,}")
 # What makes a close of words that are all courtesy.
 _COMPLIMENT = re.compile(
-    r"\b(?:etc|servants?|yours|regards|wishes|esteem|consideration|respects?|god (?:\w+ )?(?:preserve|guard|keep|save))\b"
-    r"|&c|\b(?:respectfully|sincerely|cordially|faithfully|truly|regard|remain|ever)\W*$"
+    r"\b(?:etc|servants?|yours|regards|wishes|esteem|consideration|respects?)\b"
+    r"|\bgod (?:\w+ )?(?:preserve|guard|keep|save)"
+    r"|&c|\b(?:respectfully|sincerely|cordially|faithfully|truly|regard|remain|ever)\W*$|(?:friend|best|wish|myself),$"
+)
+_NO_COMPLIMENT = re.compile(
+    r"\b(?:with|in) (?:respect|regard) (?:to|of)\b|^\W?the (?!.*\b(?:undersigned|avails?|renews?)\b)"
 )
 _ATTESTATION = re.compile(r"\W?(?:this is )?(?:a )?(?:true|correct|certified) (?:copy|translation)\W*$", re.IGNORECASE)
 _SALUTATION = re.compile(r"\W?(?:my )?dear [^:,;]{1,50}[:,]\W?$", re.IGNORECASE)
@@ -55,22 +61,29 @@ def is_running_text(paragraph: Paragraph) -> bool:
 
 def is_close(text: str) -> bool:
     """Whether a sentence is only a compliment, as "I have, etc.," is and "I have sent nets, boats, etc." is not."""
-    if len(text) > _LONGEST or text.partition(" ")[0].strip("“‘\",").lower() not in _OPENS_CLOSE:
+    first, *following = text.split(" ", _GLANCE)[:_GLANCE]
+    if len(text) > _LONGEST or first.strip('“‘",').lower() not in _OPENS_CLOSE:
+        return False
+    if len([word for word in following if word.isalpha() and word.islower() and word not in _IN_CLOSES]) > 1:
         return False
     lower = text.lower()
-    if not _COMPLIMENT.search(lower):
+    if not _COMPLIMENT.search(lower) or _NO_COMPLIMENT.search(lower):
         return False
     words = _WORD.findall(lower if text.isupper() else text)
     strange = sum(word[0].islower() and word not in _IN_CLOSES for word in words)
-    return strange <= len(words) // 14  # A long one may have a misprint.
+    # The long forms vary more, and have misprints.
+    return strange <= (len(words) // 10 if "assurance" in lower or "servant" in lower else 0)
 
 
 def _formula(text: str, role: Role, where: int) -> Role | None:
-    if dateline_place(text) is not None:
+    if dateline_place(text) is not None and not named_kind(text):
         return "dateline"
     if role != "body":
         return None
-    if is_close(text) or (len(text) < _LONGEST_LABEL and _ATTESTATION.match(text)):
+    # Nearly all paragraphs are long and end in a stop. A close that does so speaks of assurances.
+    if (len(text) < _LONGEST_LABEL or text[-1] != "." or "ssurance" in text) and (
+        is_close(text) or _ATTESTATION.match(text)
+    ):
         return "close"
     if text[-1] in ":," and _SALUTATION.match(text):
         return "address"
@@ -80,7 +93,9 @@ def _formula(text: str, role: Role, where: int) -> Role | None:
         return None
     placed = (where == _BELOW and not text.isupper()) or (where == _ABOVE and text[-1] in ":,")
     styled = ("Esq" in text or "c." in text) and _STYLED_AFTER.search(text)
-    return "address" if (placed or styled or _STYLED.match(text)) and _is_only_names(text) else None
+    if not (placed or styled or _STYLED.match(text)) or not _is_only_names(text):
+        return None
+    return "subheading" if named_kind(text) else "address"
 
 
 def _is_only_names(text: str) -> bool:

@@ -19,6 +19,7 @@ from frus_threats.store.parquet import conform
 _IN_FRAME = ("body", "author_footnote")
 _IN_SENTENCES = (*_IN_FRAME, "subheading", "address", "close")
 _MIN_WORDS = 3
+_ENOUGH_WORDS = "^" + "[^ ]+ " * (_MIN_WORDS - 1)
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 # Arrow finds the few sentences that need a closer look: those with a bracket or a row of marks, and possible closes.
 _DOUBTFUL = (
@@ -36,9 +37,7 @@ def sentence_table(table: pa.Table, paragraphs: list[Paragraph]) -> pa.Table:
     parents = table.drop_columns("text").take(parent)
     text = pa.array(sentences, pa.string())
 
-    counts = pc.and_(
-        pc.is_in(parents["role"], pa.array(_IN_FRAME)), pc.greater_equal(pc.count_substring(text, " "), _MIN_WORDS - 1)
-    )
+    counts = pc.and_(pc.is_in(parents["role"], pa.array(_IN_FRAME)), pc.match_substring_regex(text, _ENOUGH_WORDS))
     since = np.array([paragraph.frame_since for paragraph in paragraphs], np.int32)[parent] * counts.to_numpy()
     for index in np.flatnonzero(pc.and_(counts, pc.match_substring_regex(text, _DOUBTFUL)).to_numpy()).tolist():
         since[index] = _frame_since(sentences[index], paragraphs[parent[index]])
@@ -61,7 +60,7 @@ def _frame_since(sentence: str, paragraph: Paragraph) -> int:
     """The first version of the frame that has the sentence, or 0 if it is outside."""
     if "[" in sentence and is_bracket(sentence):
         return FRAME_VERSION if paragraph.own_brackets and not has_editors_form(sentence) else 0
-    if "* *" in sentence or ". . " in sentence or "… …" in sentence:  # the marks of an omission are no words
-        if sum(1 for word in sentence.split() if _ALPHANUMERIC.search(word)) < _MIN_WORDS:
-            return 0
+    omits = "* *" in sentence or ". . " in sentence or "… …" in sentence  # and those marks are no words
+    if omits and sum(1 for word in sentence.split() if _ALPHANUMERIC.search(word)) < _MIN_WORDS:
+        return 0
     return 0 if is_close(sentence) else paragraph.frame_since

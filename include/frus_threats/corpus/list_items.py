@@ -15,7 +15,9 @@ _LONGEST_ITEM = 200
 
 def list_items(text: str) -> list[str]:
     """The text, cut before each bullet, and before each marker that carries on the count that the text opens with."""
-    return [item for part in _BULLET.split(text) for item in _counted_items(part)]
+    if "•" in text or "⁃" in text:
+        return [item for part in _BULLET.split(text) for item in _counted_items(part)]
+    return _counted_items(text)
 
 
 def _counted_items(text: str) -> list[str]:

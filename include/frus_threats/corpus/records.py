@@ -30,7 +30,7 @@ Years = tuple[int | None, int | None]
 # The roles that a reader gives to the author's text. `tabulate` tells the rest apart.
 OWN_WORDS = ("body", "subheading")
 # A random draw covers only the text that was in the frame when it was made. Version 2 added the Presidents' annual
-# messages, enclosures without an id, and the authors' own footnotes and brackets. Text that a change adds gets the next.
+# messages, enclosures without an id, and the authors' own footnotes and brackets. Text added later gets the next.
 FRAME_VERSION = 2
 
 

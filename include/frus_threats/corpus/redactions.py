@@ -14,6 +14,7 @@ _AMOUNT = re.compile(
 )
 _FRACTIONS = {"½": 1 / 2, "¼": 1 / 4, "¾": 3 / 4, "⅓": 1 / 3, "⅔": 2 / 3}
 _REACH = 160
+_HEADING_LINES = 4
 _TEXT = ("body", "author_footnote", "table")
 
 
@@ -29,7 +30,8 @@ class Redactions(NamedTuple):
 
 def count_redactions(paragraphs: list[Paragraph], source_note: str | None) -> Redactions | None:
     """A document's redactions. None if it has none."""
-    marked = [paragraph for paragraph in paragraphs if "eclassified" in paragraph.text]
+    possible = [*paragraphs[:_HEADING_LINES], *[later for later in paragraphs[_HEADING_LINES:] if "[" in later.text]]
+    marked = [paragraph for paragraph in possible if "eclassified" in paragraph.text]
     if not marked:
         return None
     # Of a paper withheld whole, the editors print the heading, and say in the source note or a bracket how long it is.

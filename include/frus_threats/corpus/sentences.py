@@ -17,9 +17,9 @@ _OPENERS = word_list("openers")
 _AFTER_HOURS = word_list("after_hours")
 _SHORTENED = _NEVER_LAST | _BEFORE_NUMBERS | _SOMETIMES_LAST
 
-# The commonest cases are settled here, for speed. "Mr." and "U.S. policy" are no candidates, and a `plain` stop,
-# between a word and a capital, ends a sentence unless that word ends as an abbreviation or list marker does.
-_CANDIDATE = r"""(?<!\ Mr\.)(?<!^Mr\.)(?!(?<=\ U\.S\.)\ [a-z])
+# The commonest cases are settled here, for speed. "Mr.", an opening "1." and "U.S. policy" are no candidates.
+# A `plain` stop, between a word and a capital, ends a sentence unless that word ends like an abbreviation or marker.
+_CANDIDATE = r"""(?<!\ Mr\.)(?<!^Mr\.)(?<!\ Dr\.)(?<!^Dr\.)(?<!^\w\.)(?<!^\d\d\.)(?!(?<=\ U\.S\.)\ [a-z])
     (?: (?P<plain>(?<=[a-z]{3}\.)\ (?=[A-Z])) | ["'”’»)\]]{0,4}(?:\[\d{1,3}\])?\  | (?=[A-Z][a-z]) )"""
 _ANY_STOP = re.compile(r"[.?!…]" + _CANDIDATE, re.VERBOSE)
 _FULL_STOP = re.compile(r"\." + _CANDIDATE, re.VERBOSE)  # One literal is found much faster than one of three.
@@ -47,8 +47,8 @@ def split(text: str) -> list[str]:
 
 def split_spaced(text: str) -> list[str]:
     """`split`, for text that already has single spaces, as a reader's paragraphs do."""
-    if text[1:2] in ".)" or text[2:3] in ".)" or "•" in text or "⁃" in text:
-        return [sentence for item in list_items(text) for sentence in _split_at_stops(item)]
+    if (text[1:2] in ".)" or text[2:3] in ".)" or "•" in text or "⁃" in text) and len(items := list_items(text)) > 1:
+        return [sentence for item in items for sentence in _split_at_stops(item)]
     return _split_at_stops(text)
 
 
@@ -103,7 +103,12 @@ def _ends_sentence(text: str, start: int, at: int, end: int) -> bool:
         return False
     if lower in ("a.m", "p.m") and following == "I":
         return False
-    if lower in ("a", "p") and following in ("m", "M") and after == "." and _SPACED_HOUR.search(f"{before}. {following}"):
+    if (
+        lower in ("a", "p")
+        and following in ("m", "M")
+        and after == "."
+        and _SPACED_HOUR.search(f"{before}. {following}")
+    ):
         return False
     if lower == "m" and _SPACED_HOUR.search(before):
         return following[0].isupper() and following.lower() not in _AFTER_HOURS

@@ -96,9 +96,9 @@ def _document_divs(volume: str, root: Element) -> Iterator[tuple[Element, list[s
 
 def _is_unnumbered_paper(div: Element, title: str) -> bool:
     """Today's markup says so. In that of 2016, an annual message is known only by its title."""
-    if not div.get(XML_ID) or any(inner.get("type") == "document" and inner.get(XML_ID) for inner in div.iter(_DIV)):
+    if div.get("subtype") != "historical-document" and not (div.get("type") == "section" and is_annual_message(title)):
         return False
-    return div.get("subtype") == "historical-document" or (div.get("type") == "section" and is_annual_message(title))
+    return bool(div.get(XML_ID))
 
 
 def _persons(root: Element) -> Iterator[Person]:

@@ -34,7 +34,9 @@ class DocumentReader:
         self._headers = headers
         self._parts = [" "]
         self._notes: list[Cited] = []
-        self.document = Document(div.get(XML_ID, ""), headers.read(div), editorial=div.get("subtype") == "editorial-note")
+        self.document = Document(
+            div.get(XML_ID, ""), headers.read(div), editorial=div.get("subtype") == "editorial-note"
+        )
         self._source = _source_note(div)
         self._read_block(div, "body", 0)
         if self._source is not None and self._source.tag != NOTE:
@@ -65,8 +67,10 @@ class DocumentReader:
                     self._end_paragraph(role, attachment)
                 if tag == ATTACHMENT or (tag == _DIV and child.get("type") == "document"):
                     self._read_enclosed(child, attachment)
-                else:
+                elif len(child) or len(parts) > 1 or notes:
                     self._read_block(child, _role(child, tag, role), attachment)
+                elif text := single_spaced(child.text or ""):  # Half of all blocks are plain text.
+                    self.document.paragraphs.append(Paragraph(text, _role(child, tag, role), attachment))
             elif tag == _SEG and child.get("type") == "margin":
                 notes.append((child, len(parts)))
                 parts.append(" ")

@@ -17,12 +17,15 @@ SPACED = frozenset(
     TEI + name
     for name in ("lb", "gap", "label", "cell", "row", "item", "list", "head", "p", "quote", "signed", "affiliation")
 )
+_SHORT = 80
 # What may follow a marked name and still be part of its word, as in "<gloss>ICBM</gloss>s".
 _ENDING = re.compile(r"(?:[a-z]|e[dsr]|ers|ing|i?ans?|a?n?m?ese|am|sia|mat|is[mt]\w*|i[sz](?:e|at|ing)\w*|ites?|th)\b")
 
 
 def text_of(element: Element, notes: list[Cited] | None = None) -> str:
     """The element's text on one line. The notes inside it are left out, and added to `notes`."""
+    if not len(element):
+        return single_spaced(element.text or "")
     parts = [element.text or " "]
     for child in element:
         add_inline(child, parts, [] if notes is None else notes)
@@ -31,8 +34,11 @@ def text_of(element: Element, notes: list[Cited] | None = None) -> str:
 
 def single_spaced(text: str) -> str:
     """The same as `" ".join(text.split())`, but quicker for indented XML, as it makes no string for each word."""
+    if len(text) < _SHORT:
+        return " ".join(text.split())
     text = " ".join(map(str.strip, text.split("\n"))).strip()
-    return text if "  " not in text and text.isprintable() else " ".join(text.split())
+    only_spaces = "\t" not in text and "\r" not in text if text.isascii() else text.isprintable()
+    return text if only_spaces and "  " not in text else " ".join(text.split())
 
 
 def add_inline(element: Element, parts: list[str], notes: list[Cited]) -> None:
@@ -46,22 +52,20 @@ def add_inline(element: Element, parts: list[str], notes: list[Cited]) -> None:
         if spaced := tag in SPACED:
             parts.append(" ")
         if text := element.text:
-            if parts[-1][-1] != " " and _lacks_space(parts[-1], text, False):
+            if parts[-1][-1] != " " and text[0].isalpha() and _lacks_space(parts[-1], text, False):
                 parts.append(" ")
             parts.append(text)
         if len(element):
             for child in element:
                 add_inline(child, parts, notes)
-        if spaced or (tail and tail[0] != " " and _lacks_space(parts[-1], tail, tag in NAMES)):
+        if spaced or (tail and tail[0].isalpha() and _lacks_space(parts[-1], tail, tag in NAMES)):
             parts.append(" ")
     if tail:
         parts.append(tail)
 
 
 def _lacks_space(before: str, after: str, after_name: bool) -> bool:
-    """Whether a tag stands in for a space, as in "(c)<hi>Next", but not in "<gloss>ICBM</gloss>s" or "U.<hi>S"."""
-    if not after[0].isalpha():
-        return False
+    """Whether a tag before a letter stands in for a space, as in "(c)<hi>Next", but not in "U.<hi>S"."""
     if after_name and after[0].islower() and before[-1].isalpha():
         return not _ENDING.match(after)
     if before[-1] in ":;,)]?!”":

@@ -6,7 +6,11 @@ PARAGRAPH = Column("paragraph", "INTEGER", "Order of the paragraph in its docume
 ATTACHMENT = Column("attachment", "INTEGER", "Number of the attachment, from 1; 0 is the main text.")
 HEADING = (
     Column("title", "VARCHAR", "The heading, without its number and footnotes."),
-    Column("date", "DATE", "The printed day, or the first of the printed month. Null for an editorial note, and if undated."),
+    Column(
+        "date",
+        "DATE",
+        "The printed day, or the first of the printed month. Null for an editorial note, and if undated.",
+    ),
     Column("place", "VARCHAR", "Place in the dateline."),
     Column("sender", "VARCHAR", "Sender, as the heading names them."),
     Column("recipient", "VARCHAR", "Recipient, as the heading names them."),
@@ -23,7 +27,11 @@ TABLES = (
         Column("title", "VARCHAR", "Full title."),
         Column("first_year", "INTEGER", "First year that the volume covers."),
         Column("last_year", "INTEGER", "Last year that the volume covers."),
-        Column("bad_dates", "INTEGER", "Dates in the source that name no real day or are of another age, and were not used."),
+        Column(
+            "bad_dates",
+            "INTEGER",
+            "Dates in the source that name no real day or are of another age, and were not used.",
+        ),
     ),
     table(
         "documents",
@@ -33,7 +41,9 @@ TABLES = (
         Column("ordinal", "INTEGER", "Order of the document in its volume."),
         Column("chapter", "VARCHAR", "Title of the innermost chapter."),
         Column("chapters", "VARCHAR[]", "Titles of all enclosing compilations and chapters, outermost first."),
-        Column("kind", "VARCHAR", "telegram, memorandum, letter, editorial_note and so on, from the heading or a caption."),
+        Column(
+            "kind", "VARCHAR", "telegram, memorandum, letter, editorial_note and so on, from the heading or a caption."
+        ),
         *HEADING,
         Column("source_note", "VARCHAR", "The editors' note on where the original is kept."),
         Column("classification", "VARCHAR", "Classification marking, from the source note."),
@@ -88,7 +98,7 @@ TABLES = (
         "How much of each collection is not declassified, by period.",
         COLLECTION,
         Column("grain", "VARCHAR", "week, month, quarter or year."),
-        Column("period", "DATE", "First day of the period. Null for the undated documents and editorial notes."),
+        Column("period", "DATE", "First day of the period. Null for the documents that no date places in one."),
         Column("documents", "BIGINT", "Documents of the period."),
         Column("redacted_documents", "BIGINT", "Those with a redaction, withheld ones included."),
         Column("withheld_documents", "BIGINT", "Those of which no text is printed."),

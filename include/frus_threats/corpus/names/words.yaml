@@ -4,8 +4,8 @@
 never_last: >
   mr mrs ms messrs mme mmes mlle dr drs prof gen genl adm amb col lt lieut maj capt cdr comdr cmdr brig sgt cpl pvt
   sen gov hon rev msgr mgr sr rt mt ft asst dep vs viz cf i.e e.g
-  wm geo chas thos jas jno jos benj saml robt edw edwd alex alexr fredk richd danl nathl archd mons monsr sig señ messr
-  revd honble excy brig.-gen maj.-gen lieut.-col lt.-col
+  wm geo chas thos jas jno jos benj saml robt edw edwd alexr fredk richd danl nathl archd mons monsr sig señ messr
+  revd excy
 
 # Abbreviations that a number completes.
 before_numbers: >
@@ -39,6 +39,7 @@ after_hours: >
 # The only words of a dateline that have no capital.
 in_datelines: >
   of the at on in near off for de del la le du da do y am an sur upon via a m p o h clock noon midnight morning
+  corresponding to first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
   afternoon evening night day month moon year old new style s st nd rd th d
 
 # The only words of an address that have no capital.
@@ -47,11 +48,13 @@ in_addresses: >
   majesty excellency excellencies highness imperial royal honor honorable hon minister ministers resident envoy
   extraordinary plenipotentiary ambassador chargé charge affaires ad interim consul vice general agent secretary state
   foreign affairs relations acting assistant principal chief commanding commander governor president legation city
+  place port island states war steamer ship this from council au fils
 
 # The first words of a complimentary close, and all the words of one but names.
 opens_close: >
   i we accept please pray be believe with very most yours your the receive renewing availing assuring permit allow god
-  may sincerely cordially faithfully respectfully ever always as best warm warmest kind kindest warmly and meanwhile in
+  may sincerely cordially faithfully respectfully ever always as best warm warmest kind kindest warmly meanwhile in
+  all at again deign
 in_closes: >
   i we me my our myself ourselves himself itself you your yours his him its it he undersigned am are is be have has remain
   remains avail avails availing take takes embrace embraces seize seizes improve improves profit profits use uses beg begs
@@ -64,7 +67,7 @@ in_closes: >
   faithful devoted attentive servant servants friend sentiments consideration considerations esteem regard regards respect
   respects wishes truth sincerely cordially faithfully respectfully truly ever always dear sir sirs gentlemen madam lord
   lordship excellency excellencies highness majesty minister secretary general mr s c etc god preserve guard keep save may
-  many years long
+  many years long deign gladly further obediently friendship loyal honored wish
 
 # Snowball's English stop words, which the paper used.
 stop_words: >

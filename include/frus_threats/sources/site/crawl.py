@@ -36,7 +36,7 @@ class Crawl:
         chapters = {document: chapter.titles for chapter in contents.chapters for document in self._documents(chapter)}
         if not chapters:
             self._confirm_empty()
-        documents = []
+        documents = [Page(message, [], self._text(message).html) for message in contents.annual_messages]
         for done, document in enumerate(_in_order(list(chapters)), 1):
             page = self._text(document)
             if page.next_id and _NUMBERED.fullmatch(page.next_id) and page.next_id not in chapters:
@@ -104,7 +104,8 @@ class Crawl:
 
     def _announce(self, contents: Contents) -> None:
         documents = sum(chapter.documents for chapter in contents.chapters if chapter.depth == 0)
-        pages = 1 + contents.has_persons + len(contents.chapters) + documents // DOCUMENTS_PER_LIST + documents
+        sections = contents.has_persons + len(contents.annual_messages)
+        pages = 1 + sections + len(contents.chapters) + documents // DOCUMENTS_PER_LIST + documents
         left = max(pages - len(self._cache or ()), 0)
         hours, minutes = divmod(round(left * self._policy.delay / 60), 60)
         log.warning(

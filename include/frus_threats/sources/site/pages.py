@@ -11,6 +11,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
+from frus_threats.sources.annual_messages import is_annual_message
 from frus_threats.sources.base import is_safe_id
 from frus_threats.sources.faults import Fault
 
@@ -37,6 +38,7 @@ class Contents:
     title: str
     chapters: list[Chapter]
     has_persons: bool
+    annual_messages: list[str]
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,15 @@ class TextPage:
 def read_contents(body: bytes) -> Contents:
     page = _find(_parse(body), "#volume #content-inner")
     toc = _find(page, ".hsg-frus__toc .toc-inner > ul")
-    return Contents(_text(_find(page, "h1")), list(_chapters(toc, [], 0)), toc.css_first("a#toc-persons") is not None)
+    chapters = list(_chapters(toc, [], 0))
+    sections = [link for entry in toc.iter() for link in entry.iter() if link.tag == "a"]
+    messages = [_target(link) for link in sections if is_annual_message(_text(link))]
+    return Contents(
+        _text(_find(page, "h1")),
+        chapters,
+        toc.css_first("a#toc-persons") is not None,
+        [section for section in messages if is_safe_id(section) and all(each.id != section for each in chapters)],
+    )
 
 
 def read_chapter(body: bytes, start: int) -> ChapterPage:

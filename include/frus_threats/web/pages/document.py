@@ -1,6 +1,7 @@
 """One document in full, with a construct's sentences marked and the editors' words apart."""
 
-from collections import defaultdict
+import re
+from collections import defaultdict, deque
 from typing import Any
 
 import pyarrow.compute as pc
@@ -12,6 +13,7 @@ from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 Row = dict[str, Any]
+_PARAGRAPH_COLUMNS = ("paragraph", "attachment", "role", "footnote", "footnote_offset", "text")
 
 
 @router.get("/documents/{volume}/{document}")
@@ -29,7 +31,8 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
     for row in rows_of(snapshot, "sentences", volume, document, "position", "paragraph", "text"):
         sentences[row["paragraph"]].append(row | {"score": scores.get(row["position"])})
     paragraphs, footnotes = _set_footnotes_apart(
-        rows_of(snapshot, "paragraphs", volume, document, "paragraph", "attachment", "role", "footnote", "text")
+        rows_of(snapshot, "paragraphs", volume, document, *_PARAGRAPH_COLUMNS),
+        sentences,
     )
     neighbours = snapshot.rows(
         "SELECT document, ordinal FROM documents WHERE volume = ? AND abs(ordinal - ?) = 1 ORDER BY ordinal",
@@ -38,9 +41,9 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
     return context.page(
         "document.html",
         document=heading,
+        number=_number(heading),
         construct=construct,
         paragraphs=paragraphs,
-        sentences=sentences,
         footnotes=footnotes,
         attachments={row["attachment"]: row for row in rows_of(snapshot, "attachments", volume, document)},
         scored=len(scores),
@@ -70,22 +73,53 @@ def rows_of(snapshot: Snapshot, table: str, volume: str, document: str, *columns
     return rows
 
 
-def _set_footnotes_apart(rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    """A footnote follows the paragraph that cites it, which keeps a reference."""
+def _set_footnotes_apart(rows: list[Row], sentences: dict[int, list[Row]]) -> tuple[list[Row], list[Row]]:
+    """A footnote follows the paragraph that cites it. An author's may be followed by the editors' remark on it."""
     paragraphs: list[Row] = []
-    footnotes = []
-    for row in rows:
-        if row["role"] != "footnote":
-            paragraphs.append(row | {"notes": []})
-            continue
-        footnotes.append(row)
-        if paragraphs:
-            paragraphs[-1]["notes"].append(row)
+    footnotes: list[Row] = []
+    for before, row in zip([None, *rows], rows, strict=False):
+        row = row | {"notes": []}
+        if row["role"] not in ("footnote", "author_footnote"):
+            paragraphs.append(row)
+        elif before and before["role"] == "author_footnote":
+            footnotes[-1]["remark"] = row["text"]
+        else:
+            footnotes.append(row)
+            if paragraphs:
+                paragraphs[-1]["notes"].append(row)
+    for row in (*paragraphs, *footnotes):
+        row["stretches"] = _with_marks(row, sentences.get(row["paragraph"]) or [{"text": row["text"]}])
     return paragraphs, footnotes
 
 
+def _with_marks(paragraph: Row, stretches: list[Row]) -> list[Row]:
+    """Cuts each sentence into `pieces`: some text, then the footnote that is marked after it, if any."""
+    text, end = paragraph["text"], 0
+    marks = deque((len(text) if (at := note["footnote_offset"]) is None else at, note) for note in paragraph["notes"])
+    for stretch in stretches:
+        start = text.index(stretch["text"], end)
+        end = start + len(stretch["text"])
+        stretch["pieces"] = []
+        while marks and marks[0][0] <= end:
+            at, note = marks.popleft()
+            stretch["pieces"].append((text[start:at], note))
+            start = max(start, at)
+        if start < end:
+            stretch["pieces"].append((text[start:end], None))
+    return stretches
+
+
+def _printed_date(heading: Row) -> str | None:
+    date = heading["date"]
+    return date and f"{date:%B} {f'{date.day}, ' if heading['date_precision'] == 'day' else ''}{date.year}"
+
+
+def _number(heading: Row) -> str | None:
+    """An annual message has none."""
+    return f"Document {heading['document'][1:]}" if re.match(r"d\d", heading["document"]) else None
+
+
 def _citation(heading: Row, invented: bool) -> str:
-    printed = heading["date"] and f"{heading['date']:%B} {heading['date'].day}, {heading['date'].year}"
-    paper = ", ".join(part for part in (heading["title"], heading["place"], printed) if part)
-    source = f"{heading['volume_title']}, Document {heading['document'].removeprefix('d')}"
+    paper = ", ".join(part for part in (heading["title"], heading["place"], _printed_date(heading)) if part)
+    source = ", ".join(filter(None, (heading["volume_title"], _number(heading))))
     return f"{paper}. {source}. {DEMO_NOTICE if invented else heading['url']}"
