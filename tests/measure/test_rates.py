@@ -80,7 +80,7 @@ def test_a_cross_fitted_prediction_knows_nothing_of_its_own_document():
     assert all(np.ptp(predictions[folds == fold]) < 1e-9 for fold in range(FOLDS))
 
 
-def year_of(inclusions, labels=200, positives=20, coders=("model",)):
+def year_of(inclusions, labels=200, positives=20, coders=("model",), left_out=0):
     """Documents of 1,000 sentences each, a season apart, with all labels in the first."""
     names = {"volume": "v", "document": [f"d{number}" for number in range(len(inclusions))]}
     dates = pd.date_range("1961-01-04", periods=len(inclusions), freq="100D")
@@ -93,7 +93,7 @@ def year_of(inclusions, labels=200, positives=20, coders=("model",)):
         "prediction": 0.2,
         "coder_kind": np.resize(coders, labels),
     }
-    framed = pd.DataFrame({**names, "inclusion_probability": inclusions, "predicted": 200.0})
+    framed = pd.DataFrame({**names, "inclusion_probability": inclusions, "left_out": left_out, "predicted": 200.0})
     rows = series(documents, ValidationSample(framed, pd.DataFrame(drawn)))
     return next(row for row in rows if row["grain"] == "year")
 
@@ -104,9 +104,15 @@ def test_a_well_sampled_period_is_corrected_and_says_by_whose_labels():
     assert row["low"] < row["estimate"] == pytest.approx(0.1)
 
 
+def test_a_few_sentences_that_came_after_the_draw_are_shown_and_leave_the_correction():
+    row = year_of([0.2], left_out=5)
+    assert (row["method"], row["frame_share"]) == ("corrected", 0.995)
+
+
 @pytest.mark.parametrize(
     ("arguments", "reason", "frame_share"),
     [
+        (([0.2], 200, 20, ("model",), 100), "could have been drawn", 0.9),
         (([0.2, np.nan],), "could have been drawn", 0.5),
         (([0.2], 99), "100 random labels", 1),
         (([0.2], 200, 9), "10 positive", 1),

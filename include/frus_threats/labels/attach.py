@@ -8,13 +8,16 @@ from frus_threats.labels.agreement import agreement_tables
 from frus_threats.labels.constructs import constructs
 from frus_threats.labels.current import given_labels
 from frus_threats.labels.defaults import default_labels, default_memos, defaults_version, labelled_volumes
-from frus_threats.labels.frames import Frame, default_frames, drawn_frames, inclusion_probability
+from frus_threats.labels.frames import MIN_INCLUSION, Frame, default_frames, drawn_frames, inclusion_probability
 from frus_threats.labels.journal import open_journal, select, version
 from frus_threats.labels.matching import GIVEN_KEY, corpus_records, find_homes, place
 from frus_threats.labels.training import training_files
 from frus_threats.store import Record, Store, code_version, digest
 
 STEP_FILES = ("agreement", "attach", "constructs", "defaults", "frames", "current", "matching", "training")
+PLACE = [*GIVEN_KEY, "document", "position", "frame_since"]
+# For each volume and document, how many sentences entered the frame with each version.
+FrameSizes = dict[tuple[str, str], dict[int, int]]
 
 
 def attach_labels(store: Store) -> str:
@@ -53,15 +56,13 @@ def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str
     documents = {volume: store.read(corpus[volume], "documents", ["document", "date"]).to_pandas() for volume in corpus}
     found = []
     for volume, record in corpus.items():
-        places = place(store, record, labels[labels.volume == volume], ["text", "stems", "in_frame"])
+        places = place(store, record, labels[labels.volume == volume], ["text", "stems", "in_frame", "frame_since"])
         store.put(
             f"label_places/{volume}", key, {"label_places": places}, volume=volume, requires={record.name: record.key}
         )
         found.append(places.merge(documents[volume], on="document"))
-    sentences = (
-        pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=[*GIVEN_KEY, "document", "position"])
-    )
-    attached = labels.merge(sentences[[*GIVEN_KEY, "document", "position"]], on=GIVEN_KEY)
+    sentences = pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=PLACE)
+    attached = labels.merge(sentences[PLACE], on=GIVEN_KEY)
 
     agreement, disagreements = agreement_tables(labels)
     known = constructs(store)
@@ -69,7 +70,7 @@ def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str
         "given_labels": labels,
         "label_history": history,
         "random_draws": draws,
-        "label_coverage": _coverage(frames, documents),
+        "label_coverage": _coverage(frames, documents, _frame_sizes(store, frames)),
         "memo_labels": default_memos(store),
         "agreement": agreement,
         "disagreements": disagreements,
@@ -91,7 +92,16 @@ def _attach(store: Store, key: str, corpus: dict[str, Record], missing: list[str
     )
 
 
-def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame]) -> list[dict[str, Any]]:
+def _frame_sizes(store: Store, frames: list[Frame]) -> FrameSizes:
+    sizes: FrameSizes = {}
+    for volume, record in corpus_records(store, {volume for frame in frames for volume in frame.documents}).items():
+        sentences = store.read(record, "sentences", ["document", "frame_since"]).drop_null()
+        for row in sentences.group_by(sentences.column_names).aggregate([([], "count_all")]).to_pylist():
+            sizes.setdefault((volume, row["document"]), {})[row["frame_since"]] = row["count_all"]
+    return sizes
+
+
+def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame], sizes: FrameSizes) -> list[dict[str, Any]]:
     rows = []
     for construct in sorted({frame.construct for frame in frames}):
         own = [frame for frame in frames if frame.construct == construct]
@@ -101,16 +111,20 @@ def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame]) -> list[dict
             for volume, documents in frame.documents.items()
             for document in documents or (loaded[volume].document.tolist() if volume in loaded else ())
         }
-        rows += [
-            {
-                "construct": construct,
-                "volume": volume,
-                "document": document,
-                "frames": [frame.name for frame in own if frame.covers(volume, document)],
-                "inclusion_probability": inclusion_probability(own, volume, document),
-            }
-            for volume, document in sorted(covered)
-        ]
+        for volume, document in sorted(covered):
+            size = sizes.get((volume, document), {1: 0})
+            chances = {since: inclusion_probability(own, volume, document, since) for since in size}
+            if best := chances[min(size)]:
+                rows.append(
+                    {
+                        "construct": construct,
+                        "volume": volume,
+                        "document": document,
+                        "frames": [frame.name for frame in own if frame.covers(volume, document, min(size))],
+                        "inclusion_probability": best,
+                        "left_out": sum(size[since] for since in size if chances[since] < min(best, MIN_INCLUSION)),
+                    }
+                )
     return rows
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.defaults import default_labels
-from frus_threats.labels.frames import default_frames, drawn_frames, inclusion_probability
+from frus_threats.labels.frames import default_frames, drawn_frames, frame_name, inclusion_probability
 from frus_threats.labels.journal import KEY, Journal, SentenceKey, open_journal
 from frus_threats.labels.scope import Scope
 from frus_threats.store import Store, digest
@@ -33,7 +33,8 @@ def whole_frame(store: Store, scope: Scope, volumes: Collection[str] = ()) -> pd
     """The documents of a scope, or of some volumes in it, with the number of in-frame sentences of each."""
     with scope.connect(store) as files:
         frame = files.sql(
-            "SELECT volume, document, count(*) AS sentences FROM candidates GROUP BY ALL ORDER BY ALL"
+            "SELECT volume, document, count(*) AS sentences, min(frame_since) AS since "
+            "FROM candidates GROUP BY ALL ORDER BY ALL"
         ).df()
     if absent := set(volumes) - set(frame.volume.unique()):
         raise FrusError(f"{scope.name.capitalize()}: no sentence of {', '.join(sorted(absent))} is loaded.")
@@ -45,7 +46,7 @@ def least_covered(store: Store, frame: pd.DataFrame, construct: str) -> pd.DataF
     with open_journal(store) as journal:
         frames = [*default_frames(default_labels(store)), *drawn_frames(journal)]
     own = [each for each in frames if each.construct == construct]
-    documents = zip(frame.volume.tolist(), frame.document.tolist(), strict=True)
+    documents = zip(frame.volume.tolist(), frame.document.tolist(), frame.since.tolist(), strict=True)
     chance = pd.Series([inclusion_probability(own, *document) for document in documents], frame.index, float)
     labels = (chance * frame.sentences).groupby(frame.volume).transform("sum")
     sentences = frame.sentences.groupby(frame.volume).transform("sum")
@@ -79,7 +80,7 @@ def draw(
         raise FrusError(f"A draw's size is from 1 to {MAX_SIZE:,}, and its seed from 0 to {MAX_SEED:,}.")
     documents = {volume: ids.tolist() for volume, ids in frame.groupby("volume").document}
     sentences = int(frame.sentences.sum())
-    frame_id = f"frame-{digest(documents, sentences)}"
+    frame_id = frame_name(digest(documents, sentences))
     order = _shuffled(store, scope, frame, f"{frame_id}/{seed}", size + len(passed_over))
     is_open = [key not in passed_over for key in map(SentenceKey._make, order[KEY].to_numpy())]
     offered = order.loc[is_open].head(size)

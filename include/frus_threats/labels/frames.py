@@ -8,6 +8,7 @@ from functools import reduce
 
 import pandas as pd
 
+from frus_threats.corpus.records import FRAME_VERSION
 from frus_threats.labels.journal import Journal, SentenceKey
 
 # A draw that is mostly blank was picked over, not worked through, and is no random sample.
@@ -28,15 +29,22 @@ class Frame:
     # The document ids of each volume; None stands for the whole volume.
     documents: Mapping[str, frozenset[str] | None]
     sample: frozenset[SentenceKey]
+    # The reader's version of the frame when it was drawn on. It holds no sentence with a later `frame_since`.
+    version: int = 1
 
-    def covers(self, volume: str, document: str) -> bool:
+    def covers(self, volume: str, document: str, since: int = 1) -> bool:
         documents = self.documents.get(volume, frozenset())
-        return documents is None or document in documents
+        return since <= self.version and (documents is None or document in documents)
 
 
-def inclusion_probability(frames: Iterable[Frame], volume: str, document: str) -> float:
+def frame_name(contents: str) -> str:
+    """The id of a frame that is drawn on now. Ids of the first version have no number."""
+    return f"frame{FRAME_VERSION}-{contents}"
+
+
+def inclusion_probability(frames: Iterable[Frame], volume: str, document: str, since: int = 1) -> float:
     """The chance of being drawn at least once. Draws on different frames are independent."""
-    chances = (frame.probability for frame in frames if frame.covers(volume, document))
+    chances = (frame.probability for frame in frames if frame.covers(volume, document, since))
     return reduce(lambda either, chance: either + chance - either * chance, chances, 0.0)
 
 
@@ -74,7 +82,10 @@ def drawn_frames(journal: Journal, *, people_only: bool = False) -> list[Frame]:
         if sample:
             size, ids = journal.execute("SELECT sentences, documents FROM frames WHERE frame = ?", [frame]).fetchone()
             documents = {volume: frozenset(documents) for volume, documents in json.loads(ids).items()}
-            frames.append(Frame(frame, strata[frame], construct, len(sample) / size, documents, frozenset(sample)))
+            version = int(frame.removeprefix("frame").partition("-")[0] or 1)
+            frames.append(
+                Frame(frame, strata[frame], construct, len(sample) / size, documents, frozenset(sample), version)
+            )
     return frames
 
 
@@ -103,11 +114,17 @@ def worked_through(
 def with_design(labels: pd.DataFrame, frames: list[Frame]) -> pd.DataFrame:
     """Sets sample, stratum and inclusion_probability on the labels of sentences that `frames` drew."""
     design = {}
+    # Labels that have not been placed in the text do not know when their sentence entered the frame.
+    late = labels[labels.frame_since > 1] if "frame_since" in labels else labels[:0].assign(frame_since=1)
+    since = dict(
+        zip(zip(late.volume, late.given_document, late.fingerprint, strict=True), late.frame_since, strict=True)
+    )
     for construct in {frame.construct for frame in frames}:
         own = [frame for frame in frames if frame.construct == construct]
         for frame in reversed(own):
             for key in frame.sample:
-                design[construct, *key] = (frame.stratum, inclusion_probability(own, key.volume, key.document))
+                if chance := inclusion_probability(own, key.volume, key.document, since.get(key, 1)):
+                    design[construct, *key] = (frame.stratum, chance)
     keys = zip(
         *(labels[name].tolist() for name in ("construct", "volume", "given_document", "fingerprint")), strict=True
     )

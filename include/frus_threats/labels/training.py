@@ -10,7 +10,7 @@ from frus_threats.store import Store
 SENTENCE = ["volume", "document", "position"]
 SENTENCE_COLUMNS = [*SENTENCE, "fingerprint", "text", "stems", "date", "in_frame"]
 LABEL_COLUMNS = ["value", "sample", "stratum", "inclusion_probability", "coder_kind"]
-COVERAGE_COLUMNS = ["volume", "document", "frames", "inclusion_probability"]
+COVERAGE_COLUMNS = ["volume", "document", "frames", "inclusion_probability", "left_out"]
 
 
 def labelled_sentences(store: Store, construct: str, *, people_only: bool = False) -> pd.DataFrame:

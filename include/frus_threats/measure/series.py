@@ -19,6 +19,9 @@ from frus_threats.measure.validation_sample import ValidationSample, read_valida
 from frus_threats.store import Store
 
 GRAINS = ("week", "month", "quarter", "year")
+# A few sentences that entered a sampled document after the draw, such as its author's footnotes, are corrected as the
+# rest are. That is off by at most their share, times the difference in the model's error on them.
+MIN_FRAME_SHARE = 0.98
 
 
 def refresh(store: Store, part: Part) -> bool:
@@ -33,7 +36,9 @@ def refresh(store: Store, part: Part) -> bool:
 
 def series(documents: pd.DataFrame, audit: ValidationSample) -> list[dict[str, Any]]:
     documents = documents.dropna(subset="date").merge(audit.documents, how="left", on=["volume", "document"])
-    documents["framed"] = documents["sentences"].where(documents["inclusion_probability"] > 0, 0)
+    documents["framed"] = (
+        documents["sentences"].sub(documents["left_out"]).where(documents["inclusion_probability"] > 0, 0)
+    )
     labels = audit.labels.merge(documents[["volume", "document", "date"]])
     design = documents[["sentences", "inclusion_probability"]].to_numpy(float)
     rows = []
@@ -85,7 +90,7 @@ def _row(period: Any, design: np.ndarray, labels: pd.DataFrame | None) -> dict[s
 
 
 def _why_uncorrected(period: Any, design: np.ndarray, labels: int, positives: int) -> str | None:
-    if period.framed < period.sentences:
+    if not (design[:, 1] > 0).all() or period.framed < MIN_FRAME_SHARE * period.sentences:
         return "not every sentence could have been drawn"
     if labels < MIN_LABELS:
         return f"fewer than {MIN_LABELS} random labels"

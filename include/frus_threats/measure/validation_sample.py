@@ -15,7 +15,14 @@ from frus_threats.models.linear import features
 from frus_threats.store import Record, Store
 
 DOCUMENT = ["volume", "document"]
-DOCUMENT_TYPES = {"volume": "str", "document": "str", "inclusion_probability": float, "predicted": float, "top": float}
+DOCUMENT_TYPES = {
+    "volume": "str",
+    "document": "str",
+    "inclusion_probability": float,
+    "left_out": float,
+    "predicted": float,
+    "top": float,
+}
 LABEL_TYPES = {
     "volume": "str",
     "document": "str",
@@ -41,7 +48,7 @@ def read_validation_sample(store: Store, part: Part, construct: str) -> Validati
 
 def refresh(store: Store, part: Part) -> bool:
     labels = labelled_sentences(store, part.subject)
-    framed = coverage(store, part.subject)[[*DOCUMENT, "inclusion_probability"]]
+    framed = coverage(store, part.subject)[[*DOCUMENT, "inclusion_probability", "left_out"]]
     framed = framed[framed["inclusion_probability"] >= MIN_INCLUSION]
     memos = store.read(part.records[0], "memo_labels").to_pandas()
     loaded = {record.volume: record for record in part.records if record.volume}

@@ -104,6 +104,9 @@ TABLES = (
         DOCUMENT,
         Column("frames", "VARCHAR[]", "The default strata, and the frames of users' draws, that hold the document."),
         Column("inclusion_probability", "DOUBLE", "A sentence's chance of being drawn from at least one of them."),
+        Column(
+            "left_out", "INTEGER", "Its sentences that entered the frame after those draws, and had no such chance."
+        ),
     ),
     table(
         "memo_labels",
