@@ -80,11 +80,12 @@ def test_a_cross_fitted_prediction_knows_nothing_of_its_own_document():
     assert all(np.ptp(predictions[folds == fold]) < 1e-9 for fold in range(FOLDS))
 
 
-def year_of(inclusions, labels=200, positives=20, coders=("model",), left_out=0):
+def year_of(inclusions, labels=200, positives=20, coders=("model",), left_out=0, precision="day", grain="year"):
     """Documents of 1,000 sentences each, a season apart, with all labels in the first."""
     names = {"volume": "v", "document": [f"d{number}" for number in range(len(inclusions))]}
     dates = pd.date_range("1961-01-04", periods=len(inclusions), freq="100D")
     documents = pd.DataFrame({**names, "date": dates, "sentences": 1000, "flagged": 250, "expected": 300.0})
+    documents["date_precision"] = precision
     drawn = {
         "volume": "v",
         "document": "d0",
@@ -95,13 +96,18 @@ def year_of(inclusions, labels=200, positives=20, coders=("model",), left_out=0)
     }
     framed = pd.DataFrame({**names, "inclusion_probability": inclusions, "left_out": left_out, "predicted": 200.0})
     rows = series(documents, ValidationSample(framed, pd.DataFrame(drawn)))
-    return next(row for row in rows if row["grain"] == "year")
+    return next((row for row in rows if row["grain"] == grain), None)
 
 
 def test_a_well_sampled_period_is_corrected_and_says_by_whose_labels():
     row = year_of([0.2], coders=("model", "person"))
     assert (row["method"], row["labelled_by"], row["mean_probability"]) == ("corrected", "both", 0.3)
     assert row["low"] < row["estimate"] == pytest.approx(0.1)
+
+
+def test_a_document_dated_by_its_month_is_in_no_week():
+    assert year_of([0.2], precision="month", grain="week") is None
+    assert year_of([0.2], precision="month", grain="month")["sentences"] == 1000
 
 
 def test_a_few_sentences_that_came_after_the_draw_are_shown_and_leave_the_correction():

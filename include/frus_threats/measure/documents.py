@@ -24,7 +24,7 @@ POOL = """
 # In a record of talks, the sender and recipient are only the first two who speak.
 WRITTEN = "kind NOT IN ('conversation', 'meeting')"
 SCORED = """
-    SELECT volume, document, date, kind, sentences, flagged, expected
+    SELECT volume, document, date, date_precision, kind, sentences, flagged, expected
     FROM collections JOIN documents USING (volume, document) JOIN document_scores USING (volume, document)
     WHERE construct = ?
     ORDER BY date, volume, ordinal
@@ -52,6 +52,11 @@ def scored_documents(files: DuckDBPyConnection, collection: str) -> Iterator[tup
     for construct, model in scored:
         names = {"collection": collection, "construct": construct, "model_id": model}
         yield names, files.execute(SCORED, [construct]).df()
+
+
+def dated_within(documents: pd.DataFrame, grain: str) -> pd.DataFrame:
+    """The documents whose date places them in one period. "May 1962" is in no one week."""
+    return documents[documents["date_precision"] == "day"] if grain == "week" else documents
 
 
 def period_starts(dates: pd.Series, grain: str) -> pd.Series:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from frus_threats.measure.documents import period_starts, scored_documents
+from frus_threats.measure.documents import dated_within, period_starts, scored_documents
 from frus_threats.measure.hmm import CountHMM, best, fit_each_size
 from frus_threats.measure.parts import Part
 from frus_threats.store import Store
@@ -31,7 +31,7 @@ def refresh(store: Store, part: Part) -> bool:
     regimes, compared = [], []
     with store.connect(part.records) as files:
         for names, documents in scored_documents(files, part.subject):
-            weeks = count_weeks(documents)
+            weeks = count_weeks(dated_within(documents, "week"))
             if len(weeks.numbers) >= MIN_WEEKS:
                 fits = fit_each_size(weeks.numbers, weeks.counts)
                 regimes += [{**names, **row} for row in _states(best(fits), weeks)]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from frus_threats.measure.documents import period_starts, scored_documents
+from frus_threats.measure.documents import dated_within, period_starts, scored_documents
 from frus_threats.measure.parts import Part
 from frus_threats.measure.rates import (
     MIN_EFFECTIVE_LABELS,
@@ -39,11 +39,12 @@ def series(documents: pd.DataFrame, audit: ValidationSample) -> list[dict[str, A
     documents["framed"] = (
         documents["sentences"].sub(documents["left_out"]).where(documents["inclusion_probability"] > 0, 0)
     )
-    labels = audit.labels.merge(documents[["volume", "document", "date"]])
-    design = documents[["sentences", "inclusion_probability"]].to_numpy(float)
     rows = []
     for grain in GRAINS:
-        periods = documents.assign(period=period_starts(documents["date"], grain))
+        dated = dated_within(documents, grain)
+        labels = audit.labels.merge(dated[["volume", "document", "date"]])
+        design = dated[["sentences", "inclusion_probability"]].to_numpy(float)
+        periods = dated.assign(period=period_starts(dated["date"], grain))
         by_period = periods.groupby("period")
         totals = by_period[["sentences", "flagged", "expected", "framed", "predicted"]].sum()
         totals["documents"] = by_period.size()
