@@ -9,15 +9,15 @@ def letters(text):
     return re.sub(r"[\s|]+", "", text)
 
 
-def read_with_expat(content):
-    """For each document: its characters outside notes, in order, and those inside notes, sorted."""
+def read_with_expat(content, sections=()):
+    """For each document, and each of `sections`: its characters outside notes, in order, and those inside notes, sorted."""
     text, notes = defaultdict(list), defaultdict(list)
     stack = [(None, False)]
 
     def start(tag, attributes):
         document, in_note = stack[-1]
-        if tag == "div" and attributes.get("type") == "document":
-            document = attributes["xml:id"]
+        if tag == "div" and (attributes.get("type") == "document" or attributes.get("xml:id") in sections):
+            document = attributes.get("xml:id", document)
         stack.append((document, in_note or tag in ("note", "uh-oh") or attributes.get("type") == "margin"))
 
     def characters(data):

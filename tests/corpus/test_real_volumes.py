@@ -13,6 +13,7 @@ from corpus.sax_reading import as_read, read_with_expat
 from nltk.stem import PorterStemmer
 
 from frus_threats.corpus.porter import stem
+from frus_threats.corpus.sentences import split
 from frus_threats.corpus.tabulate import tabulate
 from frus_threats.corpus.tei import read_tei
 
@@ -55,6 +56,19 @@ def test_labels_attach(real):
 def test_stems_are_nltks(real):
     words, nltk = set(re.findall(r"[a-z]{1,60}", real[0].decode().lower())), PorterStemmer()
     assert [word for word in words if stem(word) != nltk.stem(word)] == []
+
+
+def test_the_golden_rules(shared):
+    rules = [json.loads(line) for line in (shared / "sentences" / "golden-rules.jsonl").read_text().splitlines()]
+    assert sum(split(rule["text"]) == rule["sentences"] for rule in rules) >= 47
+
+
+def test_the_first_volume_is_read_with_its_message_and_enclosures(shared):
+    content = content_of(shared / "frus" / "early-volumes" / "frus1861.xml.xz")
+    volume = read_tei("frus1861", content)
+    assert as_read(volume) == read_with_expat(content, {"message-of-the-president"})
+    message = tabulate(volume)["documents"].to_pylist()[0]
+    assert (message["kind"], message["date"]) == ("message", date(1861, 12, 3))
 
 
 def test_the_letters_pass_between_two_governments(shared):

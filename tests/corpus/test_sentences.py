@@ -25,6 +25,18 @@ from frus_threats.corpus.stems import stem_texts
         "The Mayor [Governor?] Poe spoke.|[1 line not declassified]",
         "We hope . . . that it holds. . . .|Poe does not.",
         "Two points arise: a. Would it hold?",
+        "We meet at 10 a. m. Friday at the fort.",
+        "Your 12, May 4, 5 p. m.|Minister declines.",
+        "At 5 a.m. Mr. Roe left.",
+        "The brig of Wm. Roe was seized.",
+        "The cry of Banzai! in the square alarmed him.",
+        "He said, «We shall resist.»|The envoy left.",
+        "They may attack the port.[2]|We cannot hold it.",
+        "He went to the quay …|The boats of … Roe had gone.",
+        "We ask: 1. An open quay; 2. Lower tolls.|3. Nets.",
+        "1) Boats for the quay|2) Nets for the boats",
+        "1. The toll rose from 1 to 2.|Boats stayed away.",
+        "• Boats for the quay|• Nets",
     ],
 )
 def test_cables_are_split_at_the_marks(marked):
@@ -35,7 +47,13 @@ def test_a_lost_space_still_ends_a_sentence():
     assert split("It was shut.He left for example.Com") == ["It was shut.", "He left for example.Com"]
 
 
-@given(st.lists(st.sampled_from([*".?!”“()[]… \n—", " ", ". ", "Mr", "U.S", "The", "no", "1", "a", "é"])).map("".join))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*".?!”“«»•()[]… \n—", "1. ", " 2. ", "a. m", " ", ". ", "Mr", "U.S", "The", "no", "1", "a", "é"]
+        )
+    ).map("".join)
+)
 def test_no_character_is_lost_and_no_sentence_is_blank(text):
     sentences = split(text)
     assert "".join("".join(sentences).split()) == "".join(text.split())

@@ -45,6 +45,7 @@ def test_a_document_is_described():
             "source_note": "Source: Secretariat Files, Lot 9. Top Secret; Niact.",
             "classification": "top secret",
             "url": f"https://history.state.gov/historicaldocuments/{VOLUME}/d7",
+            "date_precision": "day",
         }
     ]
 
@@ -97,7 +98,7 @@ def test_an_editorial_note_has_no_date_and_no_sentences(head, subtype):
         ('<date from="1961-05-04" to="1961-05-06"/>', date(1961, 5, 4), 0),
         ('<date notBefore="1961-05-04T00:00:00Z" notAfter="1961-05-04T23:59:59Z"/>', date(1961, 5, 4), 0),
         ('<date notBefore="1961-05-04" notAfter="1961-09-04">undated</date>', None, 0),
-        ('<date when="1961-05">May 1961</date>', None, 0),
+        ('<date when="1961-05">May 1961</date>', date(1961, 5, 1), 0),
         ('<date when="1961-04-05">May 4, 1961</date>', date(1961, 5, 4), 0),
         ('<date when="1962-01-04" ana="#corrected">January 4, 1961</date>', date(1962, 1, 4), 0),
         ("July 9, 0900 Hours", None, 0),

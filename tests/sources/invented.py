@@ -22,17 +22,23 @@ EDITORIAL = """<div type="document" xml:id="d3" n="3"><head>3. Editorial Note</h
 <p>The ferry was sold on June 1, 1961.</p></div>"""
 
 
+MESSAGE = """<div type="section" xml:id="message"><head>Message of the President</head>
+<p>The ferry is safe.<note n="1">So far. [Footnote in the original.]</note></p><p>White House, December 3, 1961.</p>
+<frus:attachment><div type="document"><head>Roe to Doe.</head><note rend="inline" type="source">[Telegram]</note>
+<p>Send more ferries.</p><p>I have, etc.,</p></div></frus:attachment></div>"""
+
+
 def _plain(number):
     head = f"<head>{number}. Memorandum From Roe to Doe</head>"
     return f'<div type="document" xml:id="d{number}" n="{number}">{head}<p>This is point {number}.</p></div>'
 
 
-def tei(documents=5):
+def tei(documents=5, front=""):
     """A chapter whose own documents come before and after a subchapter's."""
     return f"""<TEI xmlns="http://www.tei-c.org/ns/1.0" xmlns:frus="http://history.state.gov/frus/ns/1.0">
 <teiHeader><fileDesc><titleStmt><title type="complete">Invented Relations</title></titleStmt></fileDesc></teiHeader>
 <text><front><div type="section" xml:id="persons"><head>Persons</head>
-<list><item><persName xml:id="p_RJ1">Roe, Jane</persName>, Minister of Ferries</item></list></div></front>
+<list><item><persName xml:id="p_RJ1">Roe, Jane</persName>, Minister of Ferries</item></list></div>{front}</front>
 <body><div type="compilation" xml:id="comp1"><head>Erewhon</head>{FIRST}
 <div type="chapter" xml:id="ch1"><head>The ferry</head>{OLD_STYLE}{EDITORIAL}</div>
 {"".join(map(_plain, range(4, documents + 1)))}</div></body></text></TEI>""".encode()

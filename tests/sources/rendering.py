@@ -55,7 +55,7 @@ def _page(content, build):
 
 
 def _is_document(div):
-    return div.get("type") == "document"
+    return div.get("type") == "document" and div.get(XML_ID)
 
 
 def _title(div):

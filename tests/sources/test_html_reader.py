@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sources.invented import BASE, VOLUME, tei
+from sources.invented import BASE, MESSAGE, VOLUME, tei
 from sources.rendering import render
 
 from frus_threats.corpus.html import read_site
@@ -30,6 +30,13 @@ def test_all_is_as_in_the_tei_but_what_the_pages_cannot_say(site):
     assert read_site(VOLUME, site.fetch(VOLUME, "1")) == expected
 
 
+def test_an_annual_message_and_its_enclosure_are_as_in_the_tei(site, server):
+    content = tei(front=MESSAGE)
+    server.pages.update(render(VOLUME, content))
+    crawled = read_site(VOLUME, site.fetch(VOLUME, "1")).documents[0]
+    assert crawled.id == "message" and crawled == read_tei(VOLUME, content).documents[0]
+
+
 def test_markers_page_numbers_and_footnotes_stay_out_of_the_text():
     document = read_page(PAGES[f"{BASE}/d1"])
     assert [paragraph.text for paragraph in document.paragraphs if paragraph.role == "body"] == [
@@ -48,7 +55,7 @@ def test_the_numbers_in_classes_do_not_matter():
     assert read_page(re.sub(rb"(tei-[a-z]+)\d", rb"\g<1>42", page)) == read_page(page)
 
 
-@pytest.mark.parametrize("printed", [b"undated", b"May 1961", b"February 30, 1961"])
+@pytest.mark.parametrize("printed", [b"undated", b"February 30, 1961"])
 def test_a_day_that_is_not_printed_is_not_guessed(printed):
     assert read_page(PAGES[f"{BASE}/d1"].replace(b"May 4, 1961", printed)).header.date is None
 

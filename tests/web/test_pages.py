@@ -1,7 +1,7 @@
 import html
 import shutil
 
-from support import ingest
+from support import edit_volume, ingest
 from web.routes import paths
 from web.standalone import client_for, offered
 
@@ -28,6 +28,18 @@ def test_a_document_is_whole_with_its_footnotes_apart_and_its_address(demo_store
     assert sentences and all(f'id="s{position}">{text}<' in body for position, text in sentences)
     assert footnotes and all(text in notes and text not in body for (text,) in footnotes)
     assert 'href="https://history.state.gov/historicaldocuments/demo1961v01/d1"' in notes
+
+
+def test_a_footnote_is_marked_in_its_place_and_a_month_is_cited_as_one(demo_store):
+    note = '<note n="7">The Navy doubts it. [Footnote in the source text.]</note>'
+    head = f"""<div type="document" xml:id="d0"><head>Paper</head><dateline>May 1961</dateline>
+        <p>The quay{note} is shut. Boats wait.</p></div><div type="document" """
+    edit_volume(demo_store, "demo1961v01", lambda xml: xml.replace('<div type="document" ', head, 1))
+    ingest(demo_store, "marenport")
+    page = client_for(demo_store).get("/documents/demo1961v01/d0").text
+    assert '<span id="s1">The quay<sup><a href="#n4">7</a></sup> is shut.</span> <span id="s2">Boats' in page
+    assert '<b>7</b> <span id="s3">The Navy doubts it.</span> [Footnote in the source text.]</p>' in page
+    assert "Paper, May 1961. " in page and "1 May" not in page
 
 
 def test_a_volume_set_aside_and_a_label_that_lost_its_sentence_are_shown(demo_store):

@@ -49,7 +49,9 @@ def with_formulae(paragraphs: list[Paragraph]) -> list[Paragraph]:
                 result[at] = replace(paragraph, role=formula)
                 if formula == "close":
                     where = _BELOW
-            elif role == "body" and (where == _BELOW or len(text) > _LONGEST_LABEL or text[-1] == "."):
+            elif role == "body" and (
+                where == _BELOW or len(text) > _LONGEST_LABEL or text[-1] == "." or not _is_only_names(text)
+            ):
                 where = _AMID
     return result
 

@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.records import FRAME_VERSION, Person, Volume, Years
-from frus_threats.corpus.tei_document import DocumentReader
+from frus_threats.corpus.tei_document import ATTACHMENT, DocumentReader, is_enclosure
 from frus_threats.corpus.tei_header import HeaderReader
 from frus_threats.corpus.tei_text import TEI, XML_ID, text_of
 from frus_threats.errors import FrusError
@@ -83,7 +83,8 @@ def _document_divs(volume: str, root: Element) -> Iterator[tuple[Element, list[s
         numbered = div.get("type") == "document"
         head = None if numbered else div.find(TEI + "head")
         title = "" if head is None else text_of(head)
-        if parent in papers and not (numbered and div.get(XML_ID)):
+        attached = is_enclosure(div) and next(div.iterancestors(ATTACHMENT), None) is not None
+        if attached or (parent in papers and not (numbered and div.get(XML_ID))):
             papers.add(div)
         elif numbered or _is_unnumbered_paper(div, title):
             papers.add(div)

@@ -88,7 +88,7 @@ class DocumentReader:
         if element.tag == _DIV and element.get(XML_ID):
             return  # It is read as a document of its own.
         first = next(element.iterchildren(*_BLOCKS), None)
-        if element.tag == _DIV or first is None or first.get("type") != "document" or first.get(XML_ID):
+        if element.tag == _DIV or first is None or not is_enclosure(first):
             header = self._headers.read(element)
             if element.tag == _DIV:
                 header.frame_since = FRAME_VERSION
@@ -116,6 +116,10 @@ class DocumentReader:
                 self.document.source_note = text
         for nested, _ in inner:
             self._add_note(nested, attachment, offset)
+
+
+def is_enclosure(element: Element) -> bool:
+    return element.tag == _DIV and element.get("type") == "document" and not element.get(XML_ID)
 
 
 def _offsets(parts: list[str], notes: list[Cited]) -> Iterator[int]:

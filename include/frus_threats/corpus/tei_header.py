@@ -22,7 +22,9 @@ _ENCODED_MONTH = re.compile(r"\d{4}-\d\d")
 _TIME_OR_ZONE = re.compile(r"(?:T.*|Z|[+-]\d\d:\d\d)$")
 # A reprint keeps the page numbers of its first edition in the margin: "[476] *Mr. Roe to Mr. Poe."
 _OLD_PAGE_NUMBER = re.compile(r"^(?:\[[\d., ]{1,12}\] ?)?\* ?|^\[[\d., ]{1,12}\] ?")
+_A_DAY = re.compile(r"\b\d\d?(?:st|nd|rd|th|d)?\b")
 _LAST_OF_HEADING = 24
+_MOST_DATES = 20
 
 
 class HeaderReader:
@@ -60,6 +62,9 @@ class HeaderReader:
         for line in datelines if head is None else [*datelines, head]:
             own_words = without_summary if line is head else without_receipt
             dates = outside_notes(line, _DATE)
+            if line is head and dates:
+                title = without_summary(text_of(head))
+                dates = [date for date in dates[:_MOST_DATES] if text_of(date) in title]
             for date in dates:
                 if day := self._day(date, own_words(text_of(date))):
                     return day, "day"
@@ -69,7 +74,7 @@ class HeaderReader:
             # A month amid a heading is the paper's subject. One that ends it, after a comma, is its date.
             text = text if line is not head else text[-_LAST_OF_HEADING:].partition(", ")[2]
             months = [self._checked(printed_month, text), *(self._checked(_encoded_month, date) for date in dates)]
-            if (month := next(filter(None, months), None)) and not (self._met_impossible and _has_day(text)):
+            if (month := next(filter(None, months), None)) and not (self._met_impossible and _A_DAY.search(text)):
                 return month, "month"
         return None
 
@@ -106,10 +111,6 @@ def outside_notes(element: Element, *tags: str) -> list[Element]:
         elif tag != NOTE and len(child):
             found += outside_notes(child, *tags)
     return found
-
-
-def _has_day(text: str) -> bool:
-    return bool(re.search(r"\b\d\d?(?:st|nd|rd|th|d)?\b", text))
 
 
 def _encoded_day(date: Element) -> datetime.date | None:
