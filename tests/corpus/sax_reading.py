@@ -10,7 +10,7 @@ def letters(text):
 
 
 def read_with_expat(content, sections=()):
-    """For each document, and each of `sections`: its characters outside notes, in order, and those inside notes, sorted."""
+    """For each document and each of `sections`: its characters outside notes, in order, and those in notes, sorted."""
     text, notes = defaultdict(list), defaultdict(list)
     stack = [(None, False)]
 

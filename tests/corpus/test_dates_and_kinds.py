@@ -5,8 +5,6 @@ from corpus.invented_tei import document, rows
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frus_threats.corpus.kinds import kind_of
-
 TEXT = "<p>The fleet left the harbor at dawn, and nobody on the quay could say where it was bound.</p>"
 A_TO_B = "The Consul at Marenport (Roe) to the Secretary of State"
 EARLIER = document("<dateline>December 20, 1961</dateline>", attributes='xml:id="d0"')
@@ -40,13 +38,15 @@ def test_a_caption_marks_a_telegram(marking):
         ("The Danish Legation to the Department of State", "Aide-Mémoire", "note"),
         ("The Danish Legation to the Department of State", "memorandum.", "memorandum"),
         ("[Untitled]", "Sir: The quay is shut.", "letter"),
+        ("[Untitled]", "The Mayor to the Consul.", "letter"),
+        ("No. 4.", "Report of the Harbor Master", "report"),
         ("Convention Relative to Ferries", "", "other"),
         ("Notes by Jane Roe on the Cabinet Meeting", "", "meeting"),
         ("Secto 12 from Brest, May 24. Report on tolls. 3 pp.", "", "telegram"),
     ],
 )
 def test_kinds(title, opening, kind):
-    assert kind_of(title, None, [opening]) == kind
+    assert rows(document(opening and f'<p rend="center">{opening}</p>', title))["documents"][0]["kind"] == kind
 
 
 @pytest.mark.parametrize(
@@ -58,6 +58,7 @@ def test_kinds(title, opening, kind):
         f"{TEXT}<p>Brest, May 1, 1962.</p>{TEXT}<p>June 7, 1962—4th year, 5th moon, 6th day.</p>",
         f"{TEXT}<p>Done at Marenport, in two copies of which each party keeps one, this 7th day of June, 1962.</p>",
         f"<dateline>Brest, June 7. (Received July 1, 1962.)</dateline>{TEXT}",
+        f"{TEXT}<p>Brest, le 7 juin 1962.</p>",
         "<dateline>Brest, undated. [Received June 7, 1962.]</dateline>",
         '<dateline><date when="1962-06-07">June 7, 1926</date></dateline>',
         '<dateline><date when="0201-06-07">June 7, 1962</date></dateline>',

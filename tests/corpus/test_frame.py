@@ -63,7 +63,8 @@ def test_below_the_signature_an_addressee_goes_and_a_postscript_stays():
 
 
 def test_the_editors_note_of_an_omission_is_never_a_sentence():
-    text = 'Dear John: [Here follows talk of Mr. Poe. See Document 4.]<note n="1">One.</note> Boats<note n="2">Two.</note> wait.'
+    text = 'Dear John: [Here follows talk of Mr. Poe. See Document 4.]<note n="1">One.</note>'
+    text += ' Boats<note n="2">Two.</note> wait.'
     tables = rows(document(paragraphs(text)))
     assert [(row["role"], row["text"], row["footnote_offset"]) for row in tables["paragraphs"][1:]] == [
         ("address", "Dear John:", None),
@@ -131,7 +132,7 @@ def test_a_footnotes_offset_is_the_end_of_the_text_before_its_mark(pieces):
 
 def test_redactions_are_counted_by_document():
     text = paragraphs(
-        "Roe met [name not declassified] and [less than 1 line not declassified].<note>[1 line not declassified]</note>",
+        "Roe met [name not declassified], [less than 1 line not declassified].<note>[1 line not declassified]</note>",
         "[2 paragraphs (12-1/2 lines of source text) not declassified]",
         "[1½ pages not declassified]",
         "The cable was not declassified by Poe.",

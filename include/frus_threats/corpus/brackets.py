@@ -14,7 +14,7 @@ _OMISSION = re.compile(r"\[ ?(?:Here follow|There follow|Omitted here|Here is om
 _BARE_OPENINGS = ("Omitted here", "Here follow")
 _BARE_OMISSION = re.compile(r"Omitted here |Here follow(?:s? (?:\w+ ){0,3}discussion o[fn] |[^\[]*\]$)")
 _EDITORS_FORM = re.compile(
-    r"(?:t?here follow|omitted|declassified|illegible|unintelligible|garble|the original|not (?:printed|found|attached))"
+    r"here follow|omitted|declassified|illegible|unintelligible|garble|the original|not (?:printed|found|attached)"
     r"|^\W*(?:tab|(?:sub)?[ei]nclosure|attachment|annex|appendix|translation|extract|received)\b",
     re.IGNORECASE,
 )

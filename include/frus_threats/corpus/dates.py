@@ -4,7 +4,7 @@ import datetime
 import re
 
 from frus_threats.corpus.records import Years
-from frus_threats.corpus.word_lists import word_list
+from frus_threats.corpus.word_lists import name_table, word_list
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 MONTH = (
@@ -20,11 +20,15 @@ _DAY_FIRST = re.compile(
     rf"\b{_DAY}(?:[-–]\d{{1,2}})? (?:day )?(?:of )?{MONTH},? (?:A\. ?D\. )?{_FULL_YEAR}", re.IGNORECASE
 )
 _WITHOUT_DAY = re.compile(rf"\b{MONTH}(?: ?[-–/] ?{MONTH})?[ ,—–_?]{{1,8}}{_FULL_YEAR}", re.IGNORECASE)
+_FOREIGN = re.compile(rf"\b(\d\d?)(?:er|º)? (?:de )?([^\W\d]{{3,10}}),? (?:de )?{_FULL_YEAR}")
+_FOREIGN_MONTHS = {
+    name: number for number, names in enumerate(name_table("words")["foreign_months"], 1) for name in names.split()
+}
 _WITHOUT_YEAR = re.compile(rf"\b{MONTH},? {_DAY}\b")
 _YEAR = re.compile(r"[12][0-9]{3}")
 _CORRECTION = re.compile(r" \[(?<=\d \[)\d{1,2}\??\]")
 _RECEIPT = re.compile(r"[(\[]? ?\b(?:[Rr]eceived|Rec[’']?d)\b.*")
-_SUMMARY = re.compile(rf"(?:[,;] {MONTH} \d{{1,2}}{_UNTIL}(?:, \d{{4}})?|\bundated)[.,] (?!\d)")
+_SUMMARY = re.compile(rf"(?:[,;]”? {MONTH} \d{{1,2}}{_UNTIL}(?:, \d{{4}})?|\bundated)[.,] (?!\d)")
 _LENGTH_IN_PAGES = re.compile(r"\d (?:pp?\.|pages?\b)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w’'-])[a-z]+")
 _PLACE_WORDS = word_list("in_datelines")
@@ -43,6 +47,8 @@ def printed_date(text: str) -> datetime.date | None:
         month, day, last_month, year = found.groups()
     elif found := _DAY_FIRST.search(text):
         (day, month, year), last_month = found.groups(), None
+    elif (found := _FOREIGN.search(text)) and (number := _FOREIGN_MONTHS.get(found[2].lower())):
+        return datetime.date(int(found[3]), number, int(found[1]))
     else:
         return None
     return _first_day(year, month, last_month, int(day))

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from frus_threats.corpus.dates import dateline_place
 from frus_threats.corpus.kinds import named_kind
-from frus_threats.corpus.records import OWN_WORDS, Paragraph, Role
+from frus_threats.corpus.records import LONGEST_LABEL, OWN_WORDS, Paragraph, Role
 from frus_threats.corpus.word_lists import word_list
 
 _LONGEST = 330
 _LONGEST_ADDRESS = 220
-_LONGEST_LABEL = 60
 _GLANCE = 7  # The first words show most sentences to be no close.
 _IN_CLOSES = word_list("in_closes")
 _OPENS_CLOSE = word_list("opens_close")
@@ -50,15 +49,10 @@ def with_formulae(paragraphs: list[Paragraph]) -> list[Paragraph]:
                 if formula == "close":
                     where = _BELOW
             elif role == "body" and (
-                where == _BELOW or len(text) > _LONGEST_LABEL or text[-1] == "." or not _is_only_names(text)
+                where == _BELOW or len(text) > LONGEST_LABEL or text[-1] == "." or not _is_only_names(text)
             ):
                 where = _AMID
     return result
-
-
-def is_running_text(paragraph: Paragraph) -> bool:
-    """Whether it is the text proper, and no short line above or below it."""
-    return paragraph.role == "body" and len(paragraph.text) > _LONGEST_LABEL
 
 
 def is_close(text: str) -> bool:
@@ -83,7 +77,7 @@ def _formula(text: str, role: Role, where: int) -> Role | None:
     if role != "body":
         return None
     # Nearly all paragraphs are long and end in a stop. A close that does so speaks of assurances.
-    if (len(text) < _LONGEST_LABEL or text[-1] != "." or "ssurance" in text) and (
+    if (len(text) < LONGEST_LABEL or text[-1] != "." or "ssurance" in text) and (
         is_close(text) or _ATTESTATION.match(text)
     ):
         return "close"

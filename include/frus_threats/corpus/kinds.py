@@ -1,10 +1,11 @@
 """The kind of a document, from its heading, else from what older volumes print around the heading."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from frus_threats.corpus.dates import without_summary
+from frus_threats.corpus.records import Paragraph
 
 _LONGEST = 600
 _LONGEST_CAPTION = 90
@@ -50,34 +51,67 @@ _TO = re.compile(
 )
 _NOT_A_WRITER = re.compile(
     r"\W*(?:\S+ )?(?:treaty|convention|agreement|protocol|resolution|proclamation|decree|order|act|law|notice|extracts?"
-    r"|draft|annex|appendix|amendments?|proposals?|plan|points|list|visit|document|addendum|supplement|tables?|transcript)\b",
+    r"|draft|annex|appendix|amendments?|proposals?|plan|points|list|visit|document|addendum|supplement|tables?|transcript|chronology)\b",
     re.IGNORECASE,
 )
-_SALUTATION = re.compile(
-    r"\W?(?:(?:my )?dear [^:]{1,40}|sirs?|gentlemen|my lord|(?:your )?excellency) ?:", re.IGNORECASE
+_OPENS_LETTER = re.compile(
+    r"\W?(?:(?:\S+ ){0,2}(?:dear [^:]{1,40}|sirs?|gentlemen|lord|excellency"
+    r"|(?:monsieur|monseigneur|señor|mr\.)[^:]{0,30})"
+    r" ?:|(?:i|we|the undersigned\b.{0,150}) ha(?:ve|s)(?: had)? the honou?r)",
+    re.IGNORECASE,
 )
+_UNTITLED = re.compile(r"\W*(?:untitled\b.*|(?:no\. ?)?\w{0,3}\W*)", re.IGNORECASE)
+_LONGEST_OPENING = 12
 
 
-def kind_of(title: str, source_note: str | None = None, opening: Iterable[str] = ()) -> str:
+def is_editorial(title: str) -> bool:
+    return _read_title(title)[0] == "editorial_note"
+
+
+def is_untitled(title: str) -> bool:
+    """Early volumes print many enclosures under a bare number, and what stands for the title is a line below it."""
+    return bool(_UNTITLED.fullmatch(title))
+
+
+def kind_of(title: str, source_note: str | None = None, paragraphs: Sequence[Paragraph] = ()) -> str:
     """The first kind that the title names. An older volume prints only "A to B", and marks a telegram in the source
-    note or in a caption. `opening` is the lines from the heading to the first of the text."""
+    note or in a caption."""
     named, is_exchange = _read_title(title)
     if named:
         return named
-    lines = list(opening)
+    opening = list(_opening(paragraphs))
     # A source note of today is prose, which may speak of other papers.
     filed_as = "" if not source_note or source_note.startswith("Source:") else source_note[:_LONGEST]
-    captions = [filed_as, title[:_LONGEST], *(line for line in lines if len(line) <= _LONGEST_CAPTION)]
-    for caption in captions:
+    for caption in (filed_as, title[:_LONGEST], *(line.text for line in opening if len(line.text) <= _LONGEST_CAPTION)):
         if marked := _CAPTION.search(caption.lower()):
             return marked.lastgroup or "other"
-    return "letter" if is_exchange or any(map(_SALUTATION.match, lines)) else "other"
+    if is_exchange:
+        return "letter"
+    if is_untitled(title):
+        for line in opening:
+            if line.role in ("subheading", "footnote") and not line.text.startswith("["):
+                named, is_exchange = _read_title(line.text)
+                if (named or is_exchange) and named != "editorial_note":
+                    return named or "letter"
+    closed = is_untitled(title) and any(line.role == "close" for line in paragraphs if not line.attachment)
+    return "letter" if closed or any(_OPENS_LETTER.match(line.text) for line in opening) else "other"
+
+
+def _opening(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
+    """The lines down to the first of the text. A numbered footnote among them may speak of another paper."""
+    for line in paragraphs[:_LONGEST_OPENING]:
+        if line.attachment:
+            return
+        if not line.footnote and line.role not in ("list_of_names", "table"):
+            yield line
+        if line.is_running_text:
+            return
 
 
 @lru_cache(maxsize=4096)
 def _read_title(title: str) -> tuple[str | None, bool]:
     """The kind that a title names, and whether it has the form "A to B"."""
-    title = without_summary(title[:_LONGEST])
+    title = without_summary(title)[:_LONGEST]
     if _CABLE_SERIES.match(title):
         return "telegram", False
     named, link = named_kind(title), _TO.search(title)

@@ -29,6 +29,7 @@ Years = tuple[int | None, int | None]
 
 # The roles that a reader gives to the author's text. `tabulate` tells the rest apart.
 OWN_WORDS = ("body", "subheading")
+LONGEST_LABEL = 60
 # A random draw covers only the text that was in the frame when it was made. Version 2 added the Presidents' annual
 # messages, enclosures without an id, and the authors' own footnotes and brackets. Text added later gets the next.
 FRAME_VERSION = 2
@@ -48,6 +49,11 @@ class Paragraph:
     offset: int | None = None
     own_brackets: bool = False  # The editors say that its brackets are the author's.
     frame_since: int = 1
+
+    @property
+    def is_running_text(self) -> bool:
+        """Whether it is the text proper, and no short line above or below it."""
+        return self.role == "body" and len(self.text) > LONGEST_LABEL
 
 
 @dataclass(slots=True)

@@ -1,9 +1,8 @@
 """A volume as Arrow tables, with everything that follows from its words."""
 
 import datetime
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
@@ -13,11 +12,11 @@ from frus_threats.corpus.brackets import credited
 from frus_threats.corpus.correspondents import correspondents, heading_parties
 from frus_threats.corpus.dating import dated
 from frus_threats.corpus.editors import classification
-from frus_threats.corpus.formulae import is_running_text, with_formulae
+from frus_threats.corpus.formulae import with_formulae
 from frus_threats.corpus.frame import sentence_table
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.headings import without_article
-from frus_threats.corpus.kinds import kind_of
+from frus_threats.corpus.kinds import is_editorial, kind_of
 from frus_threats.corpus.persons import Directory
 from frus_threats.corpus.records import OWN_WORDS, Document, Header, Paragraph, Volume, Years
 from frus_threats.corpus.redactions import count_redactions
@@ -26,7 +25,6 @@ from frus_threats.store.parquet import schema
 Row = tuple[Any, ...]
 
 _TABLES = ("volumes", "documents", "attachments", "paragraphs", "redactions", "persons", "correspondents")
-_LONGEST_OPENING = 12
 
 
 @garbage_collection_paused()
@@ -39,9 +37,9 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
     all_paragraphs: list[Paragraph] = []
     last_date = None
     for ordinal, document in enumerate(volume.documents, 1):
-        kind = _kind(document)
-        editorial = kind == "editorial_note"
+        editorial = document.editorial or is_editorial(document.header.title)
         paragraphs = _with_roles(document, editorial)
+        kind = "editorial_note" if editorial else kind_of(document.header.title, document.source_note, paragraphs)
         if not editorial:
             document = _with_dates(document, paragraphs, last_date, volume.years)
             last_date = document.header.date or last_date
@@ -63,23 +61,6 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
             ]
     tables = {name: _table(name, volume.id, rows[name]) for name in _TABLES}
     return tables | {"sentences": sentence_table(tables["paragraphs"], all_paragraphs)}
-
-
-def _kind(document: Document) -> str:
-    if document.editorial:
-        return "editorial_note"
-    return kind_of(document.header.title, document.source_note, _opening(document))
-
-
-def _opening(document: Document) -> Iterator[str]:
-    """The lines down to the first of the text. A numbered footnote among them may speak of another paper."""
-    for line in islice(document.paragraphs, _LONGEST_OPENING):
-        if line.attachment:
-            return
-        if not line.footnote and line.role not in ("list_of_names", "table"):
-            yield line.text
-        if is_running_text(line):
-            return
 
 
 def _with_roles(document: Document, editorial: bool) -> list[Paragraph]:

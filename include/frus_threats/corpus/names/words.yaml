@@ -36,6 +36,11 @@ after_hours: >
   monday tuesday wednesday thursday friday saturday sunday january february march april may june july august september
   october november december eastern greenwich washington est edt gmt
 
+# In French, Spanish and Portuguese, in which early volumes print some enclosures.
+foreign_months: [janvier enero janeiro, février febrero fevereiro, mars marzo março, avril abril, mai mayo maio,
+  juin junio junho, juillet julio julho, août agosto, septembre septiembre setiembre setembro, octobre octubre outubro,
+  novembre noviembre novembro, décembre diciembre dezembro]
+
 # The only words of a dateline that have no capital.
 in_datelines: >
   of the at on in near off for de del la le du da do y am an sur upon via a m p o h clock noon midnight morning
