@@ -40,6 +40,8 @@ def test_a_caption_marks_a_telegram(marking):
         ("[Untitled]", "Sir: The quay is shut.", "letter"),
         ("[Untitled]", "The Mayor to the Consul.", "letter"),
         ("No. 4.", "Report of the Harbor Master", "report"),
+        ("", "To the Senate:", "message"),
+        ("Memorandum of the Substance of a Conversation", "", "conversation"),
         ("Convention Relative to Ferries", "", "other"),
         ("Notes by Jane Roe on the Cabinet Meeting", "", "meeting"),
         ("Secto 12 from Brest, May 24. Report on tolls. 3 pp.", "", "telegram"),
@@ -97,6 +99,10 @@ def test_an_impossible_year_is_never_used_and_the_paper_before_may_give_the_righ
     assert dating(content) == (None, None)
     assert rows(document(content))["volumes"][0]["bad_dates"] == 1
     assert dating(content, before=EARLIER) == (date(1962, 1, 4), "day")
+
+
+def test_a_misprinted_year_at_the_foot_is_mended_too():
+    assert dating(f'{TEXT}<p rend="right">Brest, January 4, 1662.</p>', before=EARLIER) == (date(1962, 1, 4), "day")
 
 
 def test_a_year_is_not_taken_from_a_distant_paper():

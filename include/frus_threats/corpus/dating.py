@@ -44,6 +44,8 @@ def dated(
         for line, place in _dating_lines(header, paragraphs):
             if day := _day(without_receipt(line), years):
                 return replace(header, date=day, precision="day", place=header.place or place or None)
+            if place is not None and not dateline:
+                own_line = line  # Its year is misprinted.
         # A microfiche supplement prints "Telegram, May 24." in the chapter "May 1961".
         month = printed_month(chapter) if chapter.count(" ") == 1 else None
         for neighbour in filter(None, (received, month, near)):

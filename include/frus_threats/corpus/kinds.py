@@ -13,7 +13,7 @@ _KINDS = {
     "editorial_note": r"^\[?editorial notes?\b",
     "conversation": r"(?:(?:memorand|record|transcript|notes?|minutes|summary)\w* of (?:\w+ ){0,3})?"
     r"(?:conversation|discussion|conference with|telephone call|telcon)"
-    r"|memorandum (?:by [^.]{0,120})?of (?:an? )?(?:\w+ )?(?:conversation|interview)"
+    r"|memorandum (?:by [^.]{0,120})?of (?:the substance of )?(?:an? )?(?:\w+ )?(?:conversation|interview)"
     r"|(?:transcript of a )?tele(?:type )?conference",
     "meeting": r"(?:(?:memorand|record|notes?|summary)\w* o[fn] (?:\S+ ){0,7})?(?:meeting|minutes)|record of action"
     r"|notes (?:by|from|o[fn]) [^.]{0,120} meeting"
@@ -55,11 +55,13 @@ _NOT_A_WRITER = re.compile(
     re.IGNORECASE,
 )
 _OPENS_LETTER = re.compile(
-    r"\W?(?:(?:\S+ ){0,2}(?:dear [^:]{1,40}|sirs?|gentlemen|lord|excellency"
+    r"\W?(?:(?:\S+ ){0,2}(?:dear [^:]{1,40}|sirs?|sr\.?|gentlemen|messieurs|lord|excellency"
     r"|(?:monsieur|monseigneur|señor|mr\.)[^:]{0,30})"
-    r" ?:|(?:i|we|the undersigned\b.{0,150}) ha(?:ve|s)(?: had)? the honou?r)",
+    r" ?:|.{0,30}\bcircular[.\]]"
+    r"|(?:i|we|the undersigned\b.{0,150}) ha(?:ve|s)(?: had)? the honou?r)",
     re.IGNORECASE,
 )
+_TO_CONGRESS = re.compile(r"To the (?:Senate|Congress|House of Representatives)\b[^:.]{0,80}:", re.IGNORECASE)
 _UNTITLED = re.compile(r"\W*(?:untitled\b.*|(?:no\. ?)?\w{0,3}\W*)", re.IGNORECASE)
 _LONGEST_OPENING = 12
 
@@ -93,7 +95,9 @@ def kind_of(title: str, source_note: str | None = None, paragraphs: Sequence[Par
                 named, is_exchange = _read_title(line.text)
                 if (named or is_exchange) and named != "editorial_note":
                     return named or "letter"
-    closed = is_untitled(title) and any(line.role == "close" for line in paragraphs if not line.attachment)
+    if any(_TO_CONGRESS.match(line.text) for line in opening):
+        return "message"
+    closed = any(line.role == "close" for line in paragraphs if not line.attachment)
     return "letter" if closed or any(_OPENS_LETTER.match(line.text) for line in opening) else "other"
 
 
