@@ -5,6 +5,8 @@ from corpus.invented_tei import document, rows
 from hypothesis import given
 from hypothesis import strategies as st
 
+from frus_threats.corpus.dates import printed_date
+
 TEXT = "<p>The fleet left the harbor at dawn, and nobody on the quay could say where it was bound.</p>"
 A_TO_B = "The Consul at Marenport (Roe) to the Secretary of State"
 EARLIER = document("<dateline>December 20, 1961</dateline>", attributes='xml:id="d0"')
@@ -42,6 +44,8 @@ def test_a_caption_marks_a_telegram(marking):
         ("No. 4.", "Report of the Harbor Master", "report"),
         ("", "To the Senate:", "message"),
         ("Memorandum of the Substance of a Conversation", "", "conversation"),
+        ("Memorandum of a Conference, White House", "", "conversation"),
+        ("Notes on telephone conversation between Roe and Poe", "", "conversation"),
         ("Convention Relative to Ferries", "", "other"),
         ("Notes by Jane Roe on the Cabinet Meeting", "", "meeting"),
         ("Secto 12 from Brest, May 24. Report on tolls. 3 pp.", "", "telegram"),
@@ -103,6 +107,13 @@ def test_an_impossible_year_is_never_used_and_the_paper_before_may_give_the_righ
 
 def test_a_misprinted_year_at_the_foot_is_mended_too():
     assert dating(f'{TEXT}<p rend="right">Brest, January 4, 1662.</p>', before=EARLIER) == (date(1962, 1, 4), "day")
+
+
+def test_a_day_given_by_both_calendars_is_the_gregorian_one():
+    days = [
+        printed_date(text) for text in ("May 4–16, 1864", "April 25/May 8, 1905", "May 4–6, 1864", "May 4–17, 1961")
+    ]
+    assert days == [date(1864, 5, 16), date(1905, 5, 8), date(1864, 5, 4), date(1961, 5, 4)]
 
 
 def test_a_year_is_not_taken_from_a_distant_paper():

@@ -26,6 +26,9 @@ _FOREIGN_MONTHS = {
 }
 _WITHOUT_YEAR = re.compile(rf"\b{MONTH},? {_DAY}\b")
 _YEAR = re.compile(r"[12][0-9]{3}")
+# Russia and the Balkans gave the day by both calendars, as in "October 16–28, 1864".
+_BOTH_CALENDARS = re.compile(r"\d ?[-–—/] ?(?:[A-Za-z.]+ )?(\d\d?)\b")
+_LAST_JULIAN_YEAR = 1923
 _CORRECTION = re.compile(r" \[(?<=\d \[)\d{1,2}\??\]")
 _RECEIPT = re.compile(r"[(\[]? ?\b(?:[Rr]eceived|Rec[’']?d)\b.*")
 _SUMMARY = re.compile(rf"(?:[,;]”? {MONTH} \d{{1,2}}{_UNTIL}(?:, \d{{4}})?|\bundated)[.,] (?!\d)")
@@ -45,6 +48,10 @@ def printed_date(text: str) -> datetime.date | None:
     text = _plain(text)
     if found := _MONTH_FIRST.search(text):
         month, day, last_month, year = found.groups()
+        if (both := _BOTH_CALENDARS.search(found[0])) and int(year) <= _LAST_JULIAN_YEAR:
+            gregorian = datetime.date(int(year), month_number(last_month or month), int(both[1]))
+            if (gregorian - _first_day(year, month, last_month, int(day))).days == 12 + (gregorian.year >= 1900):
+                return gregorian
     elif found := _DAY_FIRST.search(text):
         (day, month, year), last_month = found.groups(), None
     elif (found := _FOREIGN.search(text)) and (number := _FOREIGN_MONTHS.get(found[2].lower())):

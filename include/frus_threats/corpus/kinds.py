@@ -11,19 +11,21 @@ _LONGEST = 600
 _LONGEST_CAPTION = 90
 _KINDS = {
     "editorial_note": r"^\[?editorial notes?\b",
-    "conversation": r"(?:(?:memorand|record|transcript|notes?|minutes|summary)\w* of (?:\w+ ){0,3})?"
-    r"(?:conversation|discussion|conference with|telephone call|telcon)"
-    r"|memorandum (?:by [^.]{0,120})?of (?:the substance of )?(?:an? )?(?:\w+ )?(?:conversation|interview)"
+    "conversation": r"(?:(?:memorand|record|transcript|notes?|minutes|summary)\w* o[fn] (?:\S+ ){0,3})?"
+    r"(?:conversation|discussion(?! paper)|conference with|telephone call|telcon|teleconference)"
+    r"|memorandum (?:by [^.]{0,120})?of (?:the substance of )?(?:an? )?(?:\w+ )?(?:conversation|interview|conference)"
     r"|(?:transcript of a )?tele(?:type )?conference",
-    "meeting": r"(?:(?:memorand|record|notes?|summary)\w* o[fn] (?:\S+ ){0,7})?(?:meeting|minutes)|record of action"
+    "meeting": r"(?:(?:memorand|record|notes?|summary)\w* o[fn] (?:\S+ ){0,7})?(?:meeting|minutes)|record of (?:\w+ ){0,3}action"
     r"|notes (?:by|from|o[fn]) [^.]{0,120} meeting"
     r"|(?:record|summary|notes) o[fn] (?:\S+ ){0,7}(?:session|(?<!press )(?<!news )conference)",
     "telegram": r"telegram|cablegram|radiogram|cable\b",
     "airgram": r"airgram",
     "despatch": r"d[ei]spatch|instruction",
-    "directive": r"(?:decision|study|review) memorandum (?:no\. ?)?\d|national security \w+ memorandum|directive",
+    "directive": r"(?:decision|study|review) memorandum(?: (?:no\. ?)?\d|/nsc)"
+    r"|national security \w+ memorandum|directive",
     "intelligence": r"(?:national )?intelligence (?:\w+ )?"
-    r"(?:estimate|memorandum|note|report|cable|brief|checklist|assessment|bulletin|appraisal)",
+    r"(?:estimate|memorandum|note|report|cable|brief|checklist|assessment|bulletin|appraisal|review)"
+    r"|central intelligence agency (?:information|field) report",
     "memorandum": r"memorand|minute by",
     "letter": r"letter",
     "message": r"message",
