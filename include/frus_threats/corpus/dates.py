@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from contextlib import suppress
 
 from frus_threats.corpus.records import Years
 from frus_threats.corpus.word_lists import name_table, word_list
@@ -69,11 +70,11 @@ def printed_month(text: str) -> datetime.date | None:
 
 def day_nearest(text: str, near: datetime.date) -> datetime.date | None:
     """The day in "Vienna, November 14", in the year that brings it nearest to `near`."""
-    found = _WITHOUT_YEAR.search(_plain(text))
-    try:
-        days = [datetime.date(near.year + step, month_number(found[1]), int(found[2])) for step in (-1, 0, 1) if found]
-    except ValueError:
-        return None
+    days = []
+    if found := _WITHOUT_YEAR.search(_plain(text)):
+        for year in range(near.year - 1, near.year + 2):
+            with suppress(ValueError):
+                days.append(datetime.date(year, month_number(found[1]), int(found[2])))
     return min(days, key=lambda day: abs(day - near), default=None)
 
 

@@ -15,7 +15,8 @@ _KINDS = {
     r"(?:conversation|discussion(?! paper)|conference with|telephone call|telcon|teleconference)"
     r"|memorandum (?:by [^.]{0,120})?of (?:the substance of )?(?:an? )?(?:\w+ )?(?:conversation|interview|conference)"
     r"|(?:transcript of a )?tele(?:type )?conference",
-    "meeting": r"(?:(?:memorand|record|notes?|summary)\w* o[fn] (?:\S+ ){0,7})?(?:meeting|minutes)|record of (?:\w+ ){0,3}action"
+    "meeting": r"(?:(?:memorand|record|notes?|summary)\w* o[fn] (?:\S+ ){0,7})?(?:meeting|minutes)"
+    r"|record of (?:\w+ ){0,3}action"
     r"|notes (?:by|from|o[fn]) [^.]{0,120} meeting"
     r"|(?:record|summary|notes) o[fn] (?:\S+ ){0,7}(?:session|(?<!press )(?<!news )conference)",
     "telegram": r"telegram|cablegram|radiogram|cable\b",
@@ -74,7 +75,7 @@ def is_editorial(title: str) -> bool:
 
 def is_untitled(title: str) -> bool:
     """Early volumes print many enclosures under a bare number, and what stands for the title is a line below it."""
-    return bool(_UNTITLED.fullmatch(title))
+    return bool(_UNTITLED.fullmatch(title[:_LONGEST_CAPTION]))
 
 
 def kind_of(title: str, source_note: str | None = None, paragraphs: Sequence[Paragraph] = ()) -> str:

@@ -13,18 +13,18 @@ from frus_threats.corpus.correspondents import correspondents, heading_parties
 from frus_threats.corpus.dating import dated
 from frus_threats.corpus.editors import classification
 from frus_threats.corpus.formulae import with_formulae
-from frus_threats.corpus.frame import sentence_table
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.headings import without_article
 from frus_threats.corpus.kinds import is_editorial, kind_of
 from frus_threats.corpus.persons import Directory
 from frus_threats.corpus.records import OWN_WORDS, Document, Header, Paragraph, Volume, Years
 from frus_threats.corpus.redactions import count_redactions
+from frus_threats.corpus.text_tables import text_tables
 from frus_threats.store.parquet import schema
 
 Row = tuple[Any, ...]
 
-_TABLES = ("volumes", "documents", "attachments", "paragraphs", "redactions", "persons", "correspondents")
+_TABLES = ("volumes", "documents", "attachments", "redactions", "persons", "correspondents")
 
 
 @garbage_collection_paused()
@@ -34,7 +34,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
     rows["volumes"].append((volume.title, *volume.years, volume.bad_dates))
     rows["persons"] = [(person.id, person.name, person.description) for person in volume.persons]
     directory = Directory(volume.persons)
-    all_paragraphs: list[Paragraph] = []
+    texts: dict[str, list[Paragraph]] = {}
     last_date = None
     for ordinal, document in enumerate(volume.documents, 1):
         editorial = document.editorial or is_editorial(document.header.title)
@@ -48,11 +48,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
             (document.id, number, *_heading(header), header.precision)
             for number, header in enumerate(document.attachments, 1)
         ]
-        rows["paragraphs"] += [
-            (document.id, number, each.attachment, each.role, each.footnote, each.text, each.offset)
-            for number, each in enumerate(paragraphs, 1)
-        ]
-        all_paragraphs += paragraphs
+        texts[document.id] = paragraphs
         if redactions := count_redactions(paragraphs, document.source_note):
             rows["redactions"].append((document.id, *redactions))
         if not editorial:
@@ -60,7 +56,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
                 (document.id, role, *one) for role, one in correspondents(document, kind, directory)
             ]
     tables = {name: _table(name, volume.id, rows[name]) for name in _TABLES}
-    return tables | {"sentences": sentence_table(tables["paragraphs"], all_paragraphs)}
+    return tables | text_tables(volume.id, texts)
 
 
 def _with_roles(document: Document, editorial: bool) -> list[Paragraph]:

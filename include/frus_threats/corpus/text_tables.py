@@ -1,7 +1,8 @@
-"""The table of sentences, and which of them are in the sampling frame."""
+"""The tables of paragraphs and sentences, and which sentences are in the sampling frame."""
 
 import re
 from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +15,16 @@ from frus_threats.corpus.formulae import is_close
 from frus_threats.corpus.records import FRAME_VERSION, Paragraph
 from frus_threats.corpus.sentences import split_spaced
 from frus_threats.corpus.stems import coded_stems
-from frus_threats.store.parquet import conform
+from frus_threats.store.parquet import conform, schema
 
+_FIELDS = {
+    "attachment": "attachment",
+    "role": "role",
+    "footnote": "footnote",
+    "text": "text",
+    "footnote_offset": "offset",
+}
+_INHERITED = ("volume", "document", "paragraph", "attachment")
 _IN_FRAME = ("body", "author_footnote")
 _IN_SENTENCES = (*_IN_FRAME, "subheading", "address", "close")
 _MIN_WORDS = 3
@@ -28,13 +37,35 @@ _DOUBTFUL = (
 )
 
 
-def sentence_table(table: pa.Table, paragraphs: list[Paragraph]) -> pa.Table:
-    """The sentences of a volume. `table` has a row for each of its `paragraphs`."""
+def text_tables(volume: str, documents: dict[str, list[Paragraph]]) -> dict[str, pa.Table]:
+    """`paragraphs` and `sentences`, from each document's paragraphs."""
+    paragraphs = list(chain.from_iterable(documents.values()))
+    document = np.repeat(np.arange(len(documents)), np.fromiter(map(len, documents.values()), int))
+    declared = schema("paragraphs")
+    columns = {
+        "volume": pa.repeat(volume, len(paragraphs)),
+        "document": pa.array(list(documents), pa.string()).take(document),
+        "paragraph": _places(document),
+        **{
+            name: pa.array(list(map(attrgetter(field), paragraphs)), declared.field(name).type)
+            for name, field in _FIELDS.items()
+        },
+    }
+    table = conform("paragraphs", pa.table(columns))
+    return {"paragraphs": table, "sentences": _sentences(table, paragraphs, document)}
+
+
+def _places(document: np.ndarray) -> np.ndarray:
+    """Documents are in order, so a row's place in its document is its distance from the first of the same one."""
+    return np.arange(len(document)) - np.searchsorted(document, document) + 1
+
+
+def _sentences(table: pa.Table, paragraphs: list[Paragraph], document: np.ndarray) -> pa.Table:
     own = np.flatnonzero(pc.is_in(table["role"], pa.array(_IN_SENTENCES)).to_numpy())
     split = [split_spaced(paragraphs[index].text) for index in own.tolist()]
     sentences = list(chain.from_iterable(split))
     parent = np.repeat(own, np.fromiter(map(len, split), int))
-    parents = table.drop_columns("text").take(parent)
+    parents = table.select([*_INHERITED, "role"]).take(parent)
     text = pa.array(sentences, pa.string())
 
     counts = pc.and_(pc.is_in(parents["role"], pa.array(_IN_FRAME)), pc.match_substring_regex(text, _ENOUGH_WORDS))
@@ -42,11 +73,9 @@ def sentence_table(table: pa.Table, paragraphs: list[Paragraph]) -> pa.Table:
     for index in np.flatnonzero(pc.and_(counts, pc.match_substring_regex(text, _DOUBTFUL)).to_numpy()).tolist():
         since[index] = _frame_since(sentences[index], paragraphs[parent[index]])
 
-    # Documents are in order, so a sentence's position is its distance from the first with the same code.
-    codes = parents["document"].combine_chunks().dictionary_encode().indices.to_numpy()
     columns = {
-        **{name: parents[name] for name in ("volume", "document", "paragraph", "attachment")},
-        "position": np.arange(len(codes)) - np.searchsorted(codes, codes) + 1,
+        **{name: parents[name] for name in _INHERITED},
+        "position": _places(document[parent]),
         "text": text,
         "fingerprint": list(map(fingerprint, sentences)),
         "stems": coded_stems(text),
