@@ -24,7 +24,8 @@ def _counted_items(text: str) -> list[str]:
     first = _FIRST.match(text)
     if not first:
         return [text]
-    items, start = [], 0
+    items: list[str] = []
+    start = 0
     count, style = first.groups()
     while True:
         count = str(int(count) + 1) if count.isdigit() else chr(ord(count) + 1)

@@ -56,7 +56,7 @@ def scored_documents(files: DuckDBPyConnection, collection: str) -> Iterator[tup
 
 def dated_within(documents: pd.DataFrame, grain: str) -> pd.DataFrame:
     """The documents whose date places them in one period. "May 1962" is in no one week."""
-    return documents[documents["date_precision"] == "day"] if grain == "week" else documents
+    return documents[documents["date_precision"] != "month"] if grain == "week" else documents
 
 
 def period_starts(dates: pd.Series, grain: str) -> pd.Series:

@@ -24,7 +24,8 @@ PAIR = f"""
         FROM collections JOIN documents USING (volume, document)
         JOIN (FROM correspondents WHERE role = 'sender') AS sender USING (volume, document)
         JOIN (FROM correspondents WHERE role = 'recipient') AS recipient USING (volume, document)
-        WHERE sender.country != recipient.country AND date_precision = 'day' AND {WRITTEN}
+        WHERE sender.country != recipient.country AND date IS NOT NULL
+            AND date_precision IS DISTINCT FROM 'month' AND {WRITTEN}
     ), paired AS (
         SELECT letter.*,
             reply.date - letter.date <= {LONGEST_WAIT_DAYS} AS answered,
