@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from frus_threats.archives.archive import Archive
-from frus_threats.corpus.records import Volume
+from frus_threats.corpus.records import Volume, Years
 from frus_threats.sources import open_source
 
 SITE = "https://history.state.gov/historicaldocuments"
@@ -16,14 +16,13 @@ def read_volume(volume_id: str, content: bytes, format: str = "tei") -> Volume:
     from frus_threats.corpus.html import read_site
     from frus_threats.corpus.tei import read_tei
 
-    volume = (read_site if format == "html" else read_tei)(volume_id, content)
-    volume.years = covered_years(volume_id)
+    volume = (read_site if format == "html" else read_tei)(volume_id, content, covered_years(volume_id))
     for document in volume.documents:
         document.url = f"{SITE}/{volume_id}/{document.id}"
     return volume
 
 
-def covered_years(volume: str) -> tuple[int | None, int | None]:
+def covered_years(volume: str) -> Years:
     """The years in an id such as "frus1961-63v06" or "frus1993-00v15"."""
     years = _YEARS.match(volume)
     if not years:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from frus_threats.measure.documents import period_starts, scored_documents
+from frus_threats.measure.documents import dated_within, period_starts, scored_documents
 from frus_threats.measure.rates import (
     MIN_EFFECTIVE_LABELS,
     MIN_LABELS,
@@ -18,6 +18,9 @@ from frus_threats.measure.validation_sample import ValidationSample, read_valida
 from frus_threats.steps import Work
 
 GRAINS = ("week", "month", "quarter", "year")
+# A few sentences that entered a sampled document after the draw, such as its author's footnotes, are corrected as the
+# rest are. That is off by at most their share, times the difference in the model's error on them.
+MIN_FRAME_SHARE = 0.98
 
 
 def tables(work: Work) -> dict[str, Any]:
@@ -31,12 +34,15 @@ def tables(work: Work) -> dict[str, Any]:
 
 def series(documents: pd.DataFrame, sample: ValidationSample) -> list[dict[str, Any]]:
     documents = documents.dropna(subset="date").merge(sample.documents, how="left", on=["volume", "document"])
-    documents["framed"] = documents["sentences"].where(documents["inclusion_probability"] > 0, 0)
-    labels = sample.labels.merge(documents[["volume", "document", "date"]])
-    design = documents[["sentences", "inclusion_probability"]].to_numpy(float)
+    documents["framed"] = (
+        documents["sentences"].sub(documents["left_out"]).where(documents["inclusion_probability"] > 0, 0)
+    )
     rows = []
     for grain in GRAINS:
-        periods = documents.assign(period=period_starts(documents["date"], grain))
+        dated = dated_within(documents, grain)
+        labels = sample.labels.merge(dated[["volume", "document", "date"]])
+        design = dated[["sentences", "inclusion_probability"]].to_numpy(float)
+        periods = dated.assign(period=period_starts(dated["date"], grain))
         by_period = periods.groupby("period")
         totals = by_period[["sentences", "flagged", "expected", "framed", "predicted"]].sum()
         totals["documents"] = by_period.size()
@@ -83,7 +89,7 @@ def _row(period: Any, design: np.ndarray, labels: pd.DataFrame | None) -> dict[s
 
 
 def _why_uncorrected(period: Any, design: np.ndarray, labels: int, positives: int) -> str | None:
-    if period.framed < period.sentences:
+    if not (design[:, 1] > 0).all() or period.framed < MIN_FRAME_SHARE * period.sentences:
         return "not every sentence could have been drawn"
     if labels < MIN_LABELS:
         return f"fewer than {MIN_LABELS} random labels"

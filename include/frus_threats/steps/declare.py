@@ -52,6 +52,7 @@ class Work:
     records: list[Record]
     # The chosen model for a step that works by model, and the one in use for any other.
     model_id: str
+    watched: object
     code: str
     made_from: str
     # The key that the record gets.

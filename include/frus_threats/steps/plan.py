@@ -44,7 +44,9 @@ def plan(store: Store, step: Step, partitions: Partitions) -> list[Work]:
         )
         name = step.writes.name(model_id if step.writes.by_model else "", partition)
         last = store.record(name)
-        works.append(Work(store, partition, name, records, model_id, code, made_from, made_from, last, sorted(lacking)))
+        works.append(
+            Work(store, partition, name, records, model_id, watched, code, made_from, made_from, last, sorted(lacking))
+        )
     return works
 
 

@@ -21,6 +21,7 @@ def mend(store: Store) -> None:
         if damage.can_be_rebuilt and damage.record_file.exists():
             log.warning(f"{damage.file} is damaged or missing, and is rebuilt.")
             damage.record_file.replace(damage.record_file.with_suffix(".damaged"))
+            damage.file.unlink(missing_ok=True)
     if lost := [str(damage) for damage in found if not damage.can_be_rebuilt]:
         raise FrusError("\n".join(lost))
 

@@ -134,6 +134,12 @@ TABLES = (
         Column(
             "inclusion_probability", "DOUBLE", "A sentence's chance of being drawn from at least one of them.", SHARE
         ),
+        Column(
+            "left_out",
+            "INTEGER",
+            "Its sentences that entered the frame after those draws, and had no such chance.",
+            COUNT,
+        ),
         key="construct volume document",
     ),
     table(
