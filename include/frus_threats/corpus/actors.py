@@ -1,42 +1,108 @@
-"""The table of states and blocs, and the words in which it is looked up."""
+"""The states and blocs, with their eras and their Correlates of War codes."""
 
+import csv
 import re
+from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from frus_threats.corpus.word_lists import name_table
 
-BREAK = "|"
-_POSSESSIVE = re.compile(r"(?<=[\w.])['’][sS]?(?!\w)")
-_INITIALS = re.compile(r"\b(?:[A-Z]\. ?){1,7}[A-Z]\b\.?")
-_WORD = re.compile(r"\w+|[^\w\s'’‐–-]")
+UNITED_STATES = "United States"
+ALWAYS = range(10_000)
+# With no date, names are read as in the middle of FRUS's Cold War volumes.
+UNDATED = 1960
+
+_MEMBERSHIP = Path(__file__).with_name("names") / "cow-states.csv"
+_LIST_ENDS = 2016
+_DATED = re.compile(r"(.*?) ?(?:(\d{4})?(?<![^\d ])-(\d{4})?)?")
+
+Dated = tuple[str, range]
 
 
 class Actor(NamedTuple):
     name: str
     kind: str
+    codes: list[Dated]
+    names: list[Dated]
+    capitals: list[Dated]
 
 
-def words_of(text: str) -> list[str]:
-    """Words without hyphens or possessives, and BREAK for other punctuation. "U.S." is "USA", never the pronoun."""
-    text = _INITIALS.sub(_join_initials, _POSSESSIVE.sub("", text))
-    return [word if word[0].isalnum() else BREAK for word in _WORD.findall(text)]
+class Era(NamedTuple):
+    """A row of the `actors` table."""
+
+    actor: str
+    kind: str
+    ccode: int | None
+    first_year: int | None
+    last_year: int | None
 
 
-def _join_initials(initials: re.Match[str]) -> str:
-    word = initials[0].replace(".", "").replace(" ", "")
-    return "USA " if word == "US" else word + " "
+def dated_entries(listed: str) -> list[Dated]:
+    """The entries of "Peking -1928, Nanking 1927-1949, Sino", each with its years."""
+    matches = (_DATED.fullmatch(entry.strip()) for entry in listed.split(",") if entry.strip())
+    return [(one[1], range(int(one[2] or 0), int(one[3] or ALWAYS[-1]) + 1)) for one in matches if one]
 
 
 @cache
-def actor_names(*, capitals: bool) -> dict[tuple[str, ...], Actor | None]:
-    """Each name as words, with its actor, or None for a phrase such as "Latin America"."""
-    table = name_table("actors")
-    names: dict[str, Actor | None] = dict.fromkeys(table["not_actors"].split(","))
-    for kind in ("state", "bloc", "organization"):
-        for actor, listed in table[kind].items():
-            own, _, cities = listed.partition(";")
-            names |= dict.fromkeys(
-                [actor, *own.split(","), *(cities.split(",") if capitals else [])], Actor(actor, kind)
-            )
-    return {tuple(words_of(form)): actor for name, actor in names.items() for form in (name, name.upper()) if name}
+def actors() -> dict[str, Actor]:
+    """Every actor, by the name that the tables give it."""
+    table, found = name_table("actors"), {}
+    listed = [(name, "state", str(entry)) for name, entry in name_table("states").items()]
+    listed += [(name, kind, f";{entry}") for kind in ("bloc", "organization") for name, entry in table[kind].items()]
+    for name, kind, entry in listed:
+        codes, names, capitals = map(dated_entries, f"{entry};;".split(";")[:3])
+        own = dated_entries(f"{name} {table['own_name'].get(name, '')}")
+        found[name] = Actor(name, kind, codes, own + names, capitals)
+    return found
+
+
+def actor_rows() -> list[Era]:
+    """The rows of `actors`: one for each spell in which an actor has a code, or a single one if it never has."""
+    return [era for eras in _eras().values() for era in eras]
+
+
+@cache
+def ccode(actor: str | None, year: int | None) -> int | None:
+    """The actor's code in that year. None in a year when it was outside the state system, as Japan was in 1950."""
+    if actor is None or year is None:
+        return None
+    year = min(year, _LIST_ENDS)
+    eras = _eras().get(actor, [])
+    return next((era.ccode for era in eras if (era.first_year or 0) <= year <= (era.last_year or 0)), None)
+
+
+@cache
+def actor_in(actor: str, year: int | None) -> str:
+    """The actor that this one's names stand for in that year: "Russia" is the Soviet Union in 1950."""
+    return _replaced("eras", actor, year)
+
+
+@cache
+def government_in(actor: str, year: int | None) -> str:
+    """As `actor_in`, for an official: the "German Chancellor" of 1960 serves West Germany."""
+    return _replaced("recognized", actor_in(actor, year), year)
+
+
+def _replaced(rules: str, actor: str, year: int | None) -> str:
+    others = dated_entries(name_table("actors")[rules].get(actor, ""))
+    return next((other for other, years in others if (year or UNDATED) in years), actor)
+
+
+@cache
+def _eras() -> dict[str, list[Era]]:
+    spells: dict[str, list[range]] = {}
+    for row in csv.DictReader(_MEMBERSHIP.read_text().splitlines()):
+        spells.setdefault(row["ccode"], []).append(range(int(row["first_year"]), int(row["last_year"]) + 1))
+    return {
+        name: list(_coded_eras(actor, spells)) or [Era(name, actor.kind, None, None, None)]
+        for name, actor in actors().items()
+    }
+
+
+def _coded_eras(actor: Actor, spells: dict[str, list[range]]) -> Iterator[Era]:
+    for code, years in actor.codes:
+        for spell in spells[code]:
+            if both := range(max(years.start, spell.start), min(years.stop, spell.stop)):
+                yield Era(actor.name, actor.kind, int(code), both[0], both[-1])

@@ -1,32 +1,28 @@
-"""Who sent and received each document: person, office, country and seniority."""
+"""Who sent and received each document: person, office, country, seniority and agency."""
 
 import datetime
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 from frus_threats.corpus import offices
+from frus_threats.corpus.actors import ccode
 from frus_threats.corpus.carried_letters import carried_letter
+from frus_threats.corpus.counterparts import Appearances, from_counterpart
 from frus_threats.corpus.headings import parties
-from frus_threats.corpus.persons import Directory, country_of, post_on
-from frus_threats.corpus.records import Document, Header, Person
-from frus_threats.corpus.word_lists import word_list
+from frus_threats.corpus.letterheads import signer_and_addressee
+from frus_threats.corpus.nationality import named_country
+from frus_threats.corpus.parties import Correspondent, listed, resolve
+from frus_threats.corpus.persons import Directory, post_on
+from frus_threats.corpus.records import Document, Header, Person, Volume
 
 _LONGEST_PARTY = 500
-_SENT_FROM_A_PLACE = re.compile(r"(?:Telegram|Airgram) (?:\S+ ){1,2}(?:from|to) ")  # "Telegram 651 from Bogota"
 _BETWEEN = re.compile(r" [Bb]etween (.{1,500})")
 _AND = re.compile(r"^,? (?:and )?")
-_ANYONES = word_list("anyones_titles")
-_AMERICAN_PRESIDENTS = word_list("american_presidents")
+_NO_HEADING = ("", "[Untitled]")
 
-
-class Correspondent(NamedTuple):
-    person: str | None
-    office: str | None
-    country: str | None
-    seniority: str | None
-    resolved_from: str
+_Pair = list[Correspondent | None]
 
 
 def heading_parties(header: Header) -> tuple[str | None, str | None]:
@@ -42,71 +38,59 @@ def heading_parties(header: Header) -> tuple[str | None, str | None]:
     return marked.get("from") or None, marked.get("to") or None
 
 
-def correspondents(document: Document, kind: str, directory: Directory) -> Iterator[tuple[str, Correspondent]]:
-    """The first sender and the first recipient that the heading names."""
-    header = document.header
-    found = [party and _resolve(party, header, directory) for party in heading_parties(header)]
-    if kind == "telegram" and not (found[0] and found[0].seniority == offices.HEAD_OF_GOVERNMENT):
-        for side, person in enumerate(carried_letter(document, partial(_leader, directory, header.date))):
-            if person:
-                found[side] = _listed(person, header.date, "carried_letter")
-        if found[0] and found[1] and found[0].resolved_from == "carried_letter" != found[1].resolved_from:
-            found[1] = _host_of(found[1], found[0])
-    return ((role, one) for role, one in zip(("sender", "recipient"), found, strict=True) if one)
+class Correspondents:
+    """The correspondents of one volume. A name that one document leaves bare, another may explain."""
 
+    def __init__(self, volume: Volume) -> None:
+        self._directory, self._appearances = Directory(volume.persons), Appearances()
+        self._pairs = {document.id: self._read_alone(document) for document in volume.documents}
+        for document in volume.documents:
+            for party in filter(None, self._pairs[document.id]):
+                self._appearances.add(party, document)
 
-def _resolve(party: str, header: Header, directory: Directory) -> Correspondent:
-    office, name = offices.office_and_name(party)
-    if name:
-        linked = {marked.person_id for marked in header.names if marked.person_id}
-        person = directory.named(name, office, header.date, linked)
-    else:
-        person = directory.holding(office or "", header.date)
-    country = offices.named_country(office) if office else None
-    rank = offices.seniority(office) if office and (name or not offices.is_body(office)) else None
-    if person:
-        listed = _listed(person, header.date, "list_of_persons")
-        return Correspondent(
-            listed.person,
-            office or listed.office,
-            country or listed.country,
-            rank or listed.seniority,
-            listed.resolved_from,
+    def of(self, document: Document, kind: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
+        """The first sender and the first recipient, each as its role and the rest of its row in `correspondents`."""
+        pair, day = self._completed(document), document.header.date
+        if kind == "telegram" and not (pair[0] and pair[0].seniority == offices.HEAD_OF_GOVERNMENT):
+            pair = self._with_carried_letter(pair, document)
+        for role, party in zip(("sender", "recipient"), pair, strict=True):
+            if party:
+                yield role, (*party, ccode(party.country, day and day.year))
+
+    def _read_alone(self, document: Document) -> _Pair:
+        header = document.header
+        sender, recipient = signer_and_addressee(document) if header.title in _NO_HEADING else heading_parties(header)
+        return [
+            resolve(party, document, self._directory, is_sender=is_sender) if party else None
+            for party, is_sender in ((sender, True), (recipient, False))
+        ]
+
+    def _completed(self, document: Document) -> _Pair:
+        pair = [
+            self._appearances.complete(party, document) if party and not party.country else party
+            for party in self._pairs[document.id]
+        ]
+        for side, party in enumerate(pair):
+            if party and not party.country:
+                pair[side] = from_counterpart(party, pair[1 - side], document, is_sender=side == 0)
+        return pair
+
+    def _with_carried_letter(self, pair: _Pair, document: Document) -> _Pair:
+        day = document.header.date
+        writer, reader = (
+            person and listed(person, day)._replace(resolved_from="carried_letter")
+            for person in carried_letter(document, partial(self._leader, day))
         )
-    if office and not country and not (name and _could_be_foreign(office, name)):
-        country = offices.default_country(office)
-    if name and not office and _SENT_FROM_A_PLACE.match(header.title):
-        return Correspondent(None, name, None, None, "heading")
-    if (
-        name and office and not rank and offices.is_body(office) and offices.names_a_body(office)
-    ):  # Jane Roe of the Vietnam Working Group
-        rank = "staff"
-    return Correspondent(name, office, country, rank, "heading")
+        if writer and pair[1] and not reader and writer.country == pair[1].country:
+            # A President's letter that names no reader is for the government where the embassy is.
+            host = named_country((pair[1].office or "").partition("Embassy in ")[2], day and day.year)
+            reader = Correspondent(None, None, host, None, "carried_letter", None) if host else None
+        return [writer or pair[0], reader or pair[1]]
 
-
-def _could_be_foreign(office: str, name: str) -> bool:
-    return office.lower() in _ANYONES and not (office == "President" and name.lower() in _AMERICAN_PRESIDENTS)
-
-
-def _listed(person: Person, day: datetime.date | None, resolved_from: str) -> Correspondent:
-    office = post_on(person, day)
-    return Correspondent(person.name, office, country_of(person), office and offices.seniority(office), resolved_from)
-
-
-def _host_of(recipient: Correspondent, writer: Correspondent) -> Correspondent:
-    """A President's letter that names no reader is for the government where the embassy is."""
-    host = offices.named_country((recipient.office or "").partition("Embassy in ")[2])
-    return (
-        Correspondent(None, None, host, None, "carried_letter")
-        if host and writer.country == recipient.country
-        else recipient
-    )
-
-
-def _leader(directory: Directory, day: datetime.date | None, name: str) -> Person | None:
-    person = (
-        directory.holding(name, day)
-        if name == "President"
-        else directory.named(name, "President Prime Minister Chairman", day, set())
-    )
-    return person if person and offices.seniority(post_on(person, day) or "") == offices.HEAD_OF_GOVERNMENT else None
+    def _leader(self, day: datetime.date | None, name: str) -> Person | None:
+        person = (
+            self._directory.holding(name, day)
+            if name == "President"
+            else self._directory.named(name, "President Prime Minister Chairman", day, set())
+        )
+        return person if person and offices.seniority(post_on(person, day) or "") == offices.HEAD_OF_GOVERNMENT else None

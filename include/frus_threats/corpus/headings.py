@@ -30,13 +30,13 @@ _KINDS = {
 _KIND = re.compile(r"\b(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()) + ")")
 _DATE = re.compile(rf",? \[?(?:{MONTH} \d|undated)")
 _FROM = re.compile(r" (?:[Ff]rom|[Bb]y|(?:Prepared|Drafted|prepared) (?:in|at)) ")
-_TO = re.compile(r" (?:to|for(?= the President\b)) ")
+_TO = re.compile(r" (?:to(?! Negotiate)|for(?= the President\b)) ")
 _ONLY_TO = re.compile(
     r"^(?:\S+ ){1,4}?(?:[Tt]o|(?<=andum )[Ff]or|(?<=Prepared )for) (?!(?:the )?(?:[Rr]ecord|[Ff]ile))"
 )
-_BARE = re.compile(r"(?:The|Mr\.?|[A-Z]\w+) .*\bto ")
+_BARE = re.compile(r"[A-Z][\w'’-]*[.,]? .*\bto ")
 _ARTICLE = re.compile(r"^[Tt]he ")
-_ATTACHED = word_list("attached_to")
+_ATTACHED, _TO_SUBJECT = word_list("attached_to"), word_list("leading_to_subject")
 
 
 def without_number(heading: str) -> str:
@@ -92,13 +92,17 @@ def parties(title: str, place: str | None = None) -> tuple[str | None, str | Non
 
 def _split(both: str, *, required: bool = True) -> tuple[str | None, str | None]:
     """Splits "A to B" at the "to" that belongs to neither party's title."""
-    links = list(_TO.finditer(both))
+    links = [link for link in _TO.finditer(both) if _word_before(link) not in _TO_SUBJECT]
     after_name = [link for link in links if both[: link.start()].endswith(")")]
-    free = [link for link in links if both[: link.start()].rpartition(" ")[2].lower() not in _ATTACHED]
+    free = [link for link in links if _word_before(link) not in _ATTACHED or both.endswith("s of Staff", 0, link.start())]
     link = next(iter(after_name or free or (links[::-1] if required else [])), None)
     if not link:
         return both or None, None
     return both[: link.start()].rstrip(",") or None, both[link.end() :] or None
+
+
+def _word_before(link: re.Match[str]) -> str:
+    return link.string[: link.start()].rpartition(" ")[2].lower()
 
 
 def without_article(party: str | None) -> str | None:

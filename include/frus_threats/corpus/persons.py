@@ -3,12 +3,14 @@
 import datetime
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
 from frus_threats.corpus.dates import MONTH, month_number
-from frus_threats.corpus.offices import HEAD_OF_GOVERNMENT, default_country, named_country, seniority
+from frus_threats.corpus.nationality import default_country, named_country
+from frus_threats.corpus.offices import CABINET, HEAD_OF_GOVERNMENT, seniority
 from frus_threats.corpus.records import Person
 
 _LINK = 0.2
@@ -62,13 +64,23 @@ def post_on(person: Person, day: datetime.date | None) -> str | None:
     )
 
 
-def country_of(person: Person) -> str | None:
-    offices = [post.office for post in posts(person.description)]
-    return next(filter(None, map(named_country, offices)), None) or default_country("; ".join(offices))
+def stated_country(person: Person, year: int | None) -> str | None:
+    """The country that the person's posts name, if any does."""
+    return _stated_country(person.description, year)
+
+
+@lru_cache(maxsize=4096)
+def _stated_country(description: str, year: int | None) -> str | None:
+    return next(filter(None, (named_country(post.office, year) for post in posts(description))), None)
+
+
+def country_of(person: Person, year: int | None) -> str | None:
+    """The country that the person serves, taking one with no stated nationality and no foreign office as American."""
+    return stated_country(person, year) or default_country("; ".join(post.office for post in posts(person.description)))
 
 
 @lru_cache(maxsize=16384)
-def _words(text: str) -> tuple[str, ...]:
+def plain_words(text: str) -> tuple[str, ...]:
     plain = normalize("NFKD", text[:_LONGEST].replace("’", "'")).encode("ascii", "ignore").decode().lower()
     return tuple(word for word in re.findall("[a-z]+", plain) if word not in _SMALL_WORDS)
 
@@ -77,39 +89,38 @@ def surname(person: Person) -> str:
     return person.name.partition(",")[0]
 
 
+class _Candidate(NamedTuple):
+    person: Person
+    name_words: int
+    likeness: float  # of the person's posts to the office, from 0 to 1
+
+
 class Directory:
     """Finds people in one volume's list."""
 
     def __init__(self, persons: list[Person]) -> None:
         self._by_word: dict[str, list[Person]] = defaultdict(list)
         self._by_office: dict[tuple[str, ...], list[tuple[Person, Post]]] = defaultdict(list)
+        self._candidates: dict[tuple[str, str | None], list[_Candidate]] = {}
         for person in persons:
-            for word in set(_words(surname(person))):
+            for word in set(plain_words(surname(person))):
                 self._by_word[word].append(person)
             if "President" in person.description or "Secretary of" in person.description:
                 for post in posts(person.description):
-                    self._by_office[_words(post.office.removesuffix(" of the United States"))].append((person, post))
+                    self._by_office[plain_words(post.office.removesuffix(" of the United States"))].append((person, post))
 
     def named(self, name: str, office: str | None, day: datetime.date | None, linked: set[str]) -> Person | None:
         """The namesake whose posts best fit the office. The markup's links count for little, as some are wrong."""
-        words, title = set(_words(name)), set(_words(office or ""))
-        namesakes = {
-            person.id: person for word in sorted(words) for person in self._by_word.get(word, [])[:_MOST_NAMESAKES]
-        }
+        if (name, office) not in self._candidates:
+            self._candidates[name, office] = list(self._namesakes(name, office))
+        title = set(plain_words(office or ""))
 
-        def fit(person: Person) -> tuple[int, float, bool]:
-            offices = (set(_words(post.office)) for post in posts(person.description))
-            likeness = max((len(title & held) / (len(title | held) or 1) for held in offices), default=0)
-            current = title & set(_words(post_on(person, day) or ""))
-            return (
-                len(words & set(_words(person.name))),
-                likeness + (person.id in linked) * _LINK + bool(current) / 10,
-                person.id in linked,
-            )
+        def fit(one: _Candidate) -> tuple[int, float, bool]:
+            current = not title.isdisjoint(plain_words(post_on(one.person, day) or ""))
+            is_linked = one.person.id in linked
+            return one.name_words, one.likeness + is_linked * _LINK + current / 10, is_linked
 
-        fits = sorted(
-            ((fit(person), person) for person in namesakes.values() if _may_be(name, person)), key=lambda pair: pair[0]
-        )
+        fits = sorted(((fit(one), one.person) for one in self._candidates[name, office]), key=lambda pair: pair[0])
         if not fits or (len(fits) > 1 and fits[-1][0] == fits[-2][0]):
             return None
         (name_words, likeness, _), person = fits[-1]
@@ -120,17 +131,26 @@ class Directory:
             else person
         )
 
+    def _namesakes(self, name: str, office: str | None) -> Iterator[_Candidate]:
+        words, title = set(plain_words(name)), set(plain_words(office or ""))
+        listed = {one.id: one for word in sorted(words) for one in self._by_word.get(word, [])[:_MOST_NAMESAKES]}
+        for person in listed.values():
+            if may_be(name, person.name):
+                offices = (set(plain_words(post.office)) for post in posts(person.description))
+                likeness = max((len(title & held) / (len(title | held) or 1) for held in offices), default=0)
+                yield _Candidate(person, len(words.intersection(plain_words(person.name))), likeness)
+
     def holding(self, office: str, day: datetime.date | None) -> Person | None:
         """The one person who was President, or a department's Secretary, on that day."""
         if day is None or office.startswith("Acting"):
             return None
-        held = self._by_office.get(_words(office), [])[:_MOST_NAMESAKES]
+        held = self._by_office.get(plain_words(office), [])[:_MOST_NAMESAKES]
         holders = {
             person.id: person
             for person, post in held
             if post.start <= day <= post.end
             and not post.office.startswith("Acting")
-            and country_of(person) == default_country(office)
+            and country_of(person, day.year) == default_country(office)
         }
         return next(iter(holders.values())) if len(holders) == 1 else None
 
@@ -139,12 +159,13 @@ def _may_hold(office: str | None, person: Person, linked: set[str]) -> bool:
     """Whether a person could hold an office that shares few words with their posts."""
     rank = seniority(office or "")
     return rank in {None, *(seniority(post.office) for post in posts(person.description))} or (
-        person.id in linked and rank not in ("cabinet", HEAD_OF_GOVERNMENT)
+        person.id in linked and rank not in (CABINET, HEAD_OF_GOVERNMENT)
     )
 
 
-def _may_be(name: str, person: Person) -> bool:
+@lru_cache(maxsize=4096)
+def may_be(name: str, full_name: str) -> bool:
     """Whether the names agree: "Roe" and "J. Roe" may be "Roe, Jane", but "Richard Roe" and "Roe Smith" may not."""
-    words, listed = [word for word in _words(name) if word not in ("jr", "ii", "iii")], _words(person.name)
+    words, listed = [word for word in plain_words(name) if word not in ("jr", "ii", "iii")], plain_words(full_name)
     initials = {word[0] for word in listed}
     return bool(words) and words[-1] in listed and (words[0] in listed or words[0][0] in initials)

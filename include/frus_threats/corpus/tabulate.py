@@ -8,13 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frus_threats.corpus.correspondents import correspondents, heading_parties
+from frus_threats.corpus.correspondents import Correspondents, heading_parties
 from frus_threats.corpus.dates import date_in_chapter
 from frus_threats.corpus.editors import classification, is_bracket
 from frus_threats.corpus.fingerprints import fingerprint
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.headings import kind_of, without_article
-from frus_threats.corpus.persons import Directory
 from frus_threats.corpus.records import Document, Header, Volume
 from frus_threats.corpus.sentences import split_spaced
 from frus_threats.corpus.stems import coded_stems
@@ -32,7 +31,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
     rows: dict[str, list[Row]] = {name: [] for name in _TABLES}
     rows["volumes"].append((volume.title, *volume.years, volume.bad_dates))
     rows["persons"] = [(person.id, person.name, person.description) for person in volume.persons]
-    directory = Directory(volume.persons)
+    correspondents = Correspondents(volume)
     for ordinal, document in enumerate(volume.documents, 1):
         kind = "editorial_note" if document.editorial else kind_of(document.header.title, document.source_note)
         editorial = kind == "editorial_note"
@@ -43,7 +42,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
         rows["paragraphs"] += _paragraph_rows(document, editorial)
         if not editorial:
             rows["correspondents"] += [
-                (document.id, role, *one) for role, one in correspondents(document, kind, directory)
+                (document.id, role, *one) for role, one in correspondents.of(document, kind)
             ]
     tables = {name: _table(name, volume.id, rows[name]) for name in _TABLES}
     return tables | {"sentences": _sentences(tables["paragraphs"], [row[-1] for row in rows["paragraphs"]])}

@@ -22,7 +22,8 @@ def _key(corpus: Record) -> str:
 def _write(store: Store, corpus: Record) -> int:
     from frus_threats.corpus.mentions import find_mentions
 
-    mentions = find_mentions(store.read(corpus, "sentences", ["volume", "document", "position", "text"]))
+    documents = store.read(corpus, "documents", ["volume", "document", "date"])
+    mentions = find_mentions(store.read(corpus, "sentences", ["volume", "document", "position", "text"]), documents)
     name, tables = f"mentions/{corpus.volume}", {"mentions": mentions}
     store.put(name, _key(corpus), tables, volume=corpus.volume, requires={corpus.name: corpus.key})
     return len(mentions)

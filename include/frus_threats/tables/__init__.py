@@ -1,10 +1,11 @@
 """Every table and view of the database, declared once."""
 
-from frus_threats.tables import corpus, evaluation, labels, measure, models, operations
+from frus_threats.tables import actors, corpus, evaluation, labels, measure, models, operations
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
     "Corpus": corpus.TABLES,
+    "Actors": actors.TABLES,
     "Labels": labels.TABLES,
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,

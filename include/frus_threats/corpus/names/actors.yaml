@@ -1,154 +1,13 @@
-# The names of states and blocs, as cables write them. Each actor's own name counts too.
-# After a semicolon come capitals that stand for a government. Case matters, though ALL CAPITALS always match.
-# Stops, hyphens and possessives are ignored, so "USSR" covers "U.S.S.R.'s".
-# A bare "China", "Germany", "Korea" or "Vietnam" is an actor of its own: the word does not say which half is meant.
-
-state:
-  United States: US, USA, USG, America, American, Americans, United States of America; Washington
-  Soviet Union: Soviet, Soviets, Sov, Sovs, USSR, SovUnion, SovGov, Russia, Russian, Russians, Russo, Union of Soviet Socialist Republics; Moscow, Kremlin
-  United Kingdom: UK, Britain, Great Britain, British, Brits, England, Anglo, HMG; London, Whitehall
-  France: French, Franco; Paris, Quai d'Orsay
-  Germany: German, Germans
-  West Germany: West German, West Germans, Western Germany, FRG, FedRep, Fed Rep, FedGov, GFR, Federal Republic, Federal Republic of Germany, German Federal Republic, Federal German; Bonn
-  East Germany: East German, East Germans, Eastern Germany, GDR, DDR, German Democratic Republic, Soviet Zone, Soviet zone, Soviet Zone of Germany, SovZone, Sovzone, East Zone; Pankow
-  China: Chinese, Sino
-  People's Republic of China: PRC, CPR, ChiCom, ChiComs, Chicom, Chicoms, Chi Com, Chi Coms, ChiCommie, ChiCommies, Chinese Communist, Chinese Communists, Chinese communist, Chinese communists, Communist China, Communist Chinese, Red China, Red Chinese, Mainland China, mainland China, Chinese People's Republic; Peiping, Peking, Beijing
-  Republic of China: GRC, ROC, ChiNat, ChiNats, Chinat, Chinats, Chinese Nationalist, Chinese Nationalists, Nationalist China, Nationalist Chinese, Free China, Taiwan, Formosa; Taipei
-  Korea: Korean, Koreans
-  North Korea: North Korean, North Koreans, north Korea, north Korean, DPRK, NK, Democratic People's Republic of Korea; Pyongyang
-  South Korea: South Korean, South Koreans, south Korea, south Korean, ROK, ROKs, ROKG, Republic of Korea; Seoul
-  Vietnam: Viet Nam, Vietnamese
-  North Vietnam: North Viet Nam, North Vietnamese, DRV, DRVN, NVN, Democratic Republic of Vietnam, Democratic Republic of Viet Nam; Hanoi
-  South Vietnam: South Viet Nam, South Vietnamese, GVN, SVN, RVN, Republic of Vietnam, Republic of Viet Nam; Saigon
-  Cuba: Cuban, Cubans; Havana, Habana
-  Japan: Japanese, Japs; Tokyo
-  Afghanistan: Afghan, Afghans
-  Albania: Albanian, Albanians
-  Algeria: Algerian, Algerians
-  Angola: Angolan, Angolans
-  Argentina: Argentine, Argentines, Argentinian
-  Australia: Australian, Australians; Canberra
-  Austria: Austrian, Austrians
-  Austria-Hungary: Austro-Hungarian
-  Bahrain: Bahrein, Bahraini
-  Bangladesh: Bangladeshi
-  Belgium: Belgian, Belgians
-  Bolivia: Bolivian, Bolivians
-  Botswana: ""
-  Brazil: Brazilian, Brazilians
-  Bulgaria: Bulgarian, Bulgarians
-  Burma: Burmese; Rangoon
-  Burundi: ""
-  Cambodia: Cambodian, Cambodians, Kampuchea, Khmer Republic, RKG, GKR; Phnom Penh
-  Cameroon: Cameroun
-  Canada: Canadian, Canadians; Ottawa
-  Ceylon: Ceylonese, Sri Lanka
-  Chad: Chadian
-  Chile: Chilean, Chileans
-  Colombia: Colombian, Colombians
-  Congo: Congolese, Zaire, Zairian
-  Costa Rica: Costa Rican, Costa Ricans
-  Cyprus: Cypriot, Cypriots
-  Czechoslovakia: Czech, Czechs, Czechoslovak, Czechoslovakian, CSSR; Prague
-  Denmark: Danish, Danes
-  Dominican Republic: Dominican, Dominicans, GODR
-  Ecuador: Ecuadoran, Ecuadorean, Ecuadorian
-  Egypt: Egyptian, Egyptians, UAR, UARG, United Arab Republic; Cairo
-  El Salvador: Salvadoran, Salvadorans
-  Estonia: Estonian
-  Ethiopia: Ethiopian, Ethiopians, IEG
-  Finland: Finnish, Finns
-  Gabon: Gabonese
-  Ghana: Ghanaian, Ghanaians
-  Greece: Greek, Greeks; Athens
-  Grenada: Grenadian
-  Guatemala: Guatemalan, Guatemalans
-  Guinea: Guinean, Guineans
-  Guyana: Guyanese, British Guiana
-  Haiti: Haitian, Haitians
-  Honduras: Honduran, Hondurans
-  Hungary: Hungarian, Hungarians; Budapest
-  Iceland: Icelandic
-  India: Indian, Indians; New Delhi, Delhi
-  Indonesia: Indonesian, Indonesians, Indos; Djakarta, Jakarta
-  Iran: Iranian, Iranians, Persia; Tehran, Teheran
-  Iraq: Iraqi, Iraqis; Baghdad
-  Ireland: Irish
-  Israel: Israeli, Israelis; Tel Aviv
-  Italy: Italian, Italians; Rome
-  Ivory Coast: ""
-  Jamaica: Jamaican
-  Jordan: Jordanian, Jordanians, Transjordan, HKJ; Amman
-  Kenya: Kenyan, Kenyans
-  Kuwait: Kuwaiti, Kuwaitis
-  Laos: Lao, Laotian, Laotians, RLG; Vientiane
-  Latvia: Latvian
-  Lebanon: Lebanese
-  Liberia: Liberian, Liberians
-  Libya: Libyan, Libyans
-  Lithuania: Lithuanian
-  Luxembourg: Luxemburg
-  Madagascar: Malagasy
-  Malaysia: Malaysian, Malaysians, Malaya, Malayan
-  Mali: Malian
-  Malta: Maltese
-  Mauritania: Mauritanian
-  Mexico: Mexican, Mexicans
-  Mongolia: Mongolian, Mongolians, Outer Mongolia, MPR
-  Morocco: Moroccan, Moroccans
-  Mozambique: Mozambican
-  Nepal: Nepalese
-  Netherlands: Dutch, Holland
-  New Zealand: New Zealanders
-  Nicaragua: Nicaraguan, Nicaraguans
-  Niger: ""
-  Nigeria: Nigerian, Nigerians
-  Norway: Norwegian, Norwegians
-  Oman: Omani
-  Pakistan: Pakistani, Pakistanis, Pak, Paks; Rawalpindi, Islamabad
-  Panama: Panamanian, Panamanians
-  Paraguay: Paraguayan
-  Peru: Peruvian, Peruvians
-  Philippines: Philippine, Filipino, Filipinos
-  Poland: Polish, Poles; Warsaw
-  Portugal: Portuguese; Lisbon
-  Prussia: Prussian
-  Qatar: Qatari
-  Rhodesia: Rhodesian, Rhodesians, Zimbabwe
-  Romania: Romanian, Romanians, Rumania, Rumanian, Rumanians, Roumania; Bucharest
-  Rwanda: Rwandan
-  Saudi Arabia: Saudi, Saudis, Saudi Arabian
-  Senegal: Senegalese
-  Singapore: ""
-  Somalia: Somali, Somalis
-  South Africa: South African, South Africans; Pretoria
-  South Yemen: PDRY
-  Spain: Spanish, Spaniards; Madrid
-  Sudan: Sudanese
-  Sweden: Swedish, Swedes
-  Switzerland: Swiss
-  Syria: Syrian, Syrians, SARG; Damascus
-  Tanzania: Tanzanian, Tanganyika
-  Thailand: Thai, Thais, Siam, RTG; Bangkok
-  Tunisia: Tunisian, Tunisians
-  Turkey: Turkish, Turk, Turks, Ottoman; Ankara
-  Uganda: Ugandan
-  United Arab Emirates: UAE
-  Uruguay: Uruguayan
-  Vatican: Holy See
-  Venezuela: Venezuelan, Venezuelans
-  Yemen: Yemeni, Yemenis, YAR
-  Yugoslavia: Yugoslav, Yugoslavs, Yugoslavian, Jugoslavia, Yugos; Belgrade
-  Zambia: Zambian
+# Actors other than states, and the rules that choose among actors. Entries are written as in states.yaml, with no code.
 
 bloc:
-  NATO: North Atlantic Treaty Organization, North Atlantic Alliance, Atlantic Alliance, Atlantic alliance, North Atlantic Council
+  NATO: North Atlantic Treaty Organization, North Atlantic Alliance, Atlantic Alliance, Atlantic alliance, North Atlantic Council, North Atlantic Treaty, Atlantic Pact, NAC 1950-
   Warsaw Pact: Warsaw pact, Warsaw Treaty
-  Communist bloc: Communist Bloc, communist bloc, Soviet bloc, Soviet Bloc, Sov bloc, Sovbloc, SovBloc, Sino-Soviet bloc, Sino-Soviet Bloc, Eastern bloc, Eastern Bloc, East bloc, East Bloc, Bloc, Communist world, Communist World, Communist camp, socialist camp, Socialist camp, socialist countries, Socialist countries, Communist countries, Communist powers, Soviet satellites
-  West: Western powers, Western Powers, Western allies, Western Allies, Western alliance, Western Alliance, Western bloc, Western world, Western countries, free world, Free World
+  Communist bloc: Communist Bloc, communist bloc, Commie bloc, Soviet bloc, Soviet Bloc, Sov bloc, Sovbloc, SovBloc, Sino-Soviet bloc, Sino-Soviet Bloc, Eastern bloc, Eastern Bloc, East bloc, East Bloc, Bloc 1947-, the bloc 1947-, Communist world, Communist World, Communist camp, socialist camp, Socialist camp, socialist countries, Socialist countries, socialist states, Communist countries, Communist states, Communist nations, Communist powers, Soviet satellites, Soviet orbit, Iron Curtain countries
+  West: Western 1946-, Western powers, Western Powers, western powers, Western allies, Western Allies, Western alliance, Western Alliance, Western Governments, Western Foreign Ministers, Western World, free world, Free World
   Non-aligned: non-aligned, nonaligned, Non-Aligned, Afro-Asian bloc, Third World, third world
-  Arab states: Arab States, Arabs, Arab League, Arab world, Arab countries
-  European Community: European Communities, European Economic Community, EEC, EC, Common Market
+  Arab states: Arab States, Arab 1945-, Arabs 1945-, Arab League
+  European Community: European Communities, European Economic Community, EEC, EC 1967-, Common Market
   SEATO: Southeast Asia Treaty Organization, Manila Pact
   CENTO: Baghdad Pact, Central Treaty Organization
   ANZUS: ""
@@ -158,21 +17,84 @@ bloc:
   OPEC: ""
   Comecon: CEMA, CMEA
   Axis: ""
+  Allies: Allied 1914-1945, Entente 1907-1920
+  Central Powers: Central Empires, central powers
+  League of Nations: League 1919-1939
+  United Nations: UN, UNO, UNGA, UNSC
 
 # These employ correspondents, but are not counted as mentions.
 organization:
-  United Nations: UN
   World Bank: International Bank for Reconstruction and Development, IBRD
   International Monetary Fund: IMF
 
-# Phrases that hold a name above and mean something else.
+# The years in which an actor's own name means it. Any other actor's always does.
+own_name:
+  Georgia: 1991-
+  Jordan: 1946-
+  Israel: 1948-
+  Chad: 1958-
+  Guinea: 1957-
+  Niger: 1958-
+  Azerbaijan: 1991-
+  Macedonia: 1991-
+  Hawaii: -1898
+  Danzig: 1919-1939
+  Hanover: -1871
+  Bavaria: -1871
+  Baden: -1871
+  Saxony: -1871
+  Württemberg: -1871
+  Modena: -1861
+  Parma: -1861
+  Tuscany: -1861
+  West: 1946-
+  Axis: 1936-
+  Allies: 1914-1945
+
+# Whom an actor's names stand for in other years. Between 1949 and 1971 a bare "China" stays an actor of its own,
+# as do "Germany", "Korea" and "Vietnam" while divided: the word does not say which half is meant.
+eras:
+  Russia: Soviet Union 1918-1991
+  Soviet Union: Russia -1917
+  China: Republic of China 1912-1948, People's Republic of China 1972-
+  Prussia: Germany 1871-
+  Austria: Austria-Hungary -1918
+  Hungary: Austria-Hungary -1917
+  Serbia: Yugoslavia 1918-1991
+  Yugoslavia: Serbia -1917
+  Czechoslovakia: Czech Republic 1993-
+  Ceylon: Sri Lanka 1972-
+  Rhodesia: Zimbabwe 1980-
+  Zimbabwe: Rhodesia -1979
+  North Vietnam: Vietnam 1976-
+
+# In an official's title, a divided country means the government that Washington dealt with.
+recognized:
+  China: Republic of China 1949-1971
+  Germany: West Germany 1949-1989
+  Korea: South Korea 1948-
+  Vietnam: South Vietnam 1954-1975
+
+# Phrases that hold an actor's name and mean something else.
 not_actors: >
-  Latin America, Latin American, Latin Americans, South America, South American, Central America, Central American,
-  North America, North American, Inter-American, inter-American, Pan American, American Republics, American republics,
-  American States, Indian Ocean, China Sea, Sea of Japan, Indo-China, Taiwan Strait, Taiwan Straits, Formosa Strait,
-  Formosa Straits, New Mexico, New England, New Guinea, Jordan River, Jordan Valley, Pathet Lao, Inner Mongolia,
-  Northern Ireland, General Franco, Generalissimo Franco, George Washington, Washington Post, Key West, Far West, WEST BERLIN, WEST BERLINERS,
-  WEST EUROPE, WEST EUROPEAN
+  Latin America, Latin American, South America, South American, Central America, Central American, North America,
+  North American, Spanish America, Inter-American, inter-American, Pan American, pan-American, American Republics,
+  American republics, American Republic, American States, American states, American continent, American Continent,
+  Indian Ocean, West Indian, West India, East Indian, East India, American Indian, China Sea, Sea of Japan, Japan Sea,
+  Indo-China, Indo China, Indo-Chinese, Cochin China, Taiwan Strait, Taiwan Straits, Formosa Strait, Formosa Straits,
+  New Mexico, Gulf of Mexico, New England, New Guinea, New London, Jordan River, River Jordan, Jordan Valley,
+  Jordan waters, Pathet Lao, Lao Dong, Inner Mongolia, Northern Ireland, Persian Gulf, English Channel, Lake Chad,
+  George Washington, Washington Post, Washington Star, Washington Territory, Key West, Far West, Middle West,
+  North West, South West, Colombo Plan, Salvador Allende, Santiago de Cuba, Bay of Bengal, East Prussia, Arab bloc,
+  WEST BERLIN, WEST BERLINERS, WEST EUROPE, WEST EUROPEAN, WESTERN EUROPE, WESTERN EUROPEAN, WESTERN HEMISPHERE,
+  American Samoa
+
+# A name after one of these is a person's, as in "Mr. Holland".
+before_surname: Mr Mrs Messrs Dr Senator Secretary Admiral Captain Colonel Lord Sir Miss Minister President
+surnames: Holland French English West Jordan London Washington Paris Pak Chi Ireland Israel England Finn Lima Salvador Porte
+# These mean a language after "in" or "into" at the end of a clause, and before the words of the next list.
+languages: English French German Spanish Russian Chinese Japanese Italian Portuguese Turkish Polish Greek Persian Korean
+after_language: language languages translation translations text texts version speaking
 
 # In a cable that is all capitals, "US" after one of these is the pronoun, unless one of the next list follows.
 before_pronoun: >

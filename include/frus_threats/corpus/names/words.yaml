@@ -54,6 +54,7 @@ titles: >
   major captain commander brigadier senator representative congressman governor attorney director counselor consul
   chargé adviser advisor administrator chief officer executive mr mr. mrs. dr. gen. adm. col. amb. sir lord earl
   count baron archbishop mayor justice professor state defense treasury commerce agriculture interior labor war navy
+  presidency delegate commissioner consul-general vice-consul agent envoy d'affaires d’affaires
   army air affairs intelligence security finance energy transportation
 
 # Titles that take "to", as in "Assistant to the President": that "to" does not lead to the recipient.
@@ -61,10 +62,12 @@ attached_to: >
   assistant assistants ambassador ambassador-designate representative representatives mission delegation delegate
   adviser advisor counsel counselor aide envoy emissary minister consultant deputy liaison secretary staff chief
 
-# Bare titles that foreigners hold as often as Americans do.
-anyones_titles: president ambassador general admiral colonel mr mr. mrs. dr. sir lord count baron earl
+# Words after which "to" leads to a heading's subject, as in "Decree relating to ships".
+leading_to_subject: relating relative regard respect reference answer reply response pertaining according
 
-# For volumes with no list of persons.
-american_presidents: >
-  lincoln grant mckinley taft wilson harding coolidge hoover roosevelt truman eisenhower kennedy johnson nixon ford
-  carter reagan bush clinton
+# Titles that say nothing of a person's post.
+courtesies: mr mr. mrs. miss dr. hon. rev. judge messrs.
+foreign_courtesies: >
+  sir lord earl count baron marquis viscount duke prince chevalier commendatore señor senor senhor signor herr m. mons.
+  monsieur don
+military_titles: general gen. admiral adm. rear-admiral colonel col. captain commodore commander lieutenant major marshal

@@ -1,0 +1,107 @@
+"""What an older letter says of its writer and reader outside its heading: letterhead, signature and address."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from frus_threats.corpus.actors import UNITED_STATES
+from frus_threats.corpus.nationality import named_country
+from frus_threats.corpus.offices import seniority
+from frus_threats.corpus.records import Document
+
+MINISTER, FOREIGN_MINISTER = "Minister or Chargé", "Foreign Minister"
+
+_LONGEST_LINE = 160
+_AT_EITHER_END = 8
+# Who writes under each letterhead, and whether that is an American where no country is named.
+_WRITERS = {
+    r"(?:department of state|state department)(?! for| of foreign)": ("Acting Secretary of State", True),
+    r"legation": (MINISTER, False),
+    r"embassy": ("Ambassador or Chargé", False),
+    r"consul": ("Consul", True),
+    r"agency": ("Diplomatic Agent", True),
+    r"foreign (?:office|affairs|relations)|yam[eê]n|exterior|affaires étrangères": (FOREIGN_MINISTER, False),
+    r"navy department|department of the navy": ("Secretary of the Navy", True),
+    r"war department|department of war": ("Secretary of War", True),
+    r"treasury department|department of the treasury": ("Secretary of the Treasury", True),
+    r"department of justice|attorney.general": ("Attorney General", True),
+    r"department of the interior|interior department": ("Secretary of the Interior", True),
+    r"department of agriculture": ("Secretary of Agriculture", True),
+    r"post.office department": ("Postmaster General", True),
+    r"u\. ?s\. ?s\.|flag.?ship|(?:united states|u\. ?s\.) (?:steamer|ship)": ("Naval officer", True),
+    r"headquarters": ("Army officer", True),
+}
+_LETTERHEAD = re.compile("|".join(f"({pattern})" for pattern in _WRITERS))
+_DATE_ONWARDS = re.compile(r"\d.*")
+_FLOURISH = re.compile(r"(?:[ ,.]|\b(?:Esq|esq|Jr|etc)\b|&c)*")
+_SIGNED = re.compile(r"[A-Z][\w'’.-]*(?: [\w'’.-]+){0,4}?(?=\.?(?:,|$))")
+_ADDRESSED = re.compile(r"(?:His Excellency|(?:The )?(?:Right )?Hon(?:\.|orable)) ([^,&]+)|([^,&]+?),? Esq\b")
+_BETWEEN_GOVERNMENTS = re.compile(r"\bAccept\b|\bto accept,|\bconsideration[.,]?$|\bavail myself|\bthe assurances? of")
+
+
+class Post(NamedTuple):
+    """A title, with the letterhead that it stands under."""
+
+    office: str
+    country: str | None
+    letterhead: str | None = None
+
+
+def writers_post(document: Document, name: str, year: int | None) -> Post | None:
+    """The title under the signature, else that of whoever writes under this letterhead."""
+    lines = _lines(document)
+    dateline = next((text for role, text in lines if role == "dateline"), document.header.place or "")
+    usual = _usual_writer(_DATE_ONWARDS.sub("", dateline[:_LONGEST_LINE]), year)
+    if not (title := _title_after(name, lines)):
+        return usual
+    return Post(title, named_country(title, year) or (usual and usual.country), usual and usual.letterhead)
+
+
+def readers_post(document: Document, name: str, year: int | None) -> Post | None:
+    """The title in the addressee's line."""
+    title = _title_after(name, _lines(document)[::-1])
+    return Post(title, named_country(title, year)) if title else None
+
+
+def is_between_governments(document: Document) -> bool:
+    """Whether it closes as a diplomatic note does ("Accept, sir, …"), and an instruction never does."""
+    return any(_BETWEEN_GOVERNMENTS.search(text[-_LONGEST_LINE:]) for _, text in _lines(document)[-4:])
+
+
+def signer_and_addressee(document: Document) -> tuple[str | None, str | None]:
+    """The names at the foot of a letter that has no heading."""
+    lines = [(role, text) for role, text in _lines(document)[-4:] if len(text) <= _LONGEST_LINE]
+    addressees = [found[1] or found[2] for _, text in lines if (found := _ADDRESSED.match(text))]
+    signed = (_SIGNED.match(text) for role, text in lines if role == "signature" and not _ADDRESSED.match(text))
+    signers = [found[0].title() for found in signed if found and found[0].split()[-1][0].isupper()]
+    return next(iter(signers), None), addressees[-1].strip(". ").title() if addressees else None
+
+
+def _lines(document: Document) -> list[tuple[str, str]]:
+    """The paragraphs at either end of the main text, without the heading and notes."""
+    own = [one for one in document.paragraphs if not one.attachment and one.role != "footnote"]
+    del own[_AT_EITHER_END:-_AT_EITHER_END]
+    return [(one.role, one.text) for one in own[bool(own) and own[0].role == "heading" :]]
+
+
+def _title_after(name: str, lines: list[tuple[str, str]]) -> str | None:
+    """The title in a line such as "Hon. Jane Roe, Esq., United States Consul"."""
+    surname = name.rpartition(" ")[2].lower()
+    for _, text in lines:
+        if len(text) <= _LONGEST_LINE and 0 <= (start := text.lower().find(surname)) < 50:
+            rest = text[start + len(surname) :]
+            title = rest[_FLOURISH.match(rest).end() :].rstrip(". ")  # type: ignore[union-attr]
+            if title[:1].isupper() and seniority(title.partition(",")[0]):
+                return title.partition(",")[0]
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _usual_writer(letterhead: str, year: int | None) -> Post | None:
+    if not (found := _LETTERHEAD.search(letterhead.lower())) or not found.lastindex:
+        return None
+    office, is_american = list(_WRITERS.values())[found.lastindex - 1]
+    body = next(part for part in letterhead.split(",") if _LETTERHEAD.search(part.lower()) or "," not in letterhead)
+    if office.endswith("Chargé") and "Washington" not in letterhead and not named_country(body, year):
+        is_american = True
+    return Post(office, named_country(body.strip(), year) or (UNITED_STATES if is_american else None), body.strip())
