@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frus_threats.corpus.headings import kind_of
-from frus_threats.corpus.offices import named_country, seniority
+from frus_threats.corpus.nationality import named_country
+from frus_threats.corpus.offices import seniority
 
 PERSONS = [
     ("Alder, Ann", "President of the United States"),
@@ -99,9 +100,9 @@ def test_a_letter_inside_a_telegram_belongs_to_its_writer(head, cover, expected)
         ("Vice President's Military Aide", "staff", None),
         ("President of Peru’s Adviser", "staff", "Peru"),
         ("Premier of the People’s Republic of China", "head_of_government", "People's Republic of China"),
-        ("Acting Secretary of State", "cabinet", US),
-        ("Under Secretary of State", "ambassador_or_under_secretary", US),
-        ("Assistant Secretary of State for German Affairs", "staff", US),
+        ("Acting Secretary of State", "cabinet", None),
+        ("Under Secretary of State", "ambassador_or_under_secretary", None),
+        ("Assistant Secretary of State for German Affairs", "staff", None),
         ("Ambassador to the United Kingdom", "ambassador_or_under_secretary", None),
         ("Soviet Deputy Foreign Minister", "ambassador_or_under_secretary", USSR),
         ("Minister of the Japanese Embassy", "staff", "Japan"),

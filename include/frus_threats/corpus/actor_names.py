@@ -80,6 +80,10 @@ def _first_words() -> frozenset[str]:
     return frozenset(name[0] for name in senses())
 
 
+def is_capital(name: str) -> bool:
+    return any(sense.is_capital for sense in senses().get(tuple(words_of(name)), []))
+
+
 @lru_cache(maxsize=4096)
 def state_in(text: str, year: int | None) -> str | None:
     """The first state that a chapter's title or a dateline's place names, by its name or its capital."""

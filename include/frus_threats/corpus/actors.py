@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from frus_threats.corpus.word_lists import name_table
 
-UNITED_STATES = "United States"
+UNITED_STATES, UNITED_KINGDOM = "United States", "United Kingdom"
 ALWAYS = range(10_000)
 # With no date, names are read as in the middle of FRUS's Cold War volumes.
 UNDATED = 1960

@@ -47,8 +47,8 @@ def carried_letter(document: Document, leader: Callable[[str], Person | None]) -
     addressed += [person for person, link in named if not link and person is leader("President")]
     writers = (person for person, link in named if link in ("from", "by"))
     if writer := next(writers, None) or _signer(document, leader("President")):
-        year = document.header.date and document.header.date.year
-        return writer, next((one for one in addressed if country_of(one, year) != country_of(writer, year)), None)
+        day = document.header.date
+        return writer, next((one for one in addressed if country_of(one, day) != country_of(writer, day)), None)
     return None, next(iter(addressed), None) if greeting else None
 
 

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -38,18 +39,34 @@ def heading_parties(header: Header) -> tuple[str | None, str | None]:
     return marked.get("from") or None, marked.get("to") or None
 
 
+def _all_dated(volume: Volume) -> Iterator[Document]:
+    """The documents, each undated one with the day of the one before, so that its offices are read in their era."""
+    start = datetime.date(volume.years[0], 7, 1) if volume.years[0] else None
+    day = next((document.header.date for document in volume.documents if document.header.date), start)
+    for document in volume.documents:
+        day = document.header.date or day
+        yield document if document.header.date else replace(document, header=replace(document.header, date=day))
+
+
 class Correspondents:
     """The correspondents of one volume. A name that one document leaves bare, another may explain."""
 
     def __init__(self, volume: Volume) -> None:
         self._directory, self._appearances = Directory(volume.persons), Appearances()
-        self._pairs = {document.id: self._read_alone(document) for document in volume.documents}
-        for document in volume.documents:
-            for party in filter(None, self._pairs[document.id]):
+        self._documents = {document.id: document for document in _all_dated(volume)}
+        self._pairs = {key: self._read_alone(document) for key, document in self._documents.items()}
+        for key, document in self._documents.items():
+            for party in filter(None, self._pairs[key]):
                 self._appearances.add(party, document)
+        # A writer's dateline tells more than an address does, so what is inferred of writers serves for readers too.
+        unknown = [self._documents[key] for key, (sender, _) in self._pairs.items() if sender and not sender.country]
+        for document, (sender, _) in [(document, self._completed(document)) for document in unknown]:
+            if sender and sender.resolved_from == "correspondence":
+                self._appearances.add(sender, document)
 
     def of(self, document: Document, kind: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
         """The first sender and the first recipient, each as its role and the rest of its row in `correspondents`."""
+        document = self._documents[document.id]
         pair, day = self._completed(document), document.header.date
         if kind == "telegram" and not (pair[0] and pair[0].seniority == offices.HEAD_OF_GOVERNMENT):
             pair = self._with_carried_letter(pair, document)
@@ -84,7 +101,7 @@ class Correspondents:
         if writer and pair[1] and not reader and writer.country == pair[1].country:
             # A President's letter that names no reader is for the government where the embassy is.
             host = named_country((pair[1].office or "").partition("Embassy in ")[2], day and day.year)
-            reader = Correspondent(None, None, host, None, "carried_letter", None) if host else None
+            reader = Correspondent(None, None, host, None, "carried_letter", "executive") if host else None
         return [writer or pair[0], reader or pair[1]]
 
     def _leader(self, day: datetime.date | None, name: str) -> Person | None:
@@ -93,4 +110,6 @@ class Correspondents:
             if name == "President"
             else self._directory.named(name, "President Prime Minister Chairman", day, set())
         )
-        return person if person and offices.seniority(post_on(person, day) or "") == offices.HEAD_OF_GOVERNMENT else None
+        return (
+            person if person and offices.seniority(post_on(person, day) or "") == offices.HEAD_OF_GOVERNMENT else None
+        )

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from frus_threats.corpus import offices
 from frus_threats.corpus.actor_names import state_in
-from frus_threats.corpus.actors import UNITED_STATES, government_in
+from frus_threats.corpus.actors import UNDATED, UNITED_KINGDOM, UNITED_STATES, government_in
 from frus_threats.corpus.agencies import EMBASSY, FOREIGN_MINISTRY, STATE, agency_of
 from frus_threats.corpus.letterheads import FOREIGN_MINISTER, MINISTER, is_between_governments
 from frus_threats.corpus.nationality import default_country
@@ -17,62 +17,80 @@ from frus_threats.corpus.records import Document
 
 _FOREIGN_LEGATION = re.compile(r"legation|embassy", re.IGNORECASE)
 _EASTERN_TITLE = re.compile(r" (?:Bey|Pasha|Pacha|Effendi|Khan)$")
+_BRITISH_TITLES = {"Sir", "Lord", "Earl"}
+# From this year a heading gives an envoy's title, so a bare "Mr." is no longer one.
+_TITLES_PRINTED = 1906
+_PRIVATE_MR = range(_TITLES_PRINTED, 1940)
+
+_Key = tuple[str, str, str | None]  # surname, initial, chapter
 
 
 class Appearances:
-    """The posts in which a volume's documents show each surname."""
+    """The posts in which a volume's documents show each name."""
 
     def __init__(self) -> None:
-        self._seen: dict[tuple[str, str | None], dict[int, Correspondent]] = defaultdict(dict)
-        self._days: dict[tuple[str, str | None], list[int]] = {}
+        self._seen: dict[_Key, dict[int, Correspondent]] = defaultdict(dict)
+        self._days: dict[_Key, list[int]] = {}
 
     def add(self, party: Correspondent, document: Document) -> None:
-        """Notes a party whose post is known. All are added before the first is looked up."""
-        if party.country and party.seniority and (surname := _surname(party)):
-            for chapter in (None, _chapter(document)):
-                self._seen[surname, chapter][_day(document)] = party
+        """Notes a party whose post is known."""
+        if party.person and party.country and party.seniority:
+            for key in _keys(party.person, document):
+                self._seen[key][_day(document)] = party
+                self._days.pop(key, None)
 
     def complete(self, party: Correspondent, document: Document) -> Correspondent:
         """The party with the post that its name has in this chapter, or else the volume, at the nearest date."""
-        surname = _surname(party)
-        keys = [key for key in ((surname, _chapter(document)), (surname, None)) if key in self._seen]
-        if not keys:
+        key = next((key for key in _keys(party.person or "", document) if key in self._seen), None)
+        if not key:
             return party
-        if keys[0] not in self._days:
-            self._days[keys[0]] = sorted(self._seen[keys[0]])
-        days, day = self._days[keys[0]], _day(document)
+        if key not in self._days:
+            self._days[key] = sorted(self._seen[key])
+        days, day = self._days[key], _day(document)
         after = bisect_left(days, day)
-        other = self._seen[keys[0]][min(days[max(after - 1, 0) : after + 1], key=lambda one: abs(one - day))]
+        other = self._seen[key][min(days[max(after - 1, 0) : after + 1], key=lambda one: abs(one - day))]
+        initials = {_surname_and_initial(one.person or "")[1] for one in (party, other)} - {""}
+        if len(initials) > 1 or (other.seniority == offices.HEAD_OF_GOVERNMENT and not party.seniority):
+            return party  # a namesake
         if offices.says_little(party.office):
             return other._replace(person=party.person, resolved_from="volume")
         return _serving(party, other.country, "volume") if other.seniority == party.seniority else party
 
 
-def from_counterpart(party: Correspondent, other: Correspondent | None, document: Document, *, is_sender: bool) -> Correspondent:
-    """What the usual channels imply. The State Department writes to its own envoys and to foreign ones in Washington;
-    an envoy writes to the foreign ministry at home, or to the host's.
+def from_counterpart(
+    party: Correspondent, other: Correspondent | None, document: Document, *, is_sender: bool
+) -> Correspondent:
+    """What the usual channels imply of a party with no country.
+
+    The State Department writes to its own envoys and to foreign ones in Washington. An envoy writes to the foreign
+    ministry at home, or to the host's.
     """
-    year = document.header.date and document.header.date.year
+    year = document.header.date.year if document.header.date else UNDATED
     place = state_in(document.header.place or "", year) if is_sender else None
-    host = _host(document, other, place, year)
-    untitled = offices.says_little(party.office) and not party.seniority
-    if not untitled and party.office != "Ambassador":
-        is_officer = offices.says_little(party.office)
-        return _serving(party, UNITED_STATES if is_officer and default_country(party.office) else host, "correspondence")
-    if other is None or other.country is None or not party.person:
-        return party
-    if other.agency == STATE:
-        if _seems_foreign(party, document) or (place == UNITED_STATES and not untitled):
+    host = UNITED_KINGDOM if party.office in _BRITISH_TITLES else _host(document, other, place, year)
+    channel, is_early = other and other.agency, year < _TITLES_PRINTED
+    foreign = _seems_foreign(party, document) or (
+        is_early and channel == STATE and place == UNITED_STATES and bool(host)
+    )
+    only_abroad = not default_country(party.office or "") and not offices.says_little(party.office)
+    if only_abroad or party.seniority == offices.HEAD_OF_GOVERNMENT:
+        return _serving(party, host, "correspondence")
+    if party.seniority:
+        return _serving(party, host if foreign and channel == STATE else UNITED_STATES, "correspondence")
+    if other and other.country and is_early:
+        if channel == STATE and foreign:
             return _as(party, MINISTER, host, EMBASSY)
-        at_home = place == UNITED_STATES or not (host or party.seniority)
-        return _serving(party, UNITED_STATES, "correspondence") if at_home else _as(party, MINISTER, UNITED_STATES, EMBASSY)
-    if other.agency == FOREIGN_MINISTRY:
-        is_american = default_country(party.office or "") and is_between_governments(document)
-        return _as(party, MINISTER, UNITED_STATES if is_american else other.country, EMBASSY)
-    if other.country == UNITED_STATES and other.agency == EMBASSY and _seems_foreign(party, document):
-        return _as(party, FOREIGN_MINISTER, host, FOREIGN_MINISTRY)
-    is_american = other.country == UNITED_STATES and not _seems_foreign(party, document)
-    return _serving(party, UNITED_STATES, "correspondence") if is_american else party
+        if channel == STATE and host and party.office:
+            return _as(party, MINISTER, UNITED_STATES, EMBASSY)
+        if channel in (FOREIGN_MINISTRY, "executive"):
+            is_american = party.office == "Mr." and is_between_governments(document)
+            return _as(party, MINISTER, UNITED_STATES if is_american else other.country, EMBASSY)
+        if channel == EMBASSY and other.country == UNITED_STATES and foreign and party.office != "Sir":
+            return _as(party, FOREIGN_MINISTER, host, FOREIGN_MINISTRY)
+    if foreign or (is_early and not (other and other.country == UNITED_STATES)):
+        return _serving(party, host if foreign else None, "correspondence")
+    private = party.office == "Mr." and year in _PRIVATE_MR
+    return party._replace(country=UNITED_STATES, resolved_from="correspondence", agency="private" if private else None)
 
 
 def _host(document: Document, other: Correspondent | None, place: str | None, year: int | None) -> str | None:
@@ -99,7 +117,9 @@ def _seems_foreign(party: Correspondent, document: Document) -> bool:
 
 def _as(party: Correspondent, office: str, country: str | None, agency: str) -> Correspondent:
     title = party.office if party.seniority else office
-    return Correspondent(party.person, title, country, party.seniority or offices.seniority(office), "correspondence", agency)
+    return Correspondent(
+        party.person, title, country, party.seniority or offices.seniority(office), "correspondence", agency
+    )
 
 
 def _serving(party: Correspondent, country: str | None, resolved_from: str) -> Correspondent:
@@ -108,12 +128,17 @@ def _serving(party: Correspondent, country: str | None, resolved_from: str) -> C
     return party._replace(country=country, agency=agency_of(country, party.office), resolved_from=resolved_from)
 
 
-def _surname(party: Correspondent) -> str:
-    return "".join(plain_words((party.person or "").partition(",")[0])[-1:])
+@lru_cache(maxsize=4096)
+def _surname_and_initial(name: str) -> tuple[str, str]:
+    surname, _, given = name.partition(", ")
+    words = (*plain_words(given)[:1], *plain_words(surname))
+    return "".join(words[-1:]), words[0][0] if len(words) > 1 else ""
 
 
-def _chapter(document: Document) -> str:
-    return min(document.chapters[-2:], key=len, default="")
+def _keys(name: str, document: Document) -> list[_Key]:
+    surname, initial = _surname_and_initial(name)
+    chapters = (min(document.chapters[-2:], key=len, default=""), None)
+    return [(surname, one, chapter) for one in dict.fromkeys((initial, "")) for chapter in chapters if surname]
 
 
 def _day(document: Document) -> int:

@@ -35,6 +35,7 @@ _ONLY_TO = re.compile(
     r"^(?:\S+ ){1,4}?(?:[Tt]o|(?<=andum )[Ff]or|(?<=Prepared )for) (?!(?:the )?(?:[Rr]ecord|[Ff]ile))"
 )
 _BARE = re.compile(r"[A-Z][\w'’-]*[.,]? .*\bto ")
+_AFTER_PARTIES = re.compile(r"\.—Received.*|,? of an? (?:\S+ )?(?:Conversation|Interview) [Ww]ith (?!.* by ).*")
 _ARTICLE = re.compile(r"^[Tt]he ")
 _ATTACHED, _TO_SUBJECT = word_list("attached_to"), word_list("leading_to_subject")
 
@@ -76,7 +77,7 @@ def parties(title: str, place: str | None = None) -> tuple[str | None, str | Non
             and " by " not in f" {last}"
         ):
             title = rest
-    title = title.rstrip(". ")
+    title = _AFTER_PARTIES.sub("", title).rstrip(". ")
     named = _named_kind(title)
     if not named and (title.startswith(("The ", "Mr")) or not _FROM.search(title)):
         sender, recipient = _split(title) if _BARE.match(title) else (None, None)
@@ -94,7 +95,9 @@ def _split(both: str, *, required: bool = True) -> tuple[str | None, str | None]
     """Splits "A to B" at the "to" that belongs to neither party's title."""
     links = [link for link in _TO.finditer(both) if _word_before(link) not in _TO_SUBJECT]
     after_name = [link for link in links if both[: link.start()].endswith(")")]
-    free = [link for link in links if _word_before(link) not in _ATTACHED or both.endswith("s of Staff", 0, link.start())]
+    free = [
+        link for link in links if _word_before(link) not in _ATTACHED or both.endswith("s of Staff", 0, link.start())
+    ]
     link = next(iter(after_name or free or (links[::-1] if required else [])), None)
     if not link:
         return both or None, None

@@ -52,7 +52,7 @@ def writers_post(document: Document, name: str, year: int | None) -> Post | None
     lines = _lines(document)
     dateline = next((text for role, text in lines if role == "dateline"), document.header.place or "")
     usual = _usual_writer(_DATE_ONWARDS.sub("", dateline[:_LONGEST_LINE]), year)
-    if not (title := _title_after(name, lines)):
+    if not (title := _title_after(name, [line for line in lines if not _ADDRESSED.match(line[1])])):
         return usual
     return Post(title, named_country(title, year) or (usual and usual.country), usual and usual.letterhead)
 
@@ -73,7 +73,7 @@ def signer_and_addressee(document: Document) -> tuple[str | None, str | None]:
     lines = [(role, text) for role, text in _lines(document)[-4:] if len(text) <= _LONGEST_LINE]
     addressees = [found[1] or found[2] for _, text in lines if (found := _ADDRESSED.match(text))]
     signed = (_SIGNED.match(text) for role, text in lines if role == "signature" and not _ADDRESSED.match(text))
-    signers = [found[0].title() for found in signed if found and found[0].split()[-1][0].isupper()]
+    signers = [found[0].title().rstrip(".") for found in signed if found and found[0].split()[-1][0].isupper()]
     return next(iter(signers), None), addressees[-1].strip(". ").title() if addressees else None
 
 
@@ -91,8 +91,8 @@ def _title_after(name: str, lines: list[tuple[str, str]]) -> str | None:
         if len(text) <= _LONGEST_LINE and 0 <= (start := text.lower().find(surname)) < 50:
             rest = text[start + len(surname) :]
             title = rest[_FLOURISH.match(rest).end() :].rstrip(". ")  # type: ignore[union-attr]
-            if title[:1].isupper() and seniority(title.partition(",")[0]):
-                return title.partition(",")[0]
+            if seniority(title := title.partition(",")[0]) and (title[:1].isupper() or rest.startswith(",")):
+                return title
     return None
 
 

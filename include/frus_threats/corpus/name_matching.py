@@ -21,7 +21,7 @@ GOVERNMENT_OF = frozenset(("GO" + initial,) for initial in ascii_uppercase if in
 
 _BATCH = 50_000
 _PROPER, _OTHER = "Xx", "x"
-_CONTEXTS = ("before_pronoun", "after_country", "before_surname", "surnames", "languages", "after_language")
+_CONTEXTS = "before_pronoun after_country before_surname surnames languages before_language after_language"
 
 
 def find_names(texts: pa.ChunkedArray) -> tuple[np.ndarray, list[Words]]:
@@ -74,7 +74,7 @@ def _vocabulary() -> tuple[frozenset[str], frozenset[str]]:
 
 @cache
 def _contexts() -> dict[str, frozenset[str]]:
-    return {name: frozenset(name_table("actors")[name].split()) for name in _CONTEXTS}
+    return {name: frozenset(name_table("actors")[name].split()) for name in _CONTEXTS.split()}
 
 
 @lru_cache(maxsize=1 << 18)
@@ -101,7 +101,9 @@ def _has_another_sense(earlier: str, before: str, word: str, after: str) -> bool
     if word in contexts["surnames"] and (earlier if before == BREAK else before) in contexts["before_surname"]:
         return True
     return word in contexts["languages"] and (
-        after in contexts["after_language"] or (before in ("in", "into") and after == BREAK)
+        after in contexts["after_language"]
+        or before in contexts["before_language"]
+        or (before in ("in", "into") and after == BREAK)
     )
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from frus_threats.corpus.actors import UNITED_STATES, dated_entries, government_in
+from frus_threats.corpus.nationality import named_country
 from frus_threats.corpus.offices import COURTESIES, says_little, seniority, without_place
 from frus_threats.corpus.persons import may_be, plain_words
 from frus_threats.corpus.word_lists import name_table
@@ -24,7 +25,7 @@ class Holder(NamedTuple):
 
 
 def holder_of(office: str, day: datetime.date | None) -> Holder | None:
-    """The President, or the Secretary of State or Defense, on that day."""
+    """The holder on that day of one of the American offices in the table."""
     terms = _american_terms().get(without_place(office).removesuffix(" of the United States"), [])
     return next((term for term in reversed(terms) if day and term.start <= day <= term.end), None)
 
@@ -35,7 +36,9 @@ def holder_named(name: str, office: str | None, day: datetime.date | None) -> Ho
     for holder in _by_surname().get(words[-1], []) if words and day else []:
         in_office = day and holder.start - _ALREADY_NAMED <= day <= holder.end + _STILL_ADDRESSED
         if day and in_office and _fits(name, office or "", holder):
-            return holder._replace(country=government_in(holder.country, day.year))
+            country = government_in(holder.country, day.year)
+            if named_country(office or "", day.year) in (None, country):
+                return holder._replace(country=country)
     return None
 
 
@@ -46,9 +49,13 @@ def was_president(name: str) -> bool:
 
 def _fits(name: str, office: str, holder: Holder) -> bool:
     if holder.country != UNITED_STATES:
-        titled = bool(office) and office.lower() not in COURTESIES
-        return titled and (says_little(office) or seniority(office) == seniority(holder.office))
-    untitled = (not office or office.lower() in COURTESIES) and holder.office != "President"
+        return office.lower() not in COURTESIES and (
+            says_little(office) or seniority(office) == seniority(holder.office)
+        )
+    is_secretary = holder.office.startswith("Secretary")
+    untitled = holder.office != "President" and (
+        not office or office.lower() in COURTESIES or (says_little(office) and not is_secretary)
+    )
     return may_be(name, holder.name) and (untitled or office in (holder.office, holder.office.split()[0]))
 
 
@@ -56,7 +63,9 @@ def _fits(name: str, office: str, holder: Holder) -> bool:
 def _american_terms() -> dict[str, list[Holder]]:
     terms = {}
     for office, listed in name_table("office_holders")["american"].items():
-        starts = [(entry[:-10].strip(), datetime.date.fromisoformat(entry[-10:])) for entry in listed.strip().split(";")]
+        starts = [
+            (entry[:-10].strip(), datetime.date.fromisoformat(entry[-10:])) for entry in listed.strip().split(";")
+        ]
         terms[office] = [
             Holder(name, office, UNITED_STATES, start, end) for (name, start), (_, end) in pairwise(starts) if name
         ]

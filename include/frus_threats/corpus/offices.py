@@ -18,9 +18,13 @@ _OFFICE_WORDS = _TITLES | _INSTITUTIONS
 _ALSO_SURNAMES = frozenset({"House", "King", "Lord", "Pope", "Major", "Service", "Prince", "Judge", "Don", "Duke"})
 _SEPARATOR = re.compile(r",? and |, ")
 _IN_BRACKETS = re.compile(r" ?\(([^()]*[a-z][^()]*)\)")
-_ELSEWHERE = re.compile(r",? (?:at|in) (?!Large|Chief|Charge)(?:the )?[A-Z][^,]*$")
-_OF_THE = re.compile(r",? of the |, ")
-_JUNIOR = re.compile(r",? (?:Jr\.?|II+)(?=,| |$)")
+_NOBLE = re.compile(
+    r"(?:[Tt]he )?(Earl|Duke|Marquis|Marquess|Count|Baron|Viscount|Signor|Señor|M\.|Prince(?= de ))"
+    r" (?:of )?((?!.* of |.*\. )[^,()]+)"
+)
+_ELSEWHERE = re.compile(r",? (?:at|in|[Bb]efore) (?!Large|Chief|Charge)(?:the )?[A-Z][^,]*$")
+_OF_THE = re.compile(r",? of (?:the |(?=National ))|, ")
+_JUNIOR = re.compile(r",? (?:Jr\.?|II+|Esq\.?|[GK]\. ?C\. ?(?:B|M\. ?G)\.?)(?=,| |$)")
 _NAME = re.compile(r"(?:(?:de|de la|del|di|du|von|van|al|el|da)[ -]|d['’])?[^\W\da-z]\D*")
 
 _RANK = re.compile("|".join(rf"\b(?P<{rank}>{'|'.join(titles)})\b" for rank, titles in name_table("ranks").items()))
@@ -37,6 +41,8 @@ _MINISTER_OF = re.compile(r"[Mm]inister (?:of|from) (?:the )?(?!.*(?:Embassy|Aff
 def office_and_name(party: str) -> tuple[str | None, str | None]:
     """The office and the name of the first person or body that a heading lists."""
     party = first_party(_JUNIOR.sub("", party))
+    if noble := _NOBLE.fullmatch(party):
+        return noble[1], noble[2]
     if party.startswith(("the ", "The ", "Certain ", "All ")):
         named = _IN_BRACKETS.search(party)
         return (without_article(party[: named.start()]), named[1].strip()) if named else (without_article(party), None)
@@ -46,10 +52,12 @@ def office_and_name(party: str) -> tuple[str | None, str | None]:
         office = without_article(_IN_BRACKETS.sub("", party[link.end() :]))
         return office or None, office_and_name(party[: link.start()])[1]
     if named := _IN_BRACKETS.search(party):
+        if party.startswith("Mr. "):  # Mr. Roe (chargé)
+            return named[1].strip(), party[4 : named.start()]
         return party[: named.start()] or None, named[1].strip()
     words = without_place(party).split()
     if len(words) > 1 and words[0].lower() in COURTESIES and words[1].lower() not in ("president", "secretary", "le"):
-        return words[0], " ".join(words[1:])  # Mr. King
+        return words[0], " ".join(words[1:]).strip(",")  # Mr. King
     last = max((index for index, word in enumerate(words, 1) if _is_office_word(word, words[:index])), default=0)
     office, name = " ".join(words[:last]), " ".join(words[last:])
     if not _NAME.fullmatch(name) or (last and words[last - 1].lower() in _INSTITUTIONS - {"staff"}):
@@ -100,7 +108,7 @@ def seniority(office: str) -> str | None:
         return AMBASSADOR  # "The Minister of Peru" is its envoy.
     office = office.lower()
     if (owner := _POSSESSIVE.match(office)) and (rank := seniority(office[owner.end() :])):
-        return rank  # "The President's Adviser" is an adviser.
+        return STAFF if office.endswith("s secretary") else rank  # "The President's Adviser" is an adviser.
     ranked, other = _RANK.search(office), _OTHER_POST.search(office)
     if ranked and not (other and other.end() < ranked.start() and other[0] != "deputy"):
         return ranked.lastgroup

@@ -6,15 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from frus_threats.corpus import offices
+from frus_threats.corpus.actor_names import is_capital
 from frus_threats.corpus.actors import UNITED_STATES
-from frus_threats.corpus.agencies import agency_of
-from frus_threats.corpus.letterheads import readers_post, writers_post
+from frus_threats.corpus.agencies import EMBASSY, agency_of
+from frus_threats.corpus.letterheads import Post, readers_post, writers_post
 from frus_threats.corpus.nationality import default_country, named_country
 from frus_threats.corpus.office_holders import Holder, holder_named, holder_of, was_president
-from frus_threats.corpus.persons import Directory, country_of, post_on, stated_country
+from frus_threats.corpus.persons import Directory, country_of, plain_words, post_on, stated_country
 from frus_threats.corpus.records import Document, Person
 
-_SENT_FROM_A_PLACE = re.compile(r"(?:Telegram|Airgram) (?:\S+ ){1,2}(?:from|to) ")  # "Telegram 651 from Bogota"
+_SENT_FROM_A_PLACE = re.compile(
+    r"(?!.{0,20}emorandum)(?:\S+ ){0,3}(?:[A-Z]+[-–])?\d+ (?:from|to) "
+)  # "Telegram 651 from Bogota"
+_ENVOYS = {"ambassador", "minister", "chargé", "charge", "chargé d'affaires", "chargé d’affaires"}
 _DIVIDED = {
     "Republic of China": "People's Republic of China",
     "West Germany": "East Germany",
@@ -43,38 +47,48 @@ def resolve(party: str, document: Document, directory: Directory, *, is_sender: 
         person = directory.holding(offices.without_place(office or ""), day)
     if person:
         return listed(person, day, office)
-    if name and not office and _SENT_FROM_A_PLACE.match(header.title):
-        return Correspondent(None, name, UNITED_STATES, None, "heading", "embassy")
-    holder = holder_named(name, office, day) if name else holder_of(office or "", day)
     year = day and day.year
-    if name and offices.says_little(office) and (post := (writers_post if is_sender else readers_post)(document, name, year)):
-        if not (holder and _is_own_letterhead(holder, post.office, post.letterhead)):
-            country = post.country or (default_country(f"{office} {post.office}") if not post.letterhead else None)
-            agency = agency_of(country, post.office, post.letterhead) if post.office != "Acting Secretary" else "State"
-            return Correspondent(name, post.office, country, offices.seniority(post.office), "letter", agency)
+    if name and not office and (_SENT_FROM_A_PLACE.match(header.title) or is_capital(name)):
+        return Correspondent(None, name, UNITED_STATES, None, "heading", None if name == "Washington" else EMBASSY)
+    holder = holder_named(name, office, day) if name else holder_of(office or "", day)
+    read_post = writers_post if is_sender else readers_post
+    post = read_post(document, name, year) if name and offices.says_little(office) else None
+    if post and not (holder and _agrees(holder, post)):
+        return _from_letter(post, office, name)
     return _from_table(holder, office, name) if holder else _from_heading(office, name, year)
 
 
 def listed(person: Person, day: datetime.date | None, office: str | None = None) -> Correspondent:
     """An entry in the list of persons, under the office that a heading gives it."""
     post, year = post_on(person, day), day and day.year
-    printed, stated = named_country(office, year) if office else None, stated_country(person, year)
-    if printed and stated == _DIVIDED.get(printed):  # The heading's "Chinese" does not say which China.
+    printed, stated = named_country(office, year) if office else None, stated_country(person, day)
+    if printed and stated and stated == _DIVIDED.get(printed):  # The heading's "Chinese" does not say which China.
         printed = None
     if not (country := printed or stated):
         leader = holder_named(person.name.partition(",")[0], office or post, day)
-        country = leader.country if leader else default_country(office or "") and country_of(person, year)
+        country = leader.country if leader else default_country(office or "") and country_of(person, day)
     title = office if office and not offices.says_little(office) else post or office
     rank = (title and offices.seniority(title)) or (post and offices.seniority(post)) or _lowest_rank(post or title)
-    agency = agency_of(country, title, post, person.description, office)
+    # "Thereafter Acting Director" leaves its agency to the posts before it. A post unlike the heading's is another one.
+    is_same = not set(plain_words(title or "")).isdisjoint(plain_words(post or ""))
+    is_short = len(plain_words(post or "")) < 3
+    agency = agency_of(country, title, post if is_same else None, person.description if is_short else None, office)
     return Correspondent(person.name, title, country, rank, "list_of_persons", agency)
 
 
-def _is_own_letterhead(holder: Holder, office: str, letterhead: str | None) -> bool:
-    """Whether the letter agrees that this is the leader, and not a namesake such as a consul."""
-    return offices.seniority(office) in (offices.seniority(holder.office), offices.CABINET) and (
-        holder.country != UNITED_STATES or agency_of(UNITED_STATES, letterhead, office) == agency_of(UNITED_STATES, holder.office)
-    )
+def _agrees(holder: Holder, post: Post) -> bool:
+    """Whether the letter allows that this is the leader, and not a namesake such as a consul."""
+    if offices.seniority(post.office) not in (offices.seniority(holder.office), offices.CABINET):
+        return False
+    agency = agency_of(UNITED_STATES, post.letterhead, post.office)
+    return holder.country != UNITED_STATES or agency == agency_of(UNITED_STATES, holder.office)
+
+
+def _from_letter(post: Post, courtesy: str | None, name: str | None) -> Correspondent:
+    rank = offices.seniority(post.office)
+    could_be_foreign = post.letterhead or rank == offices.AMBASSADOR
+    country = post.country or (None if could_be_foreign else default_country(f"{courtesy} {post.office}"))
+    return Correspondent(name, post.office, country, rank, "letter", agency_of(country, post.office, post.letterhead))
 
 
 @lru_cache(maxsize=4096)
@@ -82,7 +96,7 @@ def _from_table(holder: Holder, office: str | None, name: str | None) -> Corresp
     return Correspondent(
         holder.name if holder.country == UNITED_STATES else name,
         holder.office if offices.says_little(office) else office,
-        (office and named_country(office, holder.start.year)) or holder.country,
+        holder.country,
         offices.seniority(holder.office),
         "office_holders",
         agency_of(holder.country, holder.office),
@@ -93,7 +107,9 @@ def _from_table(holder: Holder, office: str | None, name: str | None) -> Corresp
 def _from_heading(office: str | None, name: str | None, year: int | None) -> Correspondent:
     if not office:
         return Correspondent(name, None, None, None, "heading", None)
-    country = named_country(office, year) or (None if name and _could_be_foreign(office, name) else default_country(office))
+    country = named_country(office, year) or (
+        None if name and _could_be_foreign(office, name) else default_country(office)
+    )
     rank = offices.seniority(office) if name or not offices.is_body(office) else None
     if name and not rank:
         rank = _lowest_rank(office)
@@ -108,4 +124,6 @@ def _lowest_rank(office: str | None) -> str | None:
 
 
 def _could_be_foreign(office: str, name: str) -> bool:
-    return offices.says_little(office) or office == "Ambassador" or (office == "President" and not was_president(name))
+    return (
+        offices.says_little(office) or office.lower() in _ENVOYS or (office == "President" and not was_president(name))
+    )

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
+from frus_threats.corpus.actors import actors
 from frus_threats.corpus.dates import MONTH, month_number
 from frus_threats.corpus.nationality import default_country, named_country
 from frus_threats.corpus.offices import CABINET, HEAD_OF_GOVERNMENT, seniority
@@ -21,7 +22,7 @@ _WHEN = re.compile(
 )
 _TENURE = re.compile(rf",? ?(?:\b(?:until|to|through|from|after|since) )?(?:{MONTH}\b|\b(?:18|19|20)\d\d\b).*")
 _THEREAFTER = re.compile(r",? ?\b[Tt]hereafter\b,? ?")
-_LEADING_DATE = re.compile(r"^(?:after|from|until) [^,]*\d{4}, ")
+_LEADING_DATE = re.compile(r"^(?:(?:after|from|until) [^,]*(?:, )?\d{4}, |then |\([^()]*\), )")
 _SMALL_WORDS = frozenset({"of", "the", "for", "to", "in", "at", "and", "s", "acting"})
 
 
@@ -59,24 +60,27 @@ def _day(when: re.Match[str], *, last: bool) -> datetime.date:
 def post_on(person: Person, day: datetime.date | None) -> str | None:
     """The person's office on that day, else the first listed."""
     held = posts(person.description)
-    return next(
-        (post.office for post in (*(post for post in held if day and post.start <= day <= post.end), *held)), None
-    )
+    for post in held if day and len(held) > 1 else []:
+        if day and post.start <= day <= post.end:
+            return post.office
+    return held[0].office if held else None
 
 
-def stated_country(person: Person, year: int | None) -> str | None:
-    """The country that the person's posts name, if any does."""
-    return _stated_country(person.description, year)
+def stated_country(person: Person, day: datetime.date | None) -> str | None:
+    """The country that the person's post on that day names, else the state that another of their posts does."""
+    year = day and day.year
+    return named_country(post_on(person, day) or "", year) or _stated_country(person.description, year)
 
 
 @lru_cache(maxsize=4096)
 def _stated_country(description: str, year: int | None) -> str | None:
-    return next(filter(None, (named_country(post.office, year) for post in posts(description))), None)
+    named = (named_country(post.office, year) for post in posts(description))
+    return next((actor for actor in named if actor and actors()[actor].kind == "state"), None)
 
 
-def country_of(person: Person, year: int | None) -> str | None:
+def country_of(person: Person, day: datetime.date | None) -> str | None:
     """The country that the person serves, taking one with no stated nationality and no foreign office as American."""
-    return stated_country(person, year) or default_country("; ".join(post.office for post in posts(person.description)))
+    return stated_country(person, day) or default_country(post_on(person, day) or "")
 
 
 @lru_cache(maxsize=16384)
@@ -107,7 +111,9 @@ class Directory:
                 self._by_word[word].append(person)
             if "President" in person.description or "Secretary of" in person.description:
                 for post in posts(person.description):
-                    self._by_office[plain_words(post.office.removesuffix(" of the United States"))].append((person, post))
+                    self._by_office[plain_words(post.office.removesuffix(" of the United States"))].append(
+                        (person, post)
+                    )
 
     def named(self, name: str, office: str | None, day: datetime.date | None, linked: set[str]) -> Person | None:
         """The namesake whose posts best fit the office. The markup's links count for little, as some are wrong."""
@@ -150,7 +156,7 @@ class Directory:
             for person, post in held
             if post.start <= day <= post.end
             and not post.office.startswith("Acting")
-            and country_of(person, day.year) == default_country(office)
+            and country_of(person, day) == default_country(office)
         }
         return next(iter(holders.values())) if len(holders) == 1 else None
 

@@ -41,9 +41,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
         ]
         rows["paragraphs"] += _paragraph_rows(document, editorial)
         if not editorial:
-            rows["correspondents"] += [
-                (document.id, role, *one) for role, one in correspondents.of(document, kind)
-            ]
+            rows["correspondents"] += [(document.id, role, *one) for role, one in correspondents.of(document, kind)]
     tables = {name: _table(name, volume.id, rows[name]) for name in _TABLES}
     return tables | {"sentences": _sentences(tables["paragraphs"], [row[-1] for row in rows["paragraphs"]])}
 

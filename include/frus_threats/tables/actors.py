@@ -19,7 +19,9 @@ TABLES = (
         VOLUME,
         DOCUMENT,
         Column("role", "VARCHAR", "sender or recipient."),
-        Column("person", "VARCHAR", "Name as in persons or our table of leaders, else as printed. Null for an institution."),
+        Column(
+            "person", "VARCHAR", "Name as in persons or our table of leaders, else as printed. Null for an institution."
+        ),
         Column("office", "VARCHAR", "Title or institution, from the heading, else from where resolved_from says."),
         Column("country", "VARCHAR", "The state or organization served, named as in mentions. Null if unknown."),
         Column(

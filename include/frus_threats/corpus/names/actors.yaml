@@ -7,7 +7,7 @@ bloc:
   West: Western 1946-, Western powers, Western Powers, western powers, Western allies, Western Allies, Western alliance, Western Alliance, Western Governments, Western Foreign Ministers, Western World, free world, Free World
   Non-aligned: non-aligned, nonaligned, Non-Aligned, Afro-Asian bloc, Third World, third world
   Arab states: Arab States, Arab 1945-, Arabs 1945-, Arab League
-  European Community: European Communities, European Economic Community, EEC, EC 1967-, Common Market
+  European Community: European Communities, European Economic Community, EEC, EC 1967-, Common Market, European Coal and Steel Community, ECSC, EURATOM, Euratom
   SEATO: Southeast Asia Treaty Organization, Manila Pact
   CENTO: Baghdad Pact, Central Treaty Organization
   ANZUS: ""
@@ -19,7 +19,7 @@ bloc:
   Axis: ""
   Allies: Allied 1914-1945, Entente 1907-1920
   Central Powers: Central Empires, central powers
-  League of Nations: League 1919-1939
+  League of Nations: League of nations, League 1919-1939
   United Nations: UN, UNO, UNGA, UNSC
 
 # These employ correspondents, but are not counted as mentions.
@@ -87,13 +87,16 @@ not_actors: >
   George Washington, Washington Post, Washington Star, Washington Territory, Key West, Far West, Middle West,
   North West, South West, Colombo Plan, Salvador Allende, Santiago de Cuba, Bay of Bengal, East Prussia, Arab bloc,
   WEST BERLIN, WEST BERLINERS, WEST EUROPE, WEST EUROPEAN, WESTERN EUROPE, WESTERN EUROPEAN, WESTERN HEMISPHERE,
-  American Samoa
+  American Samoa, Ho Chi Minh, Cu Chi, Treaty of Washington, treaty of Washington, Treaty of Paris, treaty of Paris,
+  Declaration of Paris, declaration of Paris, Declaration of London, Treaty of London, Treaty of Rome, Rome Treaty,
+  Hague Convention, Hague convention, Hague Conference, Hague Tribunal, Hague Court, Hague tribunal
 
 # A name after one of these is a person's, as in "Mr. Holland".
 before_surname: Mr Mrs Messrs Dr Senator Secretary Admiral Captain Colonel Lord Sir Miss Minister President
 surnames: Holland French English West Jordan London Washington Paris Pak Chi Ireland Israel England Finn Lima Salvador Porte
-# These mean a language after "in" or "into" at the end of a clause, and before the words of the next list.
+# These mean a language after "in" or "into" at the end of a clause, and beside the words of the next lists.
 languages: English French German Spanish Russian Chinese Japanese Italian Portuguese Turkish Polish Greek Persian Korean
+before_language: speak speaks spoke spoken speaking learn
 after_language: language languages translation translations text texts version speaking
 
 # In a cable that is all capitals, "US" after one of these is the pronoun, unless one of the next list follows.

@@ -3,8 +3,8 @@
 
 american:
   private:
-    - 'president (?:of |, ).*\b(?:company|university|college|association|foundation|institute|chamber|inc)\b'
-    - 'company|companies|university|college|chamber of commerce|editor|publisher|professor|journalist|lawyer|inc\b|co\.'
+    - 'president(?: of|,) .*\b(?:company|university|college|association|foundation|institute|chamber|inc)\b'
+    - 'company|companies|university|college|chamber of commerce|editor|publisher|professor|journalist|columnist|correspondent|lawyer|inc\b|incorporated|co\.'
   other:
     - '(?:vice )?president(?: of|,) (?!(?:the )?united states$)'
     - 'agency for international|international cooperation|economic cooperation admin|foreign operations|aid admin'
@@ -18,7 +18,7 @@ american:
     - 'representative (?:from|\([dr])|^representative$'
   CIA:
     - 'central intelligence|cia\b|station\b|national estimates|current intelligence|national intelligence officer'
-    - 'director (?:for|of) plans|directorate of (?:plans|operations|intelligence)|(?<!security )agency$|intelligence board'
+    - 'director (?:for|of) plans|directorate of (?:plans|operations|intelligence)|(?:^|the )agency$|intelligence board'
   JCS:
     - 'joint chiefs|jcs\b|joint staff|joint strategic|chief of naval operations|commandant of the marine|chiefs of staff'
     - 'chief of staff(?:,| of the| to the) (?:u\.s\. |united states )?(?:army$|air force$|commander in chief of the army)'
@@ -29,18 +29,18 @@ american:
     - 'special group|(?:303|40) committee|defense mobilization|cabinet'
   Defense:
     - '(?:secretary|department) of (?:the )?(?:defense|war|navy|army|air force)|(?:war|navy|defense) department'
-    - 'defense intelligence|national security agency|international security affairs, department of d'
+    - 'military departments|defense (?:intelligence|security)|national security agency|international security affairs, department of d'
   Treasury:
-    - 'treasury|customs'
+    - 'treasury|customs|collector'
   State:
     - 'ambassador.at.large|secretary of state|department of state|state department|policy planning'
     - 'intelligence and research'
   military: &military
     - 'command(?:er|ing|ant)?\b|(?:military|naval|air|army|defense) attach|military (?:assistance advisory|governor|mission)'
-    - '(?:naval|army) officer|(?:general|army|navy|naval) staff|chief of staff|of the army|fleet|squadron|forces\b'
+    - '(?:naval|army) officer|(?:general|army|navy|naval) staff|chiefs? of staff|of the army|air force|adjutant|provost|fleet|squadron|forces\b'
   embassy: &embassy
-    - 'embass|legation|consul(?:s|ar|ate|ates)?\b(?! affairs)|ambassador|charg[ée]|missions?\b|posts\b|delegat|envoy'
-    - 'diplomatic|minister(?: (?:in|to|at|resident|plenipotentiary)\b|$|-)|high commission|liaison office|attach[ée]'
+    - 'embass|amb\.|resident minister|legation|consul(?:s|ar|ate|ates)?\b(?! affairs)|ambassador|(?<!in )charg[ée]|missions?\b|posts\b|delegat|envoy'
+    - 'diplomatic|minister(?: (?:in|to|at|resident|plenipotentiary)\b|$|-)|high commission|liaison office\b|attach[ée]'
     - 'interests section|political advis[eo]r (?:in|to|for)|(?:representative|commissioner|agent) (?:at|to|on|in) '
     - 'permanent representative|commission to negotiate|special representative$'
 
@@ -55,7 +55,7 @@ american_unmarked:
 foreign:
   foreign ministry:
     - 'foreign (?:minist|office|secretary|affairs|relations)|external (?:affairs|relations)|minist\w+ of state$|yam[eê]n'
-    - 'foreign commissar|exterior'
+    - 'foreign commissar|exterior|secretary of state$|gorogio'
   executive:
     - 'president|prime minister|premier|chancellor(?! of the exchequer)|king\b|queen|emperor|empress|shah|sultan|pope'
     - 'generalissimo|council of ministers|(?:chief|head) of state|presidency|regent|czar'

@@ -34,6 +34,21 @@ american:
     Richardson, Elliot L. 1973-01-30; 1973-05-24; Schlesinger, James R. 1973-07-02; Rumsfeld, Donald H. 1975-11-20;
     Brown, Harold 1977-01-21; Weinberger, Caspar W. 1981-01-21; Carlucci, Frank C. 1987-11-23; 1989-01-20;
     Cheney, Richard B. 1989-03-21; 1993-01-20
+  Director of Central Intelligence: >
+    Hillenkoetter, Roscoe H. 1947-05-01; Smith, Walter Bedell 1950-10-07; 1953-02-09; Dulles, Allen W. 1953-02-26;
+    McCone, John A. 1961-11-29; Raborn, William F. 1965-04-28; Helms, Richard M. 1966-06-30;
+    Schlesinger, James R. 1973-02-02; 1973-07-02; Colby, William E. 1973-09-04; Bush, George H. W. 1976-01-30; 1977-01-20;
+    Turner, Stansfield 1977-03-09; 1981-01-20; Casey, William J. 1981-01-28; 1987-01-29; Webster, William H. 1987-05-26;
+    1991-08-31
+  Chairman of the Joint Chiefs of Staff: >
+    Bradley, Omar N. 1949-08-16; Radford, Arthur W. 1953-08-15; Twining, Nathan F. 1957-08-15;
+    Lemnitzer, Lyman L. 1960-10-01; Taylor, Maxwell D. 1962-10-01; Wheeler, Earle G. 1964-07-03;
+    Moorer, Thomas H. 1970-07-02; Brown, George S. 1974-07-01; Jones, David C. 1978-06-21; Vessey, John W. 1982-06-18;
+    Crowe, William J. 1985-10-01; Powell, Colin L. 1989-10-01; 1993-09-30
+  President's Assistant for National Security Affairs: >
+    Bundy, McGeorge 1961-01-20; 1966-02-28; Rostow, Walt W. 1966-04-01; Kissinger, Henry A. 1969-01-20;
+    Scowcroft, Brent 1975-11-03; Brzezinski, Zbigniew 1977-01-20; 1981-01-20
+  President's Adviser: House, Edward M. 1913-03-04; 1919-06-28
 
 # The foreign leaders whom headings most often name with no country, by surname and years.
 foreign:
@@ -46,6 +61,8 @@ foreign:
       Russell 1859-1865, Clarendon 1865-1870, Stanley 1866-1868, Granville 1870-1885, Derby 1874-1878,
       Salisbury 1878-1900, Rosebery 1886-1894, Iddesleigh 1886-1887, Kimberley 1894-1895, Lansdowne 1900-1905,
       Grey 1905-1916, Balfour 1916-1919, Curzon 1919-1924, Eden 1935-1955, Bevin 1945-1951
+  Canada:
+    Prime Minister: Mackenzie King 1921-1948, Diefenbaker 1957-1963, Pearson 1963-1968, Trudeau 1968-1984
   France:
     President: de Gaulle 1958-1969, Pompidou 1969-1974, Giscard 1974-1981, Mitterrand 1981-1995
     Foreign Minister: Thouvenel 1860-1862, Drouyn de Lhuys 1862-1866, Moustier 1866-1868, Gramont 1870-1870, Favre 1870-1871

@@ -3,14 +3,14 @@
 # "Acting" changes nothing, and a deputy ranks one below.
 
 staff:
-  - 'assistant|aide|advis[eo]r|consultant|staff member|member of the \w+ \w+ \w+ staff'
+  - 'assistants?|aides?|advis[eo]rs?|consultant|staff member|member of the \w+ \w+ \w+ staff'
   - 'deputy (?:under|director|chief|administrator|commander)|deputy (?:\w+ ){0,3}representative'
   - '(?:executive|press|staff|private|personal|second|third|cabinet|military|naval) (?:secretary|representative)'
   - 'first secretary(?! of the (?:\w+ ){0,3}(?:party|central))|secretary (?:(?:of|in) (?:the )?(?:\w+ )?(?:embassy|legation)|to)'
-  - 'minister (?:of|at) the (?:\w+ ){0,2}embassy|minister[- ]counsell?or'
+  - 'minister (?:of|at|for) (?:\w+ ){0,5}embassy|minister[- ]counsell?or'
 
 ambassador_or_under_secretary:
-  - 'ambassador|charg[ée]|high commissioner|minister (?:in|to|at|resident|plenipotentiary)|minister$|permanent representative'
+  - 'ambassador|amb(?=\.)|resident minister|(?<!in )charg[ée]|high commissioner|minister (?:in|to|at|resident|plenipotentiary)|minister$|permanent representative'
   - 'envoy extraordinary|diplomatic agent|chief of (?:the )?(?:u\.s\. )?liaison office'
   - 'representative (?:at|to|on) the (?:united nations$|un$|north atlantic)'
   - 'under ?-?secretary|deputy secretary|secretary[ -]general|secretary of the (?:army|air force)|minister of state'
@@ -20,7 +20,7 @@ ambassador_or_under_secretary:
   - 'chief of staff(?:,| of the) (?:u\.s\. |united states )?(?:army|air force)|(?:army|air force) chief of staff'
 
 cabinet:
-  - 'vice[ -]president|(?:deputy|vice)[ -](?:prime minister|premier|chancellor)'
+  - 'vice[ -]president(?!.*\b(?:bank|company|corporation)\b)|(?:deputy|vice)[ -](?:prime minister|premier|chancellor)'
   - 'deputy chairman of the (?:\w+ )?council of ministers'
   - 'attorney.general|postmaster.general|spanish minister of state|foreign secretary|chancellor of the exchequer|secretary$'
   - 'secretary of (?:the )?(?:state|defense|treasury|war|navy|commerce|agriculture|interior|labor|energy|health)'
@@ -28,7 +28,8 @@ cabinet:
   - '(?:foreign|defen[cs]e|finance|interior|economics?) minister|minister (?:of|for)|commissar (?:for|of)'
 
 head_of_government:
-  - 'president(?!.*\b(?:bank|company|corporation|council|assembly|senate|university|academy|commission|association|institute?|foundation|bundestag)\b)'
+  - 'president(?!.*\b(?:bank|company|corporation|council|assembly|senate|university|academy|commission|association|institute?|foundation|conference|bundestag|inc)\b)'
+  - 'president of the (?:\w+ )?council(?: of ministers|$)'
   - '(?:prime minister|premier|chancellor|king|queen|emperor|empress|czar|khedive|regent|shah|sultan|pope|generalissimo)'
   - '(?:chief|head) of state|chairm[ae]n$|general secretary$'
   - 'chairman(?: of the|,) (?:\w+ ){0,2}(?:council of (?:ministers|people)|presidium|communist party|central committee)'

@@ -43,7 +43,7 @@ Argentina: 160; Argentine, Argentines, Argentinian, Argentinean, Arg; Buenos Air
 Uruguay: 165; Uruguayan; Montevideo
 
 # Europe
-United Kingdom: 200; UK, UKG, Britain, Great Britain, British, Brit, Brits, Britannic, Britons, England, English, Englishman, Englishmen, Anglo, HMG, Grande Bretagne, Angleterre; London, Whitehall, Downing Street
+United Kingdom: 200; UK, UKG, Britain, Great Britain, British, Br 1940-, Brit, Brits, Britannic, Britons, England, English, Englishman, Englishmen, Anglo, HMG, Grande Bretagne, Angleterre; London, Whitehall, Downing Street
 Ireland: 205; Irish, Eire, Irish Free State; Dublin 1922-
 Netherlands: 210; Dutch, Holland -1953, Netherland, Neth, Neths; Hague
 Belgium: 211; Belgian, Belg, Belgo; Brussels
@@ -59,7 +59,7 @@ Hanover: 240; Hanoverian
 Bavaria: 245; Bavarian; Munich -1871
 Prussia: 255 -1870; Prussian, North Germany -1871, North German -1871; Berlin -1870
 Germany: 255 1871-; German, Germano, Ger, Gers, Reich, Nazi, Nazis; Berlin 1871-1945, Wilhelmstrasse
-West Germany: 260; West German, Western Germany, Western German, West Ger, FRG, FedRep, Fed Rep, Fedrep, FedGov, GFR, Federal Republic 1949-, Federal Republic of Germany, German Federal Republic, Federal German; Bonn 1949-
+West Germany: 260; West German, Western Germany, Western German, West Ger, FRG, FedRep, Fed Rep, Fedrep, FedGov, GFR, Federal Republic 1949-, Federal Republic of Germany, German Federal Republic, Federal German, Governing Mayor 1949-, Mayor of Berlin 1949-, Mayor of West Berlin; Bonn 1949-
 East Germany: 265; East German, Eastern Germany, Eastern German, East Ger, GDR, DDR, German Democratic Republic, Soviet Zone, Soviet zone, Soviet Zone of Germany, SovZone, Sovzone, East Zone; Pankow
 Baden: 267; ; Carlsruhe -1871
 Saxony: 269; ; Dresden -1867

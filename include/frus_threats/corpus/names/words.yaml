@@ -44,7 +44,7 @@ institutions: >
   ministry bureau office offices agency agencies council committee subcommittee commission board group staff station
   posts chiefs government governments force command headquarters division center service section administration team
   cabinet members heads house senate congress conference secretariat party panel institute corporation company
-  leaders holders ambassadors secretaries
+  assembly university leaders holders ambassadors secretaries
 
 # A heading's words for a person's title. What follows the last of them is a name.
 titles: >
@@ -54,7 +54,7 @@ titles: >
   major captain commander brigadier senator representative congressman governor attorney director counselor consul
   chargé adviser advisor administrator chief officer executive mr mr. mrs. dr. gen. adm. col. amb. sir lord earl
   count baron archbishop mayor justice professor state defense treasury commerce agriculture interior labor war navy
-  presidency delegate commissioner consul-general vice-consul agent envoy d'affaires d’affaires
+  amb. vice-president presidency delegate commissioner consul-general vice-consul agent envoy d'affaires d’affaires
   army air affairs intelligence security finance energy transportation
 
 # Titles that take "to", as in "Assistant to the President": that "to" does not lead to the recipient.
@@ -68,6 +68,8 @@ leading_to_subject: relating relative regard respect reference answer reply resp
 # Titles that say nothing of a person's post.
 courtesies: mr mr. mrs. miss dr. hon. rev. judge messrs.
 foreign_courtesies: >
-  sir lord earl count baron marquis viscount duke prince chevalier commendatore señor senor senhor signor herr m. mons.
+  sir lord earl count baron marquis viscount duke prince chevalier commendatore señor senor senhor sr. marquess graf vicomte comte signor herr m. mons.
   monsieur don
-military_titles: general gen. admiral adm. rear-admiral colonel col. captain commodore commander lieutenant major marshal
+military_titles: >
+  general gen. major-general admiral adm. rear-admiral vice-admiral colonel col. captain capt. commodore commander
+  commandant lieutenant lt. major maj. marshal
