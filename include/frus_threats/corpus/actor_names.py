@@ -30,8 +30,13 @@ def words_of(text: str) -> list[str]:
     """Words without hyphens or possessives, and BREAK for other punctuation. "U.S." is "USA", never the pronoun."""
     if text.isalpha():
         return [text]
-    text = _INITIALS.sub(_join_initials, _POSSESSIVE.sub("", text.replace("–", "-")))
-    return [word if word[0].isalnum() else BREAK for word in _WORD.findall(text)]
+    if text[:-1].isalpha() and text[-1] in ".,;:)":
+        return [text[:-1], BREAK]
+    if "'" in text or "’" in text:
+        text = _POSSESSIVE.sub("", text)
+    if "." in text:
+        text = _INITIALS.sub(_join_initials, text)
+    return [word if word[0].isalnum() else BREAK for word in _WORD.findall(text.replace("–", "-"))]
 
 
 def _join_initials(initials: re.Match[str]) -> str:

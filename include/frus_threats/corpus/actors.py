@@ -16,7 +16,7 @@ UNDATED = 1960
 
 _MEMBERSHIP = Path(__file__).with_name("names") / "cow-states.csv"
 _LIST_ENDS = 2016
-_DATED = re.compile(r"(.*?) ?(?:(\d{4})?(?<![^\d ])-(\d{4})?)?")
+_YEARS = re.compile(r" (\d{4})?-(\d{4})?$")
 
 Dated = tuple[str, range]
 
@@ -41,8 +41,14 @@ class Era(NamedTuple):
 
 def dated_entries(listed: str) -> list[Dated]:
     """The entries of "Peking -1928, Nanking 1927-1949, Sino", each with its years."""
-    matches = (_DATED.fullmatch(entry.strip()) for entry in listed.split(",") if entry.strip())
-    return [(one[1], range(int(one[2] or 0), int(one[3] or ALWAYS[-1]) + 1)) for one in matches if one]
+    return [_dated(entry.strip()) for entry in listed.split(",") if entry.strip()]
+
+
+def _dated(entry: str) -> Dated:
+    years = _YEARS.search(entry)
+    if not years:
+        return entry, ALWAYS
+    return entry[: years.start()], range(int(years[1] or 0), int(years[2] or ALWAYS[-1]) + 1)
 
 
 @cache

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from frus_threats.corpus import offices
@@ -52,9 +53,11 @@ class Correspondents:
     """The correspondents of one volume. A name that one document leaves bare, another may explain."""
 
     def __init__(self, volume: Volume) -> None:
-        self._directory, self._appearances = Directory(volume.persons), Appearances()
+        self._directory = Directory(volume.persons)
         self._documents = {document.id: document for document in _all_dated(volume)}
         self._pairs = {key: self._read_alone(document) for key, document in self._documents.items()}
+        everyone = filter(None, chain.from_iterable(self._pairs.values()))
+        self._appearances = Appearances(party.person for party in everyone if party.person and not party.country)
         for key, document in self._documents.items():
             for party in filter(None, self._pairs[key]):
                 self._appearances.add(party, document)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 from frus_threats.corpus import offices
@@ -26,15 +27,16 @@ _Key = tuple[str, str, str | None]  # surname, initial, chapter
 
 
 class Appearances:
-    """The posts in which a volume's documents show each name."""
+    """The posts in which a volume's documents show each of the names that are `wanted`."""
 
-    def __init__(self) -> None:
+    def __init__(self, wanted: Iterable[str]) -> None:
+        self._wanted = {_surname_and_initial(name)[0] for name in wanted}
         self._seen: dict[_Key, dict[int, Correspondent]] = defaultdict(dict)
         self._days: dict[_Key, list[int]] = {}
 
     def add(self, party: Correspondent, document: Document) -> None:
         """Notes a party whose post is known."""
-        if party.person and party.country and party.seniority:
+        if party.person and party.country and party.seniority and _surname_and_initial(party.person)[0] in self._wanted:
             for key in _keys(party.person, document):
                 self._seen[key][_day(document)] = party
                 self._days.pop(key, None)

@@ -23,7 +23,7 @@ _NOBLE = re.compile(
     r" (?:of )?((?!.* of |.*\. )[^,()]+)"
 )
 _ELSEWHERE = re.compile(r",? (?:at|in|[Bb]efore) (?!Large|Chief|Charge)(?:the )?[A-Z][^,]*$")
-_OF_THE = re.compile(r",? of (?:the |(?=National ))|, ")
+_OF_THE = re.compile(r",? of (?:the |(?=National ))|, (?!at |in )")
 _JUNIOR = re.compile(r",? (?:Jr\.?|II+|Esq\.?|[GK]\. ?C\. ?(?:B|M\. ?G)\.?)(?=,| |$)")
 _NAME = re.compile(r"(?:(?:de|de la|del|di|du|von|van|al|el|da)[ -]|d['’])?[^\W\da-z]\D*")
 

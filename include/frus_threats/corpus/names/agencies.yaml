@@ -14,7 +14,7 @@ american:
     - 'postmaster|operations mission|war trade|shipping board|lend.lease|public information|war information|governor'
     - 'usia\b|usis\b|acda\b|ica\b|fbi\b|nasa\b'
   Congress:
-    - 'senator|congress(?:man|woman)?\b|senate|house of representatives|house (?:\w+ ){0,2}committee|speaker'
+    - 'senator|congress(?:man|woman)?\b|senate|house of representatives|house (?:\w+ ){0,3}committee|speaker'
     - 'representative (?:from|\([dr])|^representative$'
   CIA:
     - 'central intelligence|cia\b|station\b|national estimates|current intelligence|national intelligence officer'
