@@ -175,3 +175,14 @@ def test_a_listed_foreigner_is_not_american(party, name, description, country):
     head = f"Letter From the Ambassador (Roe) to {party}"
     _, recipient = read(letter(head, "Marenport, May 4, 1961"), persons=[(name, description)])
     assert (recipient["person"], recipient["country"]) == (name, country)
+
+
+def test_a_title_on_its_own_line_tells_a_namesake_from_the_secretary():
+    foot = "<closer><signed>F. SEWARD,</signed></closer><closer><signed>Assistant Secretary.</signed></closer>"
+    found = read(letter("Mr. Seward to Mr. Roe.", "Department of State, Washington, May 4, 1864", foot))
+    assert posts(found)[0] == (US, STAFF, "State")
+
+
+def test_an_unsigned_paper_is_its_letterheads():
+    found = read(letter("Promemoria.", "Imperial German Embassy, Washington, May 4, 1901"))
+    assert posts(found) == [("Germany", None, "embassy")]

@@ -13,15 +13,16 @@ from frus_threats.corpus.actors import ccode
 from frus_threats.corpus.carried_letters import carried_letter
 from frus_threats.corpus.counterparts import Appearances, from_counterpart
 from frus_threats.corpus.headings import parties
-from frus_threats.corpus.letterheads import signer_and_addressee
+from frus_threats.corpus.letterheads import letterhead, signer_and_addressee
 from frus_threats.corpus.nationality import named_country
 from frus_threats.corpus.parties import Correspondent, listed, resolve
 from frus_threats.corpus.persons import Directory, post_on
 from frus_threats.corpus.records import Document, Header, Person, Volume
 
 _LONGEST_PARTY = 500
-_BETWEEN = re.compile(r" [Bb]etween (.{1,500})")
+_BETWEEN = re.compile(r" [Bb]etween ((?:(?!(?<=[a-z)]{3})\. ).){1,500})")
 _AND = re.compile(r"^,? (?:and )?")
+_LETTERHEADS_END = 1914  # Later volumes print only a place.
 _NO_HEADING = ("", "[Untitled]")
 
 _Pair = list[Correspondent | None]
@@ -33,7 +34,8 @@ def heading_parties(header: Header) -> tuple[str | None, str | None]:
     if sender or recipient:
         return sender, recipient
     marked = {name.direction: name.text[:_LONGEST_PARTY] for name in reversed(header.names)}
-    if {"from", "to"} <= marked.keys() and (pair := _BETWEEN.search(header.title)):
+    is_talk = {"from", "to"} <= marked.keys() or "onversation" in header.title[:60]
+    if is_talk and (pair := _BETWEEN.search(header.title)):
         first = offices.first_party(pair[1])
         if rest := _AND.sub("", pair[1][len(first) :]):
             return first, second if (second := offices.first_party(rest)).endswith(")") else second.partition(", ")[0]
@@ -80,6 +82,8 @@ class Correspondents:
     def _read_alone(self, document: Document) -> _Pair:
         header = document.header
         sender, recipient = signer_and_addressee(document) if header.title in _NO_HEADING else heading_parties(header)
+        if not (sender or recipient) and header.date and header.date.year < _LETTERHEADS_END:
+            sender = letterhead(document)
         return [
             resolve(party, document, self._directory, is_sender=is_sender) if party else None
             for party, is_sender in ((sender, True), (recipient, False))

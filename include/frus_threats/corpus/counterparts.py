@@ -18,6 +18,7 @@ from frus_threats.corpus.records import Document
 
 _FOREIGN_LEGATION = re.compile(r"legation|embassy", re.IGNORECASE)
 _EASTERN_TITLE = re.compile(r" (?:Bey|Pasha|Pacha|Effendi|Khan)$")
+_TALK = re.compile(r"onversation.{0,30} [Bb]etween ")
 _BRITISH_TITLES = {"Sir", "Lord", "Earl"}
 # From this year a heading gives an envoy's title, so a bare "Mr." is no longer one.
 _TITLES_PRINTED = 1906
@@ -52,7 +53,8 @@ class Appearances:
         after = bisect_left(days, day)
         other = self._seen[key][min(days[max(after - 1, 0) : after + 1], key=lambda one: abs(one - day))]
         initials = {_surname_and_initial(one.person or "")[1] for one in (party, other)} - {""}
-        if len(initials) > 1 or (other.seniority == offices.HEAD_OF_GOVERNMENT and not party.seniority):
+        is_president = (other.country, other.seniority) == (UNITED_STATES, offices.HEAD_OF_GOVERNMENT)
+        if len(initials) > 1 or (is_president and not party.seniority):
             return party  # a namesake
         if offices.says_little(party.office):
             return other._replace(person=party.person, resolved_from="volume")
@@ -77,6 +79,9 @@ def from_counterpart(
     only_abroad = not default_country(party.office or "") and not offices.says_little(party.office)
     if only_abroad or party.seniority == offices.HEAD_OF_GOVERNMENT:
         return _serving(party, host, "correspondence")
+    if _TALK.search(document.header.title):  # Foreigners speak at talks, and their names are printed bare.
+        is_guest = party.seniority == offices.AMBASSADOR and other and other.country == UNITED_STATES
+        return _serving(party, host if is_guest else None, "correspondence")
     if party.seniority:
         return _serving(party, host if foreign and channel == STATE else UNITED_STATES, "correspondence")
     if other and other.country and is_early:
@@ -91,7 +96,7 @@ def from_counterpart(
             return _as(party, FOREIGN_MINISTER, host, FOREIGN_MINISTRY)
     if foreign or (is_early and not (other and other.country == UNITED_STATES)):
         return _serving(party, host if foreign else None, "correspondence")
-    private = party.office == "Mr." and year in _PRIVATE_MR
+    private = (party.office == "Mr." and year in _PRIVATE_MR) or agency_of(UNITED_STATES, party.person) == "private"
     return party._replace(country=UNITED_STATES, resolved_from="correspondence", agency="private" if private else None)
 
 

@@ -30,12 +30,20 @@ _KINDS = {
 _KIND = re.compile(r"\b(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()) + ")")
 _DATE = re.compile(rf",? \[?(?:{MONTH} \d|undated)")
 _FROM = re.compile(r" (?:[Ff]rom|[Bb]y|(?:Prepared|Drafted|prepared) (?:in|at)) ")
-_TO = re.compile(r" (?:to(?! Negotiate)|for(?= the President\b)) ")
+_TO = re.compile(
+    r" (?:to(?! Negotiate)|for(?= the (?:President|National Security Council|United States Delegation)\b)) "
+)
 _ONLY_TO = re.compile(
     r"^(?:\S+ ){1,4}?(?:[Tt]o|(?<=andum )[Ff]or|(?<=Prepared )for) (?!(?:the )?(?:[Rr]ecord|[Ff]ile))"
 )
 _BARE = re.compile(r"[A-Z][\w'’-]*[.,]? .*\bto ")
 _AFTER_PARTIES = re.compile(r"\.—Received.*|,? of an? (?:\S+ )?(?:Conversation|Interview) [Ww]ith (?!.* by ).*")
+_AGREEMENT = re.compile(r"(?:\w+ )?(?:Agreement|Treaty|Convention|Protocol) (?:[Bb]etween|of|for) ")
+_OWN_PAPER = re.compile(
+    r"(?:\w+ )?(?:Memorandum|Report|Statement|[Mm]essage|Address|Opinion) of "
+    r"(?=Mr\. |(?:the )?President\b|the [^()]+\([^()]+\)(?: to |$))"
+    r"(?!.*(?:Conversation|Meeting|Conference|Interview))"
+)
 _ARTICLE = re.compile(r"^[Tt]he ")
 _ATTACHED, _TO_SUBJECT = word_list("attached_to"), word_list("leading_to_subject")
 
@@ -78,6 +86,10 @@ def parties(title: str, place: str | None = None) -> tuple[str | None, str | Non
         ):
             title = rest
     title = _AFTER_PARTIES.sub("", title).rstrip(". ")
+    if _AGREEMENT.match(title):
+        return None, None
+    if own := _OWN_PAPER.match(title):
+        return _split(title[own.end() :], required=False)
     named = _named_kind(title)
     if not named and (title.startswith(("The ", "Mr")) or not _FROM.search(title)):
         sender, recipient = _split(title) if _BARE.match(title) else (None, None)

@@ -50,11 +50,16 @@ class Post(NamedTuple):
 def writers_post(document: Document, name: str, year: int | None) -> Post | None:
     """The title under the signature, else that of whoever writes under this letterhead."""
     lines = _lines(document)
-    dateline = next((text for role, text in lines if role == "dateline"), document.header.place or "")
-    usual = _usual_writer(_DATE_ONWARDS.sub("", dateline[:_LONGEST_LINE]), year)
+    usual = _usual_writer(_dateline(document, lines), year)
     if not (title := _title_after(name, [line for line in lines if not _ADDRESSED.match(line[1])])):
         return usual
     return Post(title, named_country(title, year) or (usual and usual.country), usual and usual.letterhead)
+
+
+def letterhead(document: Document) -> str | None:
+    """The body in whose name an unsigned paper is dated, as a heading would give it: "the British Embassy"."""
+    usual = _usual_writer(_dateline(document, _lines(document)), None)
+    return usual and f"the {usual.letterhead}"
 
 
 def readers_post(document: Document, name: str, year: int | None) -> Post | None:
@@ -81,7 +86,25 @@ def _lines(document: Document) -> list[tuple[str, str]]:
     """The paragraphs at either end of the main text, without the heading and notes."""
     own = [one for one in document.paragraphs if not one.attachment and one.role != "footnote"]
     del own[_AT_EITHER_END:-_AT_EITHER_END]
-    return [(one.role, one.text) for one in own[bool(own) and own[0].role == "heading" :]]
+    lines: list[tuple[str, str]] = []
+    for one in own[bool(own) and own[0].role == "heading" :]:
+        if lines and one.role == lines[-1][0] == "signature" and _is_title_line(lines[-1][1], one.text):
+            lines[-1] = (one.role, f"{lines[-1][1].rstrip(',')}, {one.text.lstrip(', ')}")
+        else:
+            lines.append((one.role, one.text))
+    return lines
+
+
+def _is_title_line(above: str, line: str) -> bool:
+    """Whether a signature's title has a line to itself, as under "JANE ROE,"."""
+    return (above.endswith(",") or line.startswith(",")) and bool(
+        seniority(line[:_LONGEST_LINE].lstrip(", ").partition(",")[0])
+    )
+
+
+def _dateline(document: Document, lines: list[tuple[str, str]]) -> str:
+    dateline = next((text for role, text in lines if role == "dateline"), document.header.place or "")
+    return _DATE_ONWARDS.sub("", dateline[:_LONGEST_LINE])
 
 
 def _title_after(name: str, lines: list[tuple[str, str]]) -> str | None:

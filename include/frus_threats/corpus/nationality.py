@@ -6,6 +6,8 @@ from functools import lru_cache
 from frus_threats.corpus.actor_names import actor_named, names_in, words_of
 from frus_threats.corpus.actors import UNITED_STATES, actors, government_in
 
+# The Provisional Government's envoys stayed at their posts, and did not serve the Soviets.
+_UNRECOGNIZED_SOVIETS = range(1918, 1923)
 _ABOUT = {"to", "in", "at", "for", "on", "with", "and", "near"}
 _SUBJECT = {
     "Affairs",
@@ -27,7 +29,7 @@ _US_BODY = re.compile(
     r"Department of (?:State|Defense|the)|White House|National Security|Central Intelligence|Joint Chiefs|Bureau of"
     r"|Office of|Officer in Charge|Division of|Senator|Task Force|Working Group|Agency for International"
     r"|Secretary of (?:Defense|the (?:Treasury|Navy|Army|Air Force|Interior))"
-    r"|Secretary of State(?! (?:for|at|of) (?:Foreign Affairs|the (?:Presidency|Colonies)|External))"
+    r"|(?<!First )Secretary of State(?! (?:for|at|of) (?:Foreign Affairs|the (?:Presidency|Colonies)|External))"
 )
 _STATE_DEPARTMENT = re.compile(r"Department of State|Bureau of [\w -]+ Affairs")
 _POSTING = re.compile(
@@ -44,7 +46,7 @@ _ONLY_ABROAD = re.compile(
     r"Prime Minister|Premier|Chancellor|Foreign (?:Ministry|Secretary|Office)|Ministry|Minister (?:of|for)(?!.*Embassy)"
     r"|(?:Foreign|Defen[cs]e|Finance|Interior|War|Vice|Deputy) Minister\b|Council of Ministers|Commissar|Politburo"
     r"|Communist Party|(?:for|of) (?:Foreign|External) Affairs|the Presidency|Majesty|Imperial|Royal|Admiralty"
-    r"|Yam[eê]n|Gorogio"
+    r"|Yam[eê]n|Gorogio|First Secretary of State"
     r"|\b(?:King|Queen|Prince|Emperor|Shah|Sultan|Pope|Marshal|Sheikh?|Sir|Lord|Earl|Count|Baron|Marquis|Señor)\b"
     r"|(?:Ambassador|Minister) (?:to|in|at) (?:the United States|Washington)"
     r"|Generalissimo|Secretary.General|General Secretary|^Chairm[ae]n$|^See ",
@@ -66,6 +68,8 @@ def named_country(office: str, year: int | None = None) -> str | None:
         after = words[start + len(name) : start + len(name) + 2]
         if not actor or actor in _EMPLOY_NOBODY or (_is_subject(actor, after) and actor != UNITED_STATES):
             continue
+        if start == 0 and name == ("Russian",) and year in _UNRECOGNIZED_SOVIETS:
+            return "Russia"
         before = [word for word in words[max(start - 2, 0) : start] if word != "the"]
         if start == 0 or (after and after[0] in _OWN_BODY and "near" not in before):
             return government_in(actor, year)

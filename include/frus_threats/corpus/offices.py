@@ -50,7 +50,11 @@ def office_and_name(party: str) -> tuple[str | None, str | None]:
         party[: link.start()]
     ):  # Jane Roe of the Policy Planning Staff
         office = without_article(_IN_BRACKETS.sub("", party[link.end() :]))
-        return office or None, office_and_name(party[: link.start()])[1]
+        title, name = office_and_name(party[: link.start()])
+        is_address = (
+            link[0] == ", " and office and _OFFICE_WORDS.isdisjoint(office.lower().split()) and not seniority(office)
+        )
+        return title if is_address else office or None, name
     if named := _IN_BRACKETS.search(party):
         if party.startswith("Mr. "):  # Mr. Roe (chargé)
             return named[1].strip(), party[4 : named.start()]
@@ -69,7 +73,7 @@ def _is_office_word(word: str, so_far: list[str]) -> bool:
     """Whether the word belongs to the title. "M." does only at the start, and "House" not in "Colonel House"."""
     if len(so_far) > 1 and (word == "M." or (word in _ALSO_SURNAMES and so_far[-2].lower() not in ("white", "the"))):
         return False
-    return word.lower() in _OFFICE_WORDS
+    return word.lower().removesuffix("-designate") in _OFFICE_WORDS
 
 
 def without_place(office: str) -> str:

@@ -18,7 +18,7 @@ bloc:
   Comecon: CEMA, CMEA
   Axis: ""
   Allies: Allied 1914-1945, Entente 1907-1920
-  Central Powers: Central Empires, central powers
+  Central Powers: Central Empires, Central powers, central powers, Teutonic 1914-1918
   League of Nations: League of nations, League 1919-1939
   United Nations: UN, UNO, UNGA, UNSC
 

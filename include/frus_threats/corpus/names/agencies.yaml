@@ -48,7 +48,7 @@ american:
 american_unmarked:
   State:
     - 'division|office\b|bureau|officer in charge|counsell?or|advis[eo]r|secretar|solicitor|desk|country director'
-    - 'task force|working group|affairs'
+    - 'task force|working group|affairs|special assistant'
   military: &officers
     - '^(?:(?:lieutenant|lt\.|major|brigadier|rear|vice)[ -])?(?:gen|general|adm|admiral|col|colonel|captain|major|commodore|lieutenant)\b'
 

@@ -43,7 +43,7 @@ Argentina: 160; Argentine, Argentines, Argentinian, Argentinean, Arg; Buenos Air
 Uruguay: 165; Uruguayan; Montevideo
 
 # Europe
-United Kingdom: 200; UK, UKG, Britain, Great Britain, British, Br 1940-, Brit, Brits, Britannic, Britons, England, English, Englishman, Englishmen, Anglo, HMG, Grande Bretagne, Angleterre; London, Whitehall, Downing Street
+United Kingdom: 200; UK, UKG, Britain, Great Britain, British, Br 1940-, Brit, Brits, Britannic, Britons, England, English, Englishman, Englishmen, Anglo, HMG, Her Majesty's Government, Her Majesty's government, her Majesty's government, her Majesty's Government, His Majesty's Government 1902-1951, Grande Bretagne, Angleterre; London, Whitehall, Downing Street
 Ireland: 205; Irish, Eire, Irish Free State; Dublin 1922-
 Netherlands: 210; Dutch, Holland -1953, Netherland, Neth, Neths; Hague
 Belgium: 211; Belgian, Belg, Belgo; Brussels
@@ -223,7 +223,7 @@ Cambodia: 811; Cambodian, Kampuchea, Kampuchean, Khmer Republic, RKG, GKR; Phnom
 Laos: 812; Lao, Laotian, RLG; Vientiane
 Vietnam: 816 1976-; Viet Nam, Viet-nam, Vietnamese, VN, SRV
 North Vietnam: 816 -1975; North Viet Nam, North Viet-nam, North Vietnamese, DRV, DRVN, NVN, NVA, Democratic Republic of Vietnam, Democratic Republic of Viet Nam; Hanoi 1945-
-South Vietnam: 817; South Viet Nam, South Viet-nam, South Vietnamese, GVN, SVN, RVN, Republic of Vietnam, Republic of Viet Nam, Free Vietnam, Free Viet Nam; Saigon 1949-
+South Vietnam: 817; South Viet Nam, South Viet-nam, South Vietnamese, GVN, SVN, RVN, ARVN, RVNAF, Republic of Vietnam, Republic of Viet Nam, Free Vietnam, Free Viet Nam; Saigon 1949-
 Malaysia: 820; Malaysian, Malaya, Malayan; Kuala Lumpur
 Singapore: 830; Singaporean
 Brunei: 835; Bruneian
