@@ -186,3 +186,8 @@ def test_a_title_on_its_own_line_tells_a_namesake_from_the_secretary():
 def test_an_unsigned_paper_is_its_letterheads():
     found = read(letter("Promemoria.", "Imperial German Embassy, Washington, May 4, 1901"))
     assert posts(found) == [("Germany", None, "embassy")]
+
+
+def test_a_courteous_close_from_abroad_does_not_make_a_foreigner():
+    found = read(letter("Mr. Roe to Mr. Fish.", "Lima, May 4, 1870", "<p>Accept, sir,</p>"), chapter="PERU.")
+    assert posts(found) == [MINISTER, SECRETARY]

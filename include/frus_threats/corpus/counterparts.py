@@ -10,7 +10,7 @@ from frus_threats.corpus import offices
 from frus_threats.corpus.actor_names import state_in
 from frus_threats.corpus.actors import UNDATED, UNITED_KINGDOM, UNITED_STATES, government_in
 from frus_threats.corpus.agencies import EMBASSY, FOREIGN_MINISTRY, STATE, agency_of
-from frus_threats.corpus.letterheads import FOREIGN_MINISTER, MINISTER, is_between_governments
+from frus_threats.corpus.letterheads import FOREIGN_MINISTER, MINISTER, is_between_governments, is_numbered
 from frus_threats.corpus.nationality import default_country
 from frus_threats.corpus.parties import Correspondent
 from frus_threats.corpus.persons import plain_words
@@ -85,9 +85,16 @@ def from_counterpart(
     if party.seniority:
         return _serving(party, host if foreign and channel == STATE else UNITED_STATES, "correspondence")
     if other and other.country and is_early:
+        if channel == STATE and party.office and place not in (None, UNITED_STATES):
+            titled = party.office != "Mr." and foreign
+            return (
+                _as(party, FOREIGN_MINISTER, host, FOREIGN_MINISTRY)
+                if titled
+                else _as(party, MINISTER, UNITED_STATES, EMBASSY)
+            )
         if channel == STATE and foreign:
             return _as(party, MINISTER, host, EMBASSY)
-        if channel == STATE and host and party.office:
+        if channel == STATE and party.office and (host or is_numbered(document)):
             return _as(party, MINISTER, UNITED_STATES, EMBASSY)
         if channel in (FOREIGN_MINISTRY, "executive"):
             is_american = party.office == "Mr." and is_between_governments(document)

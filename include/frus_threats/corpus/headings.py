@@ -44,6 +44,8 @@ _OWN_PAPER = re.compile(
     r"(?=Mr\. |(?:the )?President\b|the [^()]+\([^()]+\)(?: to |$))"
     r"(?!.*(?:Conversation|Meeting|Conference|Interview))"
 )
+_PAGE = re.compile(r"^\[\d+\] ?\*")
+_IN_FRENCH = re.compile(r"^(M\. .+?) (?:au|à) ")
 _ARTICLE = re.compile(r"^[Tt]he ")
 _ATTACHED, _TO_SUBJECT = word_list("attached_to"), word_list("leading_to_subject")
 
@@ -75,6 +77,8 @@ def _named_kind(title: str) -> re.Match[str] | None:
 def parties(title: str, place: str | None = None) -> tuple[str | None, str | None]:
     """Sender and recipient in the heading's words, each with its "the" if it has one."""
     title = title[:_LONGEST]
+    if title.startswith(("[", "M. ")):
+        title = _IN_FRENCH.sub(r"\1 to ", _PAGE.sub("", title))
     if date := _DATE.search(title):
         title = title[: date.start()]
         rest, _, last = title.rpartition(", ")
@@ -85,7 +89,9 @@ def parties(title: str, place: str | None = None) -> tuple[str | None, str | Non
             and " by " not in f" {last}"
         ):
             title = rest
-    title = _AFTER_PARTIES.sub("", title).rstrip(". ")
+    if " of a" in title or "—" in title:
+        title = _AFTER_PARTIES.sub("", title)
+    title = title.rstrip(". ")
     if _AGREEMENT.match(title):
         return None, None
     if own := _OWN_PAPER.match(title):

@@ -18,6 +18,7 @@ _WRITERS = {
     r"(?:department of state|state department)(?! for| of foreign)": ("Acting Secretary of State", True),
     r"legation": (MINISTER, False),
     r"embassy": ("Ambassador or Chargé", False),
+    r"mission of the united states": (MINISTER, True),
     r"consul": ("Consul", True),
     r"agency": ("Diplomatic Agent", True),
     r"foreign (?:office|affairs|relations)|yam[eê]n|exterior|affaires étrangères": (FOREIGN_MINISTER, False),
@@ -35,7 +36,11 @@ _LETTERHEAD = re.compile("|".join(f"({pattern})" for pattern in _WRITERS))
 _DATE_ONWARDS = re.compile(r"\d.*")
 _FLOURISH = re.compile(r"(?:[ ,.]|\b(?:Esq|esq|Jr|etc)\b|&c)*")
 _SIGNED = re.compile(r"[A-Z][\w'’.-]*(?: [\w'’.-]+){0,4}?(?=\.?(?:,|$))")
-_ADDRESSED = re.compile(r"(?:His Excellency|(?:The )?(?:Right )?Hon(?:\.|orable)) ([^,&]+)|([^,&]+?),? Esq\b")
+_ADDRESSED = re.compile(
+    r"(?:His Excellency|Their Excellencies|(?:The )?(?:Right )?Hon(?:\.|orable)) ([^,&]+)|([^,&]+?),? Esq\b"
+)
+_THIRD_PERSON = re.compile(r"(\w+ \w+, [^,]+), (?:herewith|has the honor|makes a)")  # "Prince Li, minister, herewith"
+_NUMBERED = re.compile(r"No\. ?\d+\.?\]")
 _BETWEEN_GOVERNMENTS = re.compile(r"\bAccept\b|\bto accept,|\bconsideration[.,]?$|\bavail myself|\bthe assurances? of")
 
 
@@ -73,13 +78,23 @@ def is_between_governments(document: Document) -> bool:
     return any(_BETWEEN_GOVERNMENTS.search(text[-_LONGEST_LINE:]) for _, text in _lines(document)[-4:])
 
 
+def is_numbered(document: Document) -> bool:
+    """Whether it belongs to a post's numbered series of instructions or despatches."""
+    return any(_NUMBERED.match(text) for _, text in _lines(document)[:3])
+
+
 def signer_and_addressee(document: Document) -> tuple[str | None, str | None]:
     """The names at the foot of a letter that has no heading."""
     lines = [(role, text) for role, text in _lines(document)[-4:] if len(text) <= _LONGEST_LINE]
     addressees = [found[1] or found[2] for _, text in lines if (found := _ADDRESSED.match(text))]
     signed = (_SIGNED.match(text) for role, text in lines if role == "signature" and not _ADDRESSED.match(text))
-    signers = [found[0].title().rstrip(".") for found in signed if found and found[0].split()[-1][0].isupper()]
-    return next(iter(signers), None), addressees[-1].strip(". ").title() if addressees else None
+    signers = [_as_name(found[0]) for found in signed if found and found[0].split()[-1][0].isupper()]
+    signers += [found[1] for _, text in _lines(document)[:3] if (found := _THIRD_PERSON.match(text))]
+    return next(iter(signers), None), _as_name(addressees[-1]) if addressees else None
+
+
+def _as_name(printed: str) -> str:
+    return (printed.title() if printed.isupper() else printed).strip(". ")
 
 
 def _lines(document: Document) -> list[tuple[str, str]]:

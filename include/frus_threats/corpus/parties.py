@@ -12,7 +12,7 @@ from frus_threats.corpus.agencies import EMBASSY, agency_of
 from frus_threats.corpus.letterheads import Post, readers_post, writers_post
 from frus_threats.corpus.nationality import default_country, named_country
 from frus_threats.corpus.office_holders import Holder, holder_named, holder_of, was_president
-from frus_threats.corpus.persons import Directory, country_of, plain_words, post_on, stated_country
+from frus_threats.corpus.persons import Directory, plain_words, post_on, stated_country
 from frus_threats.corpus.records import Document, Person
 
 _SENT_FROM_A_PLACE = re.compile(
@@ -40,6 +40,9 @@ def resolve(party: str, document: Document, directory: Directory, *, is_sender: 
     """Who a heading's words stand for. What this document cannot tell is left None."""
     header = document.header
     day, (office, name) = header.date, offices.office_and_name(party)
+    year = day.year if day else None
+    if office and not name and offices.is_body(office):
+        return _from_heading(office, None, year)
     if name:
         linked = {marked.person_id for marked in header.names if marked.person_id}
         person = directory.named(name, office, day, linked)
@@ -47,7 +50,6 @@ def resolve(party: str, document: Document, directory: Directory, *, is_sender: 
         person = directory.holding(offices.without_place(office or ""), day)
     if person:
         return listed(person, day, office)
-    year = day and day.year
     if name and not office and (_SENT_FROM_A_PLACE.match(header.title) or is_capital(name)):
         return Correspondent(None, name, UNITED_STATES, None, "heading", None if name == "Washington" else EMBASSY)
     holder = holder_named(name, office, day) if name else holder_of(office or "", day)
@@ -60,20 +62,31 @@ def resolve(party: str, document: Document, directory: Directory, *, is_sender: 
 
 def listed(person: Person, day: datetime.date | None, office: str | None = None) -> Correspondent:
     """An entry in the list of persons, under the office that a heading gives it."""
-    post, year = post_on(person, day), day and day.year
-    printed, stated = named_country(office, year) if office else None, stated_country(person, day)
+    return _listed(person.name, person.description, post_on(person, day), office, day.year if day else None)
+
+
+@lru_cache(maxsize=4096)
+def _listed(name: str, description: str, post: str | None, office: str | None, year: int | None) -> Correspondent:
+    # "Thereafter Acting Chairman" leaves its body to the posts before it.
+    is_short = len(plain_words(post or "")) < 3
+    printed, stated = named_country(office, year) if office else None, stated_country(post, description, year)
     if printed and stated and stated == _DIVIDED.get(printed):  # The heading's "Chinese" does not say which China.
         printed = None
     if not (country := printed or stated):
-        leader = holder_named(person.name.partition(",")[0], office or post, day)
-        country = leader.country if leader else default_country(office or "") and country_of(person, day)
+        leader = holder_named(name.partition(",")[0], office or post, datetime.date(year, 7, 1) if year else None)
+        country = (
+            leader.country
+            if leader
+            else default_country(office or "") and default_country(description if is_short else post or "")
+        )
     title = office if office and not offices.says_little(office) else post or office
     rank = (title and offices.seniority(title)) or (post and offices.seniority(post)) or _lowest_rank(post or title)
-    # "Thereafter Acting Director" leaves its agency to the posts before it. A post unlike the heading's is another one.
+    if country == UNITED_STATES and rank == offices.HEAD_OF_GOVERNMENT and "President" not in (title or ""):
+        rank = offices.STAFF  # An American "Chairman" leads no government.
+    # A post unlike the heading's is another one.
     is_same = not set(plain_words(title or "")).isdisjoint(plain_words(post or ""))
-    is_short = len(plain_words(post or "")) < 3
-    agency = agency_of(country, title, post if is_same else None, person.description if is_short else None, office)
-    return Correspondent(person.name, title, country, rank, "list_of_persons", agency)
+    agency = agency_of(country, title, post if is_same else None, description if is_short else None, office)
+    return Correspondent(name, title, country, rank, "list_of_persons", agency)
 
 
 def _agrees(holder: Holder, post: Post) -> bool:

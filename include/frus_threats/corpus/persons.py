@@ -66,21 +66,19 @@ def post_on(person: Person, day: datetime.date | None) -> str | None:
     return held[0].office if held else None
 
 
-def stated_country(person: Person, day: datetime.date | None) -> str | None:
-    """The country that the person's post on that day names, else the state that another of their posts does."""
-    year = day and day.year
-    return named_country(post_on(person, day) or "", year) or _stated_country(person.description, year)
-
-
 @lru_cache(maxsize=4096)
-def _stated_country(description: str, year: int | None) -> str | None:
-    named = (named_country(post.office, year) for post in posts(description))
-    return next((actor for actor in named if actor and actors()[actor].kind == "state"), None)
+def stated_country(post: str | None, description: str, year: int | None) -> str | None:
+    """The country that a person's post names, else the state that another post in their description does."""
+    others = (named_country(other.office, year) for other in posts(description))
+    return named_country(post or "", year) or next(
+        (one for one in others if one and actors()[one].kind == "state"), None
+    )
 
 
 def country_of(person: Person, day: datetime.date | None) -> str | None:
     """The country that the person serves, taking one with no stated nationality and no foreign office as American."""
-    return stated_country(person, day) or default_country(post_on(person, day) or "")
+    post = post_on(person, day)
+    return stated_country(post, person.description, day.year if day else None) or default_country(post or "")
 
 
 @lru_cache(maxsize=16384)

@@ -41,7 +41,7 @@ american:
   embassy: &embassy
     - 'embass|amb\.|resident minister|legation|consul(?:s|ar|ate|ates)?\b(?! affairs)|ambassador|(?<!in )charg[ée]|missions?\b|posts\b|delegat|envoy'
     - 'diplomatic|minister(?: (?:in|to|at|resident|plenipotentiary)\b|$|-)|high commission|liaison office\b|attach[ée]'
-    - 'interests section|political advis[eo]r (?:in|to|for)|(?:representative|commissioner|agent) (?:at|to|on|in) '
+    - 'interests section|political advis[eo]r (?:in|to|for)|(?:representative|commissioner|agent) (?:at|to|on|in) |hicog'
     - 'permanent representative|commission to negotiate|special representative$'
 
 # FRUS leaves the State Department's own offices unmarked. These count only where nothing above does.

@@ -22,7 +22,7 @@ ambassador_or_under_secretary:
 cabinet:
   - 'vice[ -]president(?!.*\b(?:bank|company|corporation)\b)|(?:deputy|vice)[ -](?:prime minister|premier|chancellor)'
   - 'deputy chairman of the (?:\w+ )?council of ministers'
-  - 'attorney.general|postmaster.general|(?:spanish|cuban) minister of state|foreign secretary|chancellor of the exchequer|secretary$'
+  - 'chief secretary of state|attorney.general|postmaster.general|(?:spanish|cuban) minister of state|foreign secretary|chancellor of the exchequer|secretary$'
   - 'secretary of (?:the )?(?:state|defense|treasury|war|navy|commerce|agriculture|interior|labor|energy|health)'
   - 'secretary of (?:transportation|housing|education)'
   - '(?:foreign|defen[cs]e|finance|interior|economics?) minister|minister (?:of|for)|commissar (?:for|of)'
