@@ -191,3 +191,15 @@ def test_an_unsigned_paper_is_its_letterheads():
 def test_a_courteous_close_from_abroad_does_not_make_a_foreigner():
     found = read(letter("Mr. Roe to Mr. Fish.", "Lima, May 4, 1870", "<p>Accept, sir,</p>"), chapter="PERU.")
     assert posts(found) == [MINISTER, SECRETARY]
+
+
+@pytest.mark.parametrize(
+    ("head", "dateline", "country"),
+    [
+        ("Mr. Roe, chargé d’affaires, to Mr. Hay.", "Newport, May 4, 1901", "Peru"),
+        ("Mr. Roe to Admiral Oak.", "Admiralty, May 4, 1870", UK),
+        ("Cardinal Rovere to Mr. Hay.", "Rome, May 4, 1901", "Vatican"),
+    ],
+)
+def test_a_foreigner_with_no_printed_nationality(head, dateline, country):
+    assert read(letter(head, dateline), chapter="PERU.")[0]["country"] == country

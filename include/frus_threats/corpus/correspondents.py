@@ -13,7 +13,7 @@ from frus_threats.corpus.actors import ccode
 from frus_threats.corpus.carried_letters import carried_letter
 from frus_threats.corpus.counterparts import Appearances, from_counterpart
 from frus_threats.corpus.headings import parties
-from frus_threats.corpus.letterheads import letterhead, signer_and_addressee
+from frus_threats.corpus.letterheads import letterhead, opening_line, signer_and_addressee
 from frus_threats.corpus.nationality import named_country
 from frus_threats.corpus.parties import Correspondent, listed, resolve
 from frus_threats.corpus.persons import Directory, post_on
@@ -23,6 +23,9 @@ _LONGEST_PARTY = 500
 _BETWEEN = re.compile(r" [Bb]etween ((?:(?!(?<=[a-z)]{3})\. ).){1,500})")
 _AND = re.compile(r"^,? (?:and )?")
 _LETTERHEADS_END = 1914  # Later volumes print only a place.
+_TITLE_LIKE = re.compile(
+    r"(?:\w+ ){0,3}(?i:reply|letter|note|despatch|communication|proclamation) (?:made )?(?:from|by) "
+)
 _NO_HEADING = ("", "[Untitled]")
 
 _Pair = list[Correspondent | None]
@@ -40,6 +43,13 @@ def heading_parties(header: Header) -> tuple[str | None, str | None]:
         if rest := _AND.sub("", pair[1][len(first) :]):
             return first, second if (second := offices.first_party(rest)).endswith(")") else second.partition(", ")[0]
     return marked.get("from") or None, marked.get("to") or None
+
+
+def _unheaded(document: Document) -> tuple[str | None, str | None]:
+    line = opening_line(document)
+    sender, recipient = parties(line) if _TITLE_LIKE.match(line) else (None, None)
+    signer, addressee = signer_and_addressee(document)
+    return sender or signer, recipient or addressee
 
 
 def _all_dated(volume: Volume) -> Iterator[Document]:
@@ -81,7 +91,7 @@ class Correspondents:
 
     def _read_alone(self, document: Document) -> _Pair:
         header = document.header
-        sender, recipient = signer_and_addressee(document) if header.title in _NO_HEADING else heading_parties(header)
+        sender, recipient = _unheaded(document) if header.title in _NO_HEADING else heading_parties(header)
         if not (sender or recipient) and header.date and header.date.year < _LETTERHEADS_END:
             sender = letterhead(document)
         return [

@@ -10,7 +10,13 @@ from frus_threats.corpus import offices
 from frus_threats.corpus.actor_names import state_in
 from frus_threats.corpus.actors import UNDATED, UNITED_KINGDOM, UNITED_STATES, government_in
 from frus_threats.corpus.agencies import EMBASSY, FOREIGN_MINISTRY, STATE, agency_of
-from frus_threats.corpus.letterheads import FOREIGN_MINISTER, MINISTER, is_between_governments, is_numbered
+from frus_threats.corpus.letterheads import (
+    FOREIGN_MINISTER,
+    MINISTER,
+    is_between_governments,
+    is_from_america,
+    is_numbered,
+)
 from frus_threats.corpus.nationality import default_country
 from frus_threats.corpus.parties import Correspondent
 from frus_threats.corpus.persons import plain_words
@@ -19,7 +25,7 @@ from frus_threats.corpus.records import Document
 _FOREIGN_LEGATION = re.compile(r"legation|embassy", re.IGNORECASE)
 _EASTERN_TITLE = re.compile(r" (?:Bey|Pasha|Pacha|Effendi|Khan)$")
 _TALK = re.compile(r"onversation.{0,30} [Bb]etween ")
-_BRITISH_TITLES = {"Sir", "Lord", "Earl"}
+_COUNTRY_OF_TITLE = {"Sir": UNITED_KINGDOM, "Lord": UNITED_KINGDOM, "Earl": UNITED_KINGDOM, "Cardinal": "Vatican"}
 # From this year a heading gives an envoy's title, so a bare "Mr." is no longer one.
 _TITLES_PRINTED = 1906
 _PRIVATE_MR = range(_TITLES_PRINTED, 1940)
@@ -70,8 +76,10 @@ def from_counterpart(
     ministry at home, or to the host's.
     """
     year = document.header.date.year if document.header.date else UNDATED
-    place = state_in(document.header.place or "", year) if is_sender else None
-    host = UNITED_KINGDOM if party.office in _BRITISH_TITLES else _host(document, other, place, year)
+    place = None
+    if is_sender:
+        place = UNITED_STATES if is_from_america(document) else state_in(document.header.place or "", year)
+    host = _COUNTRY_OF_TITLE.get(party.office or "") or _host(document, other, place, year)
     channel, is_early = other and other.agency, year < _TITLES_PRINTED
     foreign = _seems_foreign(party, document) or (
         is_early and channel == STATE and place == UNITED_STATES and bool(host)
@@ -82,6 +90,8 @@ def from_counterpart(
     if _TALK.search(document.header.title):  # Foreigners speak at talks, and their names are printed bare.
         is_guest = party.seniority == offices.AMBASSADOR and other and other.country == UNITED_STATES
         return _serving(party, host if is_guest else None, "correspondence")
+    if party.seniority == offices.STAFF and is_early and other and other.country not in (None, UNITED_STATES):
+        return _serving(party, other.country, "correspondence")  # An officer takes orders from his own side.
     if party.seniority:
         return _serving(party, host if foreign and channel == STATE else UNITED_STATES, "correspondence")
     if other and other.country and is_early:
@@ -98,7 +108,8 @@ def from_counterpart(
             return _as(party, MINISTER, UNITED_STATES, EMBASSY)
         if channel in (FOREIGN_MINISTRY, "executive"):
             is_american = party.office == "Mr." and is_between_governments(document)
-            return _as(party, MINISTER, UNITED_STATES if is_american else other.country, EMBASSY)
+            serves = UNITED_STATES if is_american else _COUNTRY_OF_TITLE.get(party.office or "", other.country)
+            return _as(party, MINISTER, serves, EMBASSY)
         if channel == EMBASSY and other.country == UNITED_STATES and foreign and party.office != "Sir":
             return _as(party, FOREIGN_MINISTER, host, FOREIGN_MINISTRY)
     if foreign or (is_early and not (other and other.country == UNITED_STATES)):

@@ -44,6 +44,10 @@ _OWN_PAPER = re.compile(
     r"(?=Mr\. |(?:the )?President\b|the [^()]+\([^()]+\)(?: to |$))"
     r"(?!.*(?:Conversation|Meeting|Conference|Interview))"
 )
+_ISSUED = re.compile(
+    r"(?:Draft )?(National Security Council|Department of \w+|CIA|Operations Coordinating Board"
+    r"|United States Delegation)(?: \w+){0,2} (?:Report|Paper|Study)\b"
+)
 _PAGE = re.compile(r"^\[\d+\] ?\*")
 _IN_FRENCH = re.compile(r"^(M\. .+?) (?:au|à) ")
 _ARTICLE = re.compile(r"^[Tt]he ")
@@ -94,6 +98,8 @@ def parties(title: str, place: str | None = None) -> tuple[str | None, str | Non
     title = title.rstrip(". ")
     if _AGREEMENT.match(title):
         return None, None
+    if title.startswith(("Proclamation No", "Executive Order")):
+        return "the President", None
     if own := _OWN_PAPER.match(title):
         return _split(title[own.end() :], required=False)
     named = _named_kind(title)
@@ -106,6 +112,8 @@ def parties(title: str, place: str | None = None) -> tuple[str | None, str | Non
         if only_to and not recipient and only_to.end() < origin.start():
             recipient = title[only_to.end() : origin.start()].removesuffix(" Prepared").rstrip(",")
         return sender, recipient
+    if issued := _ISSUED.match(title):
+        return issued[1], None
     return None, title[only_to.end() :] if only_to else None
 
 

@@ -22,6 +22,8 @@ _WRITERS = {
     r"consul": ("Consul", True),
     r"agency": ("Diplomatic Agent", True),
     r"foreign (?:office|affairs|relations)|yam[eê]n|exterior|affaires étrangères": (FOREIGN_MINISTER, False),
+    r"admiralty": ("Secretary to the British Admiralty", False),
+    r"downing street|colonial office": ("British Secretary of State for the Colonies", False),
     r"navy department|department of the navy": ("Secretary of the Navy", True),
     r"war department|department of war": ("Secretary of War", True),
     r"treasury department|department of the treasury": ("Secretary of the Treasury", True),
@@ -40,6 +42,7 @@ _ADDRESSED = re.compile(
     r"(?:His Excellency|Their Excellencies|(?:The )?(?:Right )?Hon(?:\.|orable)) ([^,&]+)|([^,&]+?),? Esq\b"
 )
 _THIRD_PERSON = re.compile(r"(\w+ \w+, [^,]+), (?:herewith|has the honor|makes a)")  # "Prince Li, minister, herewith"
+_AMERICAN_TOWN = re.compile(r"Washington|New York|Newport|Bar Harbor|\b(?:Mass|Conn|Me|Md|Va|Pa|R\. ?I|N\. ?[YJH])\.")
 _NUMBERED = re.compile(r"No\. ?\d+\.?\]")
 _BETWEEN_GOVERNMENTS = re.compile(r"\bAccept\b|\bto accept,|\bconsideration[.,]?$|\bavail myself|\bthe assurances? of")
 
@@ -76,6 +79,16 @@ def readers_post(document: Document, name: str, year: int | None) -> Post | None
 def is_between_governments(document: Document) -> bool:
     """Whether it closes as a diplomatic note does ("Accept, sir, …"), and an instruction never does."""
     return any(_BETWEEN_GOVERNMENTS.search(text[-_LONGEST_LINE:]) for _, text in _lines(document)[-4:])
+
+
+def opening_line(document: Document) -> str:
+    """The first line, if it is short enough to be a title that the markup missed."""
+    return next((text for _, text in _lines(document)[:1] if len(text) <= _LONGEST_LINE), "")
+
+
+def is_from_america(document: Document) -> bool:
+    """Whether it is dated at an American town, such as one where the legations spent the summer."""
+    return bool(_AMERICAN_TOWN.search(_dateline(document, _lines(document))))
 
 
 def is_numbered(document: Document) -> bool:
@@ -142,4 +155,8 @@ def _usual_writer(letterhead: str, year: int | None) -> Post | None:
     body = next(part for part in letterhead.split(",") if _LETTERHEAD.search(part.lower()) or "," not in letterhead)
     if office.endswith("Chargé") and "Washington" not in letterhead and not named_country(body, year):
         is_american = True
-    return Post(office, named_country(body.strip(), year) or (UNITED_STATES if is_american else None), body.strip())
+    return Post(
+        office,
+        named_country(body.strip(), year) or named_country(office) or (UNITED_STATES if is_american else None),
+        body.strip(),
+    )

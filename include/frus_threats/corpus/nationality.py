@@ -46,7 +46,7 @@ _ONLY_ABROAD = re.compile(
     r"Prime Minister|Premier|Chancellor|Foreign (?:Ministry|Secretary|Office)|Ministry|Minister (?:of|for)(?!.*Embassy)"
     r"|(?:Foreign|Defen[cs]e|Finance|Interior|War|Vice|Deputy) Minister\b|Council of Ministers|Commissar|Politburo"
     r"|Communist Party|(?:for|of) (?:Foreign|External) Affairs|the Presidency|Majesty|Imperial|Royal|Admiralty"
-    r"|Yam[eê]n|Gorogio|(?:First|Chief) Secretary of State"
+    r"|Yam[eê]n|Gorogio|Prefect|Viceroy|Taotai|(?:First|Chief) Secretary of State"
     r"|\b(?:King|Queen|Prince|Emperor|Shah|Sultan|Pope|Marshal|Sheikh?|Sir|Lord|Earl|Count|Baron|Marquis|Señor)\b"
     r"|(?:Ambassador|Minister) (?:to|in|at) (?:the United States|Washington)"
     r"|Generalissimo|Secretary.General|General Secretary|^Chairm[ae]n$|^See ",

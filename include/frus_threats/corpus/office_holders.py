@@ -1,7 +1,8 @@
 """Presidents, Secretaries and foreign leaders, for volumes whose list of persons is missing or leaves them out."""
 
 import datetime
-from functools import cache
+from difflib import SequenceMatcher
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,7 +40,14 @@ def holder_named(name: str, office: str | None, day: datetime.date | None) -> Ho
             country = government_in(holder.country, day.year)
             if named_country(office or "", day.year) in (None, country):
                 return holder._replace(country=country)
-    return None
+    secretary = holder_of("Secretary of State", day) if office == "Mr." else None
+    return secretary if secretary and _is_misprint(name, secretary.name.partition(",")[0]) else None
+
+
+@lru_cache(maxsize=4096)
+def _is_misprint(name: str, surname: str) -> bool:
+    """The older volumes were scanned, and have "Greaham" for Gresham. Short names differ too little to tell."""
+    return len(name) > 5 and SequenceMatcher(None, name, surname).ratio() > 0.82
 
 
 def was_president(name: str) -> bool:

@@ -31,7 +31,7 @@ _RANK = re.compile("|".join(rf"\b(?P<{rank}>{'|'.join(titles)})\b" for rank, tit
 _OTHER_POST = re.compile(
     r"\b(?:director|chief|officer|counsell?or|counsel|consul|attach[ée]|member|chairman|administrator|representative"
     r"|commander|secretary|deputy|head|coordinator|analyst|staff|office|bureau|division|department|senator|congressman"
-    r"|governor|mayor|delegate|commissioner|agent|collector|attorney|solicitor|commanding|custodian|envoy)\b"
+    r"|governor|mayor|delegate|commissioner|agent|collector|attorney|solicitor|commanding|custodian|prefect|viceroy|taotai|envoy)\b"
 )
 _POSSESSIVE = re.compile(r"^(?:(?! for | to | on ).)*?['’]s (?!republic|commissar)")
 _MINISTER_OF = re.compile(r"[Mm]inister (?:of|from) (?:the )?(?!.*(?:Embassy|Affairs))(.*)")

@@ -40,7 +40,7 @@ american:
     - '(?:naval|army) officer|(?:general|army|navy|naval) staff|chiefs? of staff|of the army|air force|adjutant|provost|fleet|squadron|forces\b'
   embassy: &embassy
     - 'embass|amb\.|resident minister|legation|consul(?:s|ar|ate|ates)?\b(?! affairs)|ambassador|(?<!in )charg[ée]|missions?\b|posts\b|delegat|envoy'
-    - 'diplomatic|minister(?: (?:in|to|at|resident|plenipotentiary)\b|$|-)|high commission|liaison office\b|attach[ée]'
+    - 'diplomatic|minister(?: (?:in|to|at|resident|plenipotentiary)\b|$|-|s of the united states)|high commission|liaison office\b|attach[ée]'
     - 'interests section|political advis[eo]r (?:in|to|for)|(?:representative|commissioner|agent) (?:at|to|on|in) |hicog'
     - 'permanent representative|commission to negotiate|special representative$'
 

@@ -69,7 +69,7 @@ leading_to_subject: relating relative regard respect reference answer reply resp
 courtesies: mr mr. mrs. miss dr. hon. rev. judge messrs.
 foreign_courtesies: >
   sir lord earl count baron marquis viscount duke prince chevalier commendatore señor senor senhor sr. marquess graf vicomte comte signor herr m. mons.
-  monsieur don
+  monsieur don cardinal monseigneur
 military_titles: >
   general gen. major-general admiral adm. rear-admiral vice-admiral colonel col. captain capt. commodore commander
   commandant lieutenant lt. major maj. marshal
