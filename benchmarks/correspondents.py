@@ -8,13 +8,12 @@ expected/correspondents-SEED.csv, one row for each sender and recipient. An empt
 "?" is one that the volume does not tell, and "a|b" allows either.
 """
 
-import argparse
 import csv
 import random
 from collections import Counter
 from pathlib import Path
 
-from shared_volumes import ERAS, EXPECTED, era_of, read_volumes
+from shared_volumes import ERAS, draw_or_score, era_of, read_volumes
 
 from frus_threats.corpus.records import Document
 from frus_threats.corpus.tabulate import tabulate
@@ -68,10 +67,4 @@ def score(file: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draw", type=int, metavar="SEED")
-    if (seed := parser.parse_args().draw) is not None:
-        draw(seed)
-    else:
-        for recorded in sorted(EXPECTED.glob("correspondents-*.csv")):
-            score(recorded)
+    draw_or_score("correspondents", draw, score)

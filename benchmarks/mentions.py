@@ -7,14 +7,13 @@ A draw takes 500 sentences of the frame at random, a third from each era. Its an
 expected/mentions-SEED.csv: each sentence's fingerprint, and the actors that it names, joined by "|".
 """
 
-import argparse
 import csv
 import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import pyarrow as pa
-from shared_volumes import ERAS, EXPECTED, era_of, read_volumes
+from shared_volumes import ERAS, draw_or_score, era_of, read_volumes
 
 from frus_threats.corpus.mentions import find_mentions
 from frus_threats.corpus.tabulate import tabulate
@@ -66,10 +65,4 @@ def score(file: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draw", type=int, metavar="SEED")
-    if (seed := parser.parse_args().draw) is not None:
-        draw(seed)
-    else:
-        for recorded in sorted(EXPECTED.glob("mentions-*.csv")):
-            score(recorded)
+    draw_or_score("mentions", draw, score)

@@ -1,7 +1,8 @@
 """The real volumes of every era, for the checks of correspondents and mentions."""
 
+import argparse
 import lzma
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from archives import SHARED
@@ -24,3 +25,13 @@ def read_volumes(only: set[str] | None = None) -> Iterator[Volume]:
         volume = file.name.removesuffix(".xml.xz")
         if only is None or volume in only:
             yield read_volume(volume, lzma.decompress(file.read_bytes()))
+
+
+def draw_or_score(check: str, draw: Callable[[int], None], score: Callable[[Path], None]) -> None:
+    parser = argparse.ArgumentParser(description=f"Scores the recorded draws of {check}, or prints a new one.")
+    parser.add_argument("--draw", type=int, metavar="SEED")
+    if (seed := parser.parse_args().draw) is not None:
+        draw(seed)
+    else:
+        for recorded in sorted(EXPECTED.glob(f"{check}-*.csv")):
+            score(recorded)
