@@ -144,3 +144,34 @@ def test_any_heading_gives_at_most_one_row_a_role(head, name, description):
     body = document("<dateline>June 1, 1961</dateline>", f"Telegram From {head} to {name}")
     roles = [one["role"] for one in rows(body, [(name, description), *PERSONS])["correspondents"]]
     assert len(roles) == len(set(roles))
+
+
+@pytest.mark.parametrize(
+    ("party", "name", "description", "country"),
+    [
+        (
+            "Secretary of State for the Presidency Binh",
+            "Tran Van Binh",
+            "Vietnamese Secretary of State for the Presidency",
+            "South Vietnam",
+        ),
+        (
+            "Chairman Volkov",
+            "Volkov, Ivan",
+            "First Secretary of the Communist Party of the Soviet Union; Chairman of the Council of Ministers",
+            "Soviet Union",
+        ),
+        ("Governing Mayor Eiche", "Eiche, Uwe", "Governing Mayor of Berlin", "West Germany"),
+        ("the British Ambassador (Oak)", "Oak, Sir Ian", "Ambassador to the United States", "United Kingdom"),
+        (
+            "the Chinese Premier (Song)",
+            "Song Li",
+            "Premier of the People’s Republic of China",
+            "People's Republic of China",
+        ),
+    ],
+)
+def test_a_listed_foreigner_is_not_american(party, name, description, country):
+    head = f"Letter From the Ambassador (Roe) to {party}"
+    _, recipient = rows(document("<dateline>May 4, 1961</dateline>", head), [(name, description)])["correspondents"]
+    assert (recipient["person"], recipient["country"]) == (name, country)

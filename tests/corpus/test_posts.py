@@ -146,37 +146,6 @@ def test_the_secretary_abroad_is_still_the_secretary():
     assert read(letter(head, "Geneva, May 4, 1954"))[0]["person"] == "Dulles, John Foster"
 
 
-@pytest.mark.parametrize(
-    ("party", "name", "description", "country"),
-    [
-        (
-            "Secretary of State for the Presidency Binh",
-            "Tran Van Binh",
-            "Vietnamese Secretary of State for the Presidency",
-            "South Vietnam",
-        ),
-        (
-            "Chairman Volkov",
-            "Volkov, Ivan",
-            "First Secretary of the Communist Party of the Soviet Union; Chairman of the Council of Ministers",
-            "Soviet Union",
-        ),
-        ("Governing Mayor Eiche", "Eiche, Uwe", "Governing Mayor of Berlin", "West Germany"),
-        ("the British Ambassador (Oak)", "Oak, Sir Ian", "Ambassador to the United States", UK),
-        (
-            "the Chinese Premier (Song)",
-            "Song Li",
-            "Premier of the People’s Republic of China",
-            "People's Republic of China",
-        ),
-    ],
-)
-def test_a_listed_foreigner_is_not_american(party, name, description, country):
-    head = f"Letter From the Ambassador (Roe) to {party}"
-    _, recipient = read(letter(head, "Marenport, May 4, 1961"), persons=[(name, description)])
-    assert (recipient["person"], recipient["country"]) == (name, country)
-
-
 def test_a_title_on_its_own_line_tells_a_namesake_from_the_secretary():
     foot = "<closer><signed>F. SEWARD,</signed></closer><closer><signed>Assistant Secretary.</signed></closer>"
     found = read(letter("Mr. Seward to Mr. Roe.", "Department of State, Washington, May 4, 1864", foot))
