@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frus_threats.corpus.kinds import kind_of
-from frus_threats.corpus.offices import named_country, seniority
+from frus_threats.corpus.nationality import named_country
+from frus_threats.corpus.offices import seniority
 
 PERSONS = [
     ("Alder, Ann", "President of the United States"),
@@ -44,6 +45,12 @@ def who(head, text=""):
         ("Mr. Roe to Mr. Doe.", "Mr. Roe", "Mr. Doe"),
         ("Memorandum of Conversation, by the Adviser to the Mission (Roe)", "Adviser to the Mission (Roe)", None),
         ("Paper Prepared in the Bureau of Ferries", "Bureau of Ferries", None),
+        ("Memorandum of the Law Adviser (Roe)", "Law Adviser (Roe)", None),
+        ("Message of the President to Congress", "President", "Congress"),
+        ("Dr. J. Roe to the Commission to Negotiate Peace", "Dr. J. Roe", "Commission to Negotiate Peace"),
+        ("Memorandum of Conversation Between President Alder and Mr. Roe", "President Alder", "Mr. Roe"),
+        ("Agreement Between Peru and Chile Providing for a Mission to Peru", None, None),
+        ("Decree relating to ferries.", None, None),
         ("Memorandum for the Record", None, None),
         ("Memorandum of Conversation", None, None),
         ('Telegram: <gloss type="from">Quay Office</gloss>, <gloss type="to">Port</gloss>', "Quay Office", "Port"),
@@ -99,9 +106,9 @@ def test_a_letter_inside_a_telegram_belongs_to_its_writer(head, cover, expected)
         ("Vice President's Military Aide", "staff", None),
         ("President of Peru’s Adviser", "staff", "Peru"),
         ("Premier of the People’s Republic of China", "head_of_government", "People's Republic of China"),
-        ("Acting Secretary of State", "cabinet", US),
-        ("Under Secretary of State", "ambassador_or_under_secretary", US),
-        ("Assistant Secretary of State for German Affairs", "staff", US),
+        ("Acting Secretary of State", "cabinet", None),
+        ("Under Secretary of State", "ambassador_or_under_secretary", None),
+        ("Assistant Secretary of State for German Affairs", "staff", None),
         ("Ambassador to the United Kingdom", "ambassador_or_under_secretary", None),
         ("Soviet Deputy Foreign Minister", "ambassador_or_under_secretary", USSR),
         ("Minister of the Japanese Embassy", "staff", "Japan"),
@@ -137,3 +144,34 @@ def test_any_heading_gives_at_most_one_row_a_role(head, name, description):
     body = document("<dateline>June 1, 1961</dateline>", f"Telegram From {head} to {name}")
     roles = [one["role"] for one in rows(body, [(name, description), *PERSONS])["correspondents"]]
     assert len(roles) == len(set(roles))
+
+
+@pytest.mark.parametrize(
+    ("party", "name", "description", "country"),
+    [
+        (
+            "Secretary of State for the Presidency Binh",
+            "Tran Van Binh",
+            "Vietnamese Secretary of State for the Presidency",
+            "South Vietnam",
+        ),
+        (
+            "Chairman Volkov",
+            "Volkov, Ivan",
+            "First Secretary of the Communist Party of the Soviet Union; Chairman of the Council of Ministers",
+            "Soviet Union",
+        ),
+        ("Governing Mayor Eiche", "Eiche, Uwe", "Governing Mayor of Berlin", "West Germany"),
+        ("the British Ambassador (Oak)", "Oak, Sir Ian", "Ambassador to the United States", "United Kingdom"),
+        (
+            "the Chinese Premier (Song)",
+            "Song Li",
+            "Premier of the People’s Republic of China",
+            "People's Republic of China",
+        ),
+    ],
+)
+def test_a_listed_foreigner_is_not_american(party, name, description, country):
+    head = f"Letter From the Ambassador (Roe) to {party}"
+    _, recipient = rows(document("<dateline>May 4, 1961</dateline>", head), [(name, description)])["correspondents"]
+    assert (recipient["person"], recipient["country"]) == (name, country)

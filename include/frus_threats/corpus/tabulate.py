@@ -9,14 +9,13 @@ from typing import Any
 import pyarrow as pa
 
 from frus_threats.corpus.brackets import credited
-from frus_threats.corpus.correspondents import correspondents, heading_parties
+from frus_threats.corpus.correspondents import Correspondents, heading_parties
 from frus_threats.corpus.dating import dated
 from frus_threats.corpus.editors import classification
 from frus_threats.corpus.formulae import with_formulae
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.headings import without_article
 from frus_threats.corpus.kinds import is_editorial, kind_of
-from frus_threats.corpus.persons import Directory
 from frus_threats.corpus.records import OWN_WORDS, Document, Header, Paragraph, Volume, Years
 from frus_threats.corpus.redactions import count_redactions
 from frus_threats.corpus.text_tables import text_tables
@@ -33,7 +32,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
     rows: dict[str, list[Row]] = {name: [] for name in _TABLES}
     rows["volumes"].append((volume.title, *volume.years, volume.bad_dates))
     rows["persons"] = [(person.id, person.name, person.description) for person in volume.persons]
-    directory = Directory(volume.persons)
+    correspondents = Correspondents(volume)
     texts: dict[str, list[Paragraph]] = {}
     last_date = None
     for ordinal, document in enumerate(volume.documents, 1):
@@ -52,9 +51,7 @@ def tabulate(volume: Volume) -> dict[str, pa.Table]:
         if redactions := count_redactions(paragraphs, document.source_note):
             rows["redactions"].append((document.id, *redactions))
         if not editorial:
-            rows["correspondents"] += [
-                (document.id, role, *one) for role, one in correspondents(document, kind, directory)
-            ]
+            rows["correspondents"] += [(document.id, role, *one) for role, one in correspondents.of(document, kind)]
     tables = {name: _table(name, volume.id, rows[name]) for name in _TABLES}
     return tables | text_tables(volume.id, texts)
 

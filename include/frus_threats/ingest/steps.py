@@ -4,7 +4,7 @@ from frus_threats.collections import load_collections
 from frus_threats.ingest.planning import volumes_of
 from frus_threats.steps import Outcome, Output, Work, step
 from frus_threats.store import Store
-from frus_threats.store.datasets import COLLECTIONS, CORPUS, MENTIONS, CollectionInfo
+from frus_threats.store.datasets import COLLECTIONS, CORPUS, MENTIONS, CollectionInfo, Dataset
 
 
 def start_collection(store: Store, name: str) -> None:
@@ -47,4 +47,13 @@ def find_mentions(work: Work) -> Output:
     from frus_threats.corpus import mentions
 
     sentences = work.store.read(work.one(CORPUS), "sentences", ["volume", "document", "position", "text"])
-    return Output({"mentions": mentions.find_mentions(sentences)})
+    documents = work.store.read(work.one(CORPUS), "documents", ["volume", "document", "date"])
+    return Output({"mentions": mentions.find_mentions(sentences, documents)})
+
+
+@step(reads=[], writes=Dataset("actors", tables=("actors",)))
+def list_actors(work: Work) -> Output:
+    """The states, with their years and Correlates of War codes."""
+    from frus_threats.corpus.actors import actor_rows
+
+    return Output({"actors": actor_rows()})

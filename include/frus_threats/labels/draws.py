@@ -12,6 +12,7 @@ from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.frames import default_frames, drawn_frames, frame_name, inclusion_probability
 from frus_threats.labels.journal import KEY, SentenceKey, open_journal
 from frus_threats.labels.journal_file import Journal
+from frus_threats.labels.matching import corpus_records
 from frus_threats.labels.scope import Scope
 from frus_threats.store import Store, digest
 
@@ -81,7 +82,7 @@ def draw(
         raise FrusError(f"A draw's size is from 1 to {MAX_SIZE:,}, and its seed from 0 to {MAX_SEED:,}.")
     documents = {volume: ids.tolist() for volume, ids in frame.groupby("volume").document}
     sentences = int(frame.sentences.sum())
-    frame_id = frame_name(digest(documents, sentences))
+    frame_id = frame_name(digest(documents, sentences), corpus_records(store, documents).values())
     order = _shuffled(store, scope, frame, f"{frame_id}/{seed}", size + len(passed_over))
     is_open = [key not in passed_over for key in map(SentenceKey._make, order[KEY].to_numpy())]
     offered = order.loc[is_open].head(size)

@@ -11,6 +11,7 @@ import pandas as pd
 from frus_threats.corpus.records import FRAME_VERSION
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.journal_file import Journal
+from frus_threats.store import Record
 
 # A draw that is mostly blank was picked over, not worked through, and is no random sample.
 MIN_ANSWERED_SHARE = 0.5
@@ -38,9 +39,10 @@ class Frame:
         return since <= self.version and (documents is None or document in documents)
 
 
-def frame_name(contents: str) -> str:
-    """The id of a frame that is drawn on now. Ids of the first version have no number."""
-    return f"frame{FRAME_VERSION}-{contents}"
+def frame_name(contents: str, corpus: Iterable[Record]) -> str:
+    """The id of a frame over these volumes. One of the first version, which had no `frame_since`, has no number."""
+    is_current = all("frame_since" in record.tables["sentences"] for record in corpus)
+    return f"frame{FRAME_VERSION if is_current else ''}-{contents}"
 
 
 def inclusion_probability(frames: Iterable[Frame], volume: str, document: str, since: int = 1) -> float:
