@@ -52,8 +52,8 @@ def main() -> None:
         for part in ("records", "outputs"):
             shutil.copytree(options.home / part, Path(folder) / part, copy_function=os.link)
         store = Store(Settings.load(Path(folder)))
-        print(run_step(store, index_text))
         multiply(store, options.copies)
+        print(run_step(store, index_text))
         corpus = store.records("corpus").values()
         print(f"{len(corpus)} volumes, {sum(record.info['sentences'] for record in corpus):,} sentences in the frame")
         with api_server(store) as (client, server):
@@ -63,9 +63,9 @@ def main() -> None:
 
 
 def multiply(store: Store, copies: int) -> None:
-    """Copies the text, scores and index of each volume. The copies join no collection."""
+    """Copies the text and scores of each volume. The copies join no collection."""
     for record in store.live():
-        if record.name.partition("/")[0] not in ("corpus", "scores", "search", "states"):
+        if record.name.partition("/")[0] not in ("corpus", "scores", "states"):
             continue
         for volume in (f"{record.volume}x{copy}" for copy in range(1, copies)):
             name = record.name.replace(str(record.volume), volume)

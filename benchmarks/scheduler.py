@@ -45,10 +45,11 @@ def main(size: str, folder: Path) -> None:
         print(f"{size}, first load: {time.perf_counter() - start:.0f} s; largest process {peak / 2**20:.0f} MB")
         assert {run["state"] for run in api.runs()} == {"success"}
         print_task_times(f"{size}, first load", api, [(run["dag_id"], run["dag_run_id"]) for run in api.runs()])
-        night = []
-        for dag in sorted(dag for dag in api.dags() if dag.startswith(("ingest_", "refresh_"))):
+        night, start = [], time.perf_counter()
+        for dag in sorted(dag for dag in api.dags() if dag.startswith(("ingest_", "refresh_")) and dag != "ingest_all"):
             night.append((dag, api.trigger(dag, required=False, quick=True)))
             assert api.finish(*night[-1]) == "success"
+        print(f"{size}, nothing new: {time.perf_counter() - start:.0f} s, one DAG after another")
         print_task_times(f"{size}, nothing new", api, night)
         parsing = max(dag["last_parse_duration"] for dag in api.dags().values())
         print(f"slowest DAG file: {parsing:.2f} s to parse")
