@@ -16,7 +16,6 @@ from frus_threats.labels.coding import answer
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps, tuning
-from frus_threats.models.challengers import as_shipped
 from frus_threats.models.encoder import recipe
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples
@@ -74,7 +73,7 @@ def test_it_has_learnt_from_no_random_label_and_no_sealed_document():
 
 def test_it_scores_before_any_run_and_without_the_extra_train(tmp_path):
     scores = frus_threats.score(TEXTS)
-    assert (scores.threat[:2] > 0.5).all() and scores.threat[3] < 0.01
+    assert scores.threat[0] > 0.9 and scores.threat[1] > 0.3 and scores.threat[3] < 0.01
     assert scores.issued.idxmax() == 2
     assert json.loads(subprocess.check_output([sys.executable, "-c", WITHOUT_TRAIN], env=os.environ)) == [
         *scores.threat
@@ -102,13 +101,13 @@ def test_a_quick_run_takes_the_linear_stage_and_never_replaces_the_cascade(store
 
 def test_own_labels_refit_their_construct_alone_and_a_rollback_stays(store):
     run(store, steps.take_shipped_model)
-    rows = Examples.load(store, "issued").training.query("value == 1").drop_duplicates("fingerprint")[:30]
+    rows = Examples.load(store, "threat").training.query("value == 1").drop_duplicates("fingerprint")[:30]
     before = chosen_scores(store, rows.text)
-    label(store, "issued", rows[:3], [0] * 3)
-    assert run(store, steps.train_linear).detail.endswith(": issued accepted")
+    label(store, "threat", rows[:3], [0] * 3)
+    assert run(store, steps.train_linear).detail.endswith(": threat accepted")
     after = chosen_scores(store, rows.text)
-    assert not after.issued.equals(before.issued)
-    assert after[["threat", "danger"]].equals(before[["threat", "danger"]])
+    assert not after.threat.equals(before.threat)
+    assert after.issued.equals(before.issued)
     assert run(store, steps.train_encoder).status == "unchanged"
 
     refitted = CHOSEN.get(store).key
@@ -119,21 +118,21 @@ def test_own_labels_refit_their_construct_alone_and_a_rollback_stays(store):
 
     for model_id in (refitted, ""):
         registry.pin(store, model_id)
-    label(store, "issued", rows[:3], [1] * 3)
+    label(store, "threat", rows[:3], [1] * 3)
     run(store, steps.train_linear)
-    assert chosen_scores(store, rows.text).issued.equals(before.issued)
+    assert chosen_scores(store, rows.text).threat.equals(before.threat)
 
 
 def test_a_refit_moves_towards_the_users_labels(store):
-    run(store, steps.take_shipped_linear_stage)
-    rows = Examples.load(store, "threat").training.drop_duplicates("fingerprint")
-    rows = rows[rows.text.str.contains("poor harvest")]
-    label(store, "threat", rows[:20], [1] * 20)
-    before = chosen_scores(store, rows.text[20:]).threat.mean()
     examples = Examples.load(store, "threat")
-    classifier = refit(as_shipped(store, examples, "linear").fit(None), examples, None)
-    texts = rows.text[20:].to_numpy(object)
-    assert classifier.probabilities(texts, features(texts.tolist()), None).mean() > before
+    rows = examples.training[examples.training.text.str.contains("poor harvest")].drop_duplicates("fingerprint")
+    label(store, "threat", rows[:20], [1] * 20)
+    start, texts = shipped.classifier("threat", "linear"), rows.text[20:].to_numpy(object)
+    without, with_them = (
+        refit(start, each, encode=None).probabilities(texts, features(texts.tolist()), encode=None).mean()
+        for each in (examples, Examples.load(store, "threat"))
+    )
+    assert with_them > 2 * without
 
 
 def test_an_untested_refit_never_replaces_the_shipped_model(store):

@@ -4,7 +4,7 @@ from frus_threats.collections import load_collections
 from frus_threats.ingest.planning import volumes_of
 from frus_threats.steps import Outcome, Output, Work, step
 from frus_threats.store import Store
-from frus_threats.store.datasets import COLLECTIONS, CORPUS, MENTIONS, CollectionInfo
+from frus_threats.store.datasets import COLLECTIONS, CORPUS, MENTIONS, CollectionInfo, Dataset
 
 
 def start_collection(store: Store, name: str) -> None:
@@ -12,6 +12,10 @@ def start_collection(store: Store, name: str) -> None:
     with store.lock("steps/assign_documents"):
         if not COLLECTIONS.get(store, name):
             store.put(COLLECTIONS.name(name), "", info=CollectionInfo(volumes=[], documents=0, sentences=0, fault=None))
+
+
+def _definitions(store: Store) -> dict[str, object]:
+    return {name: (repr(each.entries), each.is_built_in) for name, each in load_collections(store.settings).items()}
 
 
 def _started(store: Store) -> dict[str, list[str]]:
@@ -23,14 +27,14 @@ def _started(store: Store) -> dict[str, list[str]]:
     reads=[CORPUS],
     writes=COLLECTIONS,
     partitions=_started,
-    watches=lambda store: repr(load_collections(store.settings)),
+    watches=_definitions,
 )
 def assign_documents(work: Work) -> Output[CollectionInfo]:
     """Pick each collection's documents."""
     from frus_threats.ingest.membership import pick_documents
 
     collection = load_collections(work.store.settings)[work.partition]
-    work.depends_only_on(repr(collection.entries), collection.is_built_in, [record.key for record in work.records])
+    work.depends_only_on(_definitions(work.store)[work.partition], [record.key for record in work.records])
     rows, info = pick_documents(work.store, collection, work.of(CORPUS))
     before = work.last.info["documents"] if work.last else 0
     detail = f"{work.partition}: {len(rows):,} documents" + f", from {before:,}" * (before not in (0, len(rows)))
@@ -43,4 +47,13 @@ def find_mentions(work: Work) -> Output:
     from frus_threats.corpus import mentions
 
     sentences = work.store.read(work.one(CORPUS), "sentences", ["volume", "document", "position", "text"])
-    return Output({"mentions": mentions.find_mentions(sentences)})
+    documents = work.store.read(work.one(CORPUS), "documents", ["volume", "document", "date"])
+    return Output({"mentions": mentions.find_mentions(sentences, documents)})
+
+
+@step(reads=[], writes=Dataset("actors", tables=("actors",)))
+def list_actors(work: Work) -> Output:
+    """The states, with their years and Correlates of War codes."""
+    from frus_threats.corpus.actors import actor_rows
+
+    return Output({"actors": actor_rows()})

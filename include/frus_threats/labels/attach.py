@@ -8,13 +8,18 @@ from frus_threats.labels.agreement import agreement_tables
 from frus_threats.labels.constructs import constructs
 from frus_threats.labels.current import given_labels
 from frus_threats.labels.defaults import default_labels, labelled_volumes
-from frus_threats.labels.frames import Frame, default_frames, drawn_frames, inclusion_probability
+from frus_threats.labels.frames import MIN_INCLUSION, Frame, default_frames, drawn_frames, inclusion_probability
 from frus_threats.labels.journal import open_journal, select
 from frus_threats.labels.matching import GIVEN_KEY, MATCHED_FILE, corpus_records
 from frus_threats.labels.memos import placed_memos
 from frus_threats.labels.training import training_files
 from frus_threats.steps import Outcome, Output, Work
-from frus_threats.store.datasets import LABEL_PLACES, LabelsInfo
+from frus_threats.store import Record, Store
+from frus_threats.store.datasets import CORPUS, LABEL_PLACES, LabelsInfo
+
+PLACE = [*GIVEN_KEY, "document", "position", "frame_since"]
+# For each volume and document, how many sentences entered the frame with each version.
+FrameSizes = dict[tuple[str, str], dict[int, int]]
 
 
 def attach(work: Work) -> Output[LabelsInfo]:
@@ -30,12 +35,13 @@ def attach(work: Work) -> Output[LabelsInfo]:
             journal, "SELECT draw, frame, stratum, sentences, seed, drawn_at FROM draws JOIN frames USING (frame)"
         )
 
+    in_frames = {volume for frame in frames for volume in frame.documents}
+    sampled = {str(record.volume): record for record in work.of(CORPUS) if record.volume in in_frames}
+    work.depends_only_on(work.watched, [record.key for record in (*matches, *sampled.values())])
     documents = {volume: store.read(corpus[volume], "documents", ["document", "date"]).to_pandas() for volume in corpus}
     found = [pd.read_parquet(store.path(record, MATCHED_FILE)) for record in matches]
-    sentences = (
-        pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=[*GIVEN_KEY, "document", "position"])
-    )
-    attached = labels.merge(sentences[[*GIVEN_KEY, "document", "position"]], on=GIVEN_KEY)
+    sentences = pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=PLACE)
+    attached = labels.merge(sentences[PLACE], on=GIVEN_KEY)
 
     agreement, disagreements = agreement_tables(labels)
     known = constructs(store)
@@ -43,7 +49,7 @@ def attach(work: Work) -> Output[LabelsInfo]:
         "given_labels": labels,
         "label_history": history,
         "random_draws": draws,
-        "label_coverage": _coverage(frames, documents),
+        "label_coverage": _coverage(frames, documents, _frame_sizes(store, sampled)),
         "memo_labels": placed_memos(store),
         "agreement": agreement,
         "disagreements": disagreements,
@@ -65,7 +71,16 @@ def attach(work: Work) -> Output[LabelsInfo]:
     return Output(tables, files, info, Outcome("done", _summary(info)))
 
 
-def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame]) -> list[dict[str, Any]]:
+def _frame_sizes(store: Store, corpus: dict[str, Record]) -> FrameSizes:
+    sizes: FrameSizes = {}
+    for volume, record in corpus.items():
+        sentences = store.read(record, "sentences", ["document", "frame_since"]).drop_null()
+        for row in sentences.group_by(sentences.column_names).aggregate([([], "count_all")]).to_pylist():
+            sizes.setdefault((volume, row["document"]), {})[row["frame_since"]] = row["count_all"]
+    return sizes
+
+
+def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame], sizes: FrameSizes) -> list[dict[str, Any]]:
     rows = []
     for construct in sorted({frame.construct for frame in frames}):
         own = [frame for frame in frames if frame.construct == construct]
@@ -76,16 +91,20 @@ def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame]) -> list[dict
             for document in documents or (loaded[volume].document.tolist() if volume in loaded else ())
         }
         of_volume = {volume: [frame for frame in own if volume in frame.documents] for volume in dict(covered)}
-        rows += [
-            {
-                "construct": construct,
-                "volume": volume,
-                "document": document,
-                "frames": [frame.name for frame in of_volume[volume] if frame.covers(volume, document)],
-                "inclusion_probability": inclusion_probability(of_volume[volume], volume, document),
-            }
-            for volume, document in sorted(covered)
-        ]
+        for volume, document in sorted(covered):
+            size, near = sizes.get((volume, document), {1: 0}), of_volume[volume]
+            chances = {since: inclusion_probability(near, volume, document, since) for since in size}
+            if best := chances[min(size)]:
+                rows.append(
+                    {
+                        "construct": construct,
+                        "volume": volume,
+                        "document": document,
+                        "frames": [frame.name for frame in near if frame.covers(volume, document, min(size))],
+                        "inclusion_probability": best,
+                        "left_out": sum(size[since] for since in size if chances[since] < min(best, MIN_INCLUSION)),
+                    }
+                )
     return rows
 
 

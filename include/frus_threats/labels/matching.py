@@ -91,7 +91,9 @@ def match_volume(work: Work) -> Output:
         )
     keys = pd.concat([defaults.loc[defaults.volume == corpus.volume, list(own)], own]).drop_duplicates()
     work.depends_only_on(corpus.key, rows_digest(keys))
-    places = place(store, corpus, keys.rename(columns={"document": "given_document"}), ["text", "stems", "in_frame"])
+    places = place(
+        store, corpus, keys.rename(columns={"document": "given_document"}), ["text", "stems", "in_frame", "frame_since"]
+    )
     dated = places.merge(store.read(corpus, "documents", ["document", "date"]).to_pandas(), on="document")
     return Output({"label_places": places}, {MATCHED_FILE: dated.to_parquet(index=False, compression="zstd")})
 

@@ -38,7 +38,7 @@ def match_labels(work: Work) -> Output:
     return match_volume(work)
 
 
-@step(reads=[LABEL_PLACES], writes=LABELS, watches=_labels_given)
+@step(reads=[CORPUS, LABEL_PLACES], writes=LABELS, watches=_labels_given)
 def attach_labels(work: Work) -> Output[LabelsInfo]:
     """Gather all labels, with their sampling frames and the agreement between coders."""
     from frus_threats.labels.attach import attach

@@ -25,7 +25,14 @@ from frus_threats.store.keys import rows_digest
 
 FOLDS = 5
 DOCUMENT = ["volume", "document"]
-DOCUMENT_TYPES = {"volume": "str", "document": "str", "inclusion_probability": float, "predicted": float, "top": float}
+DOCUMENT_TYPES = {
+    "volume": "str",
+    "document": "str",
+    "inclusion_probability": float,
+    "left_out": float,
+    "predicted": float,
+    "top": float,
+}
 LABEL_TYPES = {
     "volume": "str",
     "document": "str",
@@ -57,7 +64,7 @@ def read_validation_sample(work: Work, construct: str) -> ValidationSample:
 def sample_files(work: Work) -> dict[str, bytes]:
     store = work.store
     labels = labelled_sentences(store, work.partition)
-    framed = coverage(store, work.partition)[[*DOCUMENT, "inclusion_probability"]]
+    framed = coverage(store, work.partition)[[*DOCUMENT, "inclusion_probability", "left_out"]]
     framed = framed[framed["inclusion_probability"] >= MIN_INCLUSION]
     if framed.empty:
         return {}

@@ -30,14 +30,16 @@ TAKEN: Dataset = Dataset("refreshed/shipped")
 TAKEN_LINEAR: Dataset = Dataset("refreshed/shipped_linear")
 
 
-def _chosen_model_is_whole(store: Store) -> bool:
+def _chosen_model_is_broken(store: Store) -> bool:
     chosen = CHOSEN.get(store)
     model = chosen and MODELS.get(store, chosen.key)
-    return bool(model and all(CLASSIFIERS.get(store, each) for each in model.info["classifiers"].values()))
+    return bool(chosen) and not (
+        model and all(CLASSIFIERS.get(store, each) for each in model.info["classifiers"].values())
+    )
 
 
 def _shipped_and_chosen(store: Store) -> object:
-    return shipped.model_id(), _chosen_model_is_whole(store)
+    return shipped.model_id(), _chosen_model_is_broken(store)
 
 
 @step(reads=[LABELS], writes=TAKEN, also_writes=[MODELS, CHOSEN], watches=_shipped_and_chosen)
@@ -56,7 +58,7 @@ def take_shipped_linear_stage(work: Work) -> Output:
     reads=[LABELS, TAKEN, TAKEN_LINEAR],
     writes=Dataset("refreshed/linear"),
     also_writes=[MODELS, CHOSEN],
-    watches=_chosen_model_is_whole,
+    watches=_chosen_model_is_broken,
 )
 def train_linear(work: Work) -> Output:
     """Refit, calibrate and gate the cheap stages of each construct whose labels changed, on the encoder that it has."""

@@ -84,14 +84,10 @@ def _change(connection: DuckDBPyConnection, name: str, relation: Relation, files
         return bool(connection.execute(f"FROM ({query}) LIMIT 1").fetchall())
 
     declared = TABLES[name].column_names if name in TABLES else []
+    if not files and has_rows(f"FROM {relation.sql_name}"):
+        return "added"
     if not files:
-        return (
-            "added"
-            if has_rows(f"FROM {relation.sql_name}")
-            else None
-            if {*declared} == {*relation.columns}
-            else "removed"
-        )
+        return None if {*declared} == {*relation.columns} else "removed"
     if not all(file.exists() for file in files):
         return "added" if {*relation.columns} - {*declared} else "removed"
     paths = ", ".join(literal(glob.escape(str(file))) for file in files)

@@ -131,7 +131,9 @@ class PublishedInfo(TypedDict):
 
 RAW = Dataset[RawInfo]("raw", "volume")
 CORPUS = Dataset[CorpusInfo](
-    "corpus", "volume", ("volumes", "documents", "attachments", "paragraphs", "sentences", "persons", "correspondents")
+    "corpus",
+    "volume",
+    ("volumes", "documents", "attachments", "paragraphs", "sentences", "redactions", "persons", "correspondents"),
 )
 STATES = Dataset[StateInfo]("states", "volume", ("volume_states", "checks"))
 COLLECTIONS = Dataset[CollectionInfo]("collections", "collection", ("collections",))
