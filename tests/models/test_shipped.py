@@ -35,9 +35,9 @@ TEXTS = [
 ]
 WITHOUT_TRAIN = f"""
 import sys
-sys.modules.update(dict.fromkeys(["torch", "transformers", "onnx", "safetensors"]))
 import frus_threats
 print(frus_threats.score({TEXTS}).threat.tolist())
+assert sys.modules.keys().isdisjoint(["torch", "transformers", "onnx", "safetensors"])
 """
 
 
