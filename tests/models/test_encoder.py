@@ -103,7 +103,8 @@ def test_only_many_labels_of_the_users_own_call_for_another_encoder(cascade_home
     assert not tuning.is_current(store, encoder, all_own)
     assert not tuning.is_current(Store(replace(store.settings, encoder="another/encoder@1")), encoder, examples)
     issued = Examples.load(store, "issued")
-    monkeypatch.setattr(tuning, "fine_tune", lambda *_: encoder)
+    for name in ("fine_tune", "present_encoder"):
+        monkeypatch.setattr(tuning, name, lambda *_: encoder)
     assert [each.examples.construct for each in tuning.encoder_challengers(store, [all_own, issued])] == ["threat"]
 
 

@@ -22,6 +22,8 @@ VOCABULARY = 36_000
 
 
 class Build:
+    """Its folder should be named by its `key`, which changes with the recipe and the labels."""
+
     def __init__(self, recipe: Recipe, constructs: Sequence[Examples]) -> None:
         self.recipe, self.constructs, self.pretrained = recipe, constructs, recipe.fetch()
         tested = pd.concat([part.fingerprint for each in constructs for part in (each.held_out, each.sealed)])
@@ -49,7 +51,7 @@ class Build:
             return
         log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(self.texts))
         folder.mkdir(parents=True, exist_ok=True)
-        targets, checkpoint = self.targets.to_numpy(float), folder / f"checkpoint-{self.key}.safetensors"
+        targets, checkpoint = self.targets.to_numpy(float), folder / "checkpoint.safetensors"
         network = train(self.pretrained, self._tokens(self.texts), targets, self.recipe, threads, checkpoint)
         own = {f"labels_{each.construct}": own_label_keys(each) for each in self.constructs}
         fingerprints = text_keys(self.targets.index.get_level_values("fingerprint"))

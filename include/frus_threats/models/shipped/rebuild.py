@@ -40,7 +40,8 @@ SAMPLED_BELOW = "3"
 
 def rebuild(store: Store, target: Path = FOLDER) -> None:
     constructs = load_examples(store)
-    build, folder = Build(Recipe.named(store.settings.encoder), constructs), store.home / "shipping"
+    build = Build(Recipe.named(store.settings.encoder), constructs)
+    folder = store.home / "training" / build.key
     build.fine_tune(folder, store.settings.workers)
     build.export(folder, (text for _, text in _corpus(store)))
     files = {name: (folder / name).read_bytes() for name in (MODEL_FILE, TOKENIZER_FILE, LABELS_FILE)}
@@ -49,16 +50,17 @@ def rebuild(store: Store, target: Path = FOLDER) -> None:
 
     manifest = Manifest(features=features_digest(), encoder_id=encoder_id, encoder=encoder, constructs={})
     unlabelled = _unlabelled(store, build.texts)
+    [outputs] = OutputCache(store).of(encoder_id, build.texts[:1], LABELS)
     for column, examples in enumerate(constructs):
         log.info("Fitting and calibrating %s", examples.construct)
         # The encoder's own logit for the construct, with no weight on its other outputs.
-        head = np.eye(len(constructs) + build.recipe.components + 1)[column]
+        head = np.eye(len(outputs) + 1)[column]
         content, info = _fit(store, examples, unlabelled, encoder_id, head, trained_fingerprints(folder))
         files[f"{examples.construct}.npz"], manifest["constructs"][examples.construct] = content, info
     target.mkdir(exist_ok=True)
     for name, content in {**files, MANIFEST_FILE: f"{json.dumps(manifest, indent=2)}\n".encode()}.items():
         (target / name).write_bytes(content)
-    log.info("Wrote %s. To train anew next time, delete %s.", target, folder)
+    log.info("Wrote %s", target)
 
 
 def load_examples(store: Store) -> list[Examples]:
