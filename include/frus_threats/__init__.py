@@ -21,7 +21,8 @@ def connect(home: str | Path | None = None) -> "DuckDBPyConnection":
     from frus_threats.settings import Settings
     from frus_threats.store import Store
 
-    return open_published(Store(Settings.load(home)))
+    # DuckDB's own settings, since it refuses two connections of one process that differ in them.
+    return open_published(Store(Settings.load(home)), config={})
 
 
 def score(texts: str | Iterable[str], model_id: str | None = None, home: str | Path | None = None) -> "pd.DataFrame":

@@ -83,6 +83,9 @@ def test_a_changed_or_removed_collection_is_told_and_leaves_no_warning(demo_stor
     plan_labelled(demo_store)
     assert {each.state for each in summarise(demo_store).volumes} == {"loaded"}
     assert demo_store.record("corpus/withdrawn")
+    define(demo_store, "own: [spoilt]")
+    ingest(demo_store, "own")
+    assert demo_store.record("states/spoilt").info["state"] == "set_aside"
 
 
 def read_speech(volume, content, format):

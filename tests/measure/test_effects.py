@@ -1,10 +1,10 @@
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from frus_threats.measure.parts import Part
 from scipy import stats
 
 from frus_threats.measure import exchanges
@@ -12,6 +12,7 @@ from frus_threats.measure.seniority import seniority_effects
 from frus_threats.measure.slopes import slope
 from frus_threats.measure.validation_sample import ValidationSample
 from frus_threats.store import Store
+from frus_threats.store.parquet import conform
 
 
 def test_a_slope_is_that_of_statsmodels_with_dummies_and_hc3():
@@ -83,9 +84,9 @@ def exchange(letters, shares=()):
             scores = {"construct": construct, "model_id": "m", "sentences": 30, "share": shares[construct][number]}
             tables["document_scores"].append({**name, **scores})
     store = Store()
-    part = Part("exchanges", "c", [store.put("invented", "key", tables)])
-    exchanges.refresh(store, part)
-    return [store.read(store.record(part.name), name).to_pylist() for name in ("exchanges", "exchange_effects")]
+    records = [store.put("invented", "key", tables)]
+    found = exchanges.tables(SimpleNamespace(partition="c", connect=lambda: store.connect(records)))
+    return [conform(name, found[name]).to_pylist() for name in ("exchanges", "exchange_effects")]
 
 
 def test_a_letter_is_paired_with_the_next_one_in_the_other_direction():

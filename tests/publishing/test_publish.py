@@ -10,7 +10,9 @@ import duckdb
 import pytest
 from support import edit_volume, ingest, published_rows
 
+import frus_threats
 from frus_threats.errors import FrusError
+from frus_threats.pruning import prune
 from frus_threats.publishing import publish as publishing
 from frus_threats.publishing.database import DatabaseHeld
 from frus_threats.publishing.publish import publish
@@ -224,3 +226,27 @@ def test_a_full_disk_leaves_the_database_whole(store, room):
     assert not list(store.home.glob(".*partial*"))
     publish(store)
     assert has_extra(store)
+
+
+def test_a_change_is_kept_however_long_publishing_was_held_up(store, monkeypatch):
+    publish(store)
+    with duckdb.connect(store.settings.database) as connection:
+        connection.execute("UPDATE collections SET document = 'mine' WHERE collection = 'extra'")
+    store.remove("extra")
+    monkeypatch.setattr("frus_threats.store.store.GRACE_SECONDS", -1)
+    prune(store)
+    assert "Your changes to collections" in publish(store).detail
+    assert prune(store).status == "done"
+
+
+def test_a_damaged_database_is_not_taken_for_a_held_one(store):
+    with store.settings.database.open("r+b") as file:
+        file.seek(3 * 4096 + 100)
+        file.write(b"\xff" * (store.settings.database.stat().st_size - 4 * 4096))
+    with pytest.raises(FrusError, match="If it is damaged, move it away"):
+        publish(store)
+
+
+def test_the_public_connection_opens_beside_a_plain_one(store):
+    with duckdb.connect(store.settings.database, read_only=True), frus_threats.connect(store.home) as ours:
+        assert ours.sql("SELECT count(*) FROM volumes").fetchall() == [(4,)]

@@ -61,7 +61,14 @@ def test_rows_that_break_their_declaration_are_never_shown(demo_store, rows, che
     ROWS["demo1961v01"] = rows
     with pytest.raises(FrusError, match=f"rows of sizes fail the check .*{check}.*demo1961v01"):
         run_step(demo_store, sizes)
+    assert len(shown(demo_store)) == 3
     assert "demo1961v01" not in shown(demo_store)
+
+
+def test_a_second_try_does_what_is_left_and_a_cleared_task_does_it_all_again(demo_store):
+    run_step(demo_store, sizes, ["demo1961v01"])
+    assert run_step(demo_store, sizes, even_if_current=True).detail == "made for 3 volumes"
+    assert run_step(demo_store, sizes, even_if_current=True).detail == "made for 4 volumes"
 
 
 def test_another_version_of_a_library_that_a_step_imports_makes_it_due(demo_store, monkeypatch):

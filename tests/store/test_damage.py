@@ -29,7 +29,13 @@ def test_whatever_can_be_rebuilt_is(refreshed_store):
     flip_some_bytes(store.path(store.record(f"corpus/{VOLUME}"), "sentences.parquet"))
     store.path(store.record(f"scores/{model}/demo1962v02"), "scores.parquet").unlink()
     store.path(store.record("raw/demo1962v03"), "volume.zst").write_bytes(b"")
-    for name in ("corpus/demo1961-62v04", "states/demo1962v03", "published", f"measure/series/{model}/letters"):
+    for name in (
+        "corpus/demo1961-62v04",
+        "states/demo1962v03",
+        "published",
+        "collections/letters",
+        f"measure/series/{model}/letters",
+    ):
         store.record_file(name).write_text('{"name": "')
     (home / "records" / "corpus" / f"._{VOLUME}.json").write_bytes(b"\0\5\26\7")
     (home / "format.json").write_bytes(b"")

@@ -95,7 +95,8 @@ def job_from_kept_file(store: Store, volume: str) -> Job | None:
     outdated = (
         corpus and corpus.info["sha256"] == raw.info["sha256"] and corpus.info["reader"] != reader_version(archive)
     )
-    return _job(store, archive, volume, raw.key) if outdated or (state and has_lost_its_rows(store, state)) else None
+    damaged = has_lost_its_rows(store, state) if state else corpus
+    return _job(store, archive, volume, raw.key) if outdated or damaged else None
 
 
 def _job(store: Store, archive: str, volume: str, version: str, forced: bool = False, accept_loss: bool = False) -> Job:

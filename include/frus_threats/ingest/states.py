@@ -62,4 +62,4 @@ def forget_troubles(store: Store, is_wanted: Callable[[str], bool]) -> None:
         if not CORPUS.get(store, volume):
             store.remove(state.name)
         elif state.info["state"] != "loaded":
-            record_state(store, volume, state.key, "loaded")
+            record_state(store, volume, UNSETTLED, "loaded")

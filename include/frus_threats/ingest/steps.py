@@ -19,7 +19,7 @@ def _definitions(store: Store) -> dict[str, object]:
 
 
 def _started(store: Store) -> dict[str, list[str]]:
-    loaded, started, defined = CORPUS.all(store), COLLECTIONS.all(store), load_collections(store.settings)
+    loaded, started, defined = CORPUS.all(store), COLLECTIONS.started(store), load_collections(store.settings)
     return {name: volumes_of(collection, loaded) for name, collection in defined.items() if name in started}
 
 

@@ -5,18 +5,18 @@ from frus_threats.ingest.planning import BATCH_SIZE, Job, job_from_kept_file, pl
 from frus_threats.ingest.states import fail_if_set_aside, forget_troubles
 from frus_threats.parallel import batches
 from frus_threats.store import Store
-from frus_threats.store.datasets import COLLECTIONS, STATES
+from frus_threats.store.datasets import COLLECTIONS, RAW, STATES
 from frus_threats.store.integrity import mend
 
 
 def plan_rereading(store: Store) -> list[list[Job]]:
     mend(store)
-    jobs = [job for volume in STATES.all(store) if (job := job_from_kept_file(store, volume))]
+    jobs = [job for volume in RAW.all(store) if (job := job_from_kept_file(store, volume))]
     return batches(jobs, BATCH_SIZE["tei"])
 
 
 def plan_labelled(store: Store) -> list[list[Job]]:
-    labelled, started = _labelled(store), COLLECTIONS.all(store)
+    labelled, started = _labelled(store), COLLECTIONS.started(store)
     wanted = [labelled, *(each for name, each in load_collections(store.settings).items() if name in started)]
     forget_troubles(store, lambda volume: any(each.lists(volume) for each in wanted))
     return plan_ingest(store, labelled)

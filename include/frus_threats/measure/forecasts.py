@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from frus_threats.measure.documents import scored_documents
+from frus_threats.measure.documents import dated_within, scored_documents
 from frus_threats.measure.hmm import best, fit_each_size
 from frus_threats.measure.regimes import MIN_WEEKS, Weeks, count_weeks
 from frus_threats.steps import Work
@@ -18,7 +18,7 @@ def tables(work: Work) -> dict[str, Any]:
         rows = [
             {**names, **row}
             for names, documents in scored_documents(files, work.partition)
-            for row in forecast(count_weeks(documents))
+            for row in forecast(count_weeks(dated_within(documents, "week")))
         ]
     return {"forecasts": rows}
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from airflow.sdk import Asset, TaskGroup, get_current_context, task
 
-from frus_threats.orchestration.tasks import HEAVY, run_and_log, working
+from frus_threats.orchestration.tasks import HEAVY, run_and_log, table_assets, working
 from frus_threats.parallel import batches
 from frus_threats.steps import Step, due_partitions, run_step
 
@@ -42,13 +42,13 @@ class Graph:
 
 def step_tasks(step: Step, outlets: Sequence[Asset] = (), task_group: Any = None, **options: Any) -> tuple[Any, Any]:
     """The step's first and last task: the same one, unless it is mapped over batches of partitions."""
-    assets = [*outlets, *(Asset(f"frus_table_{table}") for dataset in step.outputs for table in dataset.tables)]
+    assets = [*outlets, *table_assets(step.outputs)]
     options |= {"task_id": step.name, "doc_md": step.function.__doc__, "outlets": assets, "task_group": task_group}
     if not (size := step.batch):
 
         @task(**(HEAVY if step.uses_all_cores else {}), **options)
         def whole() -> None:
-            # Whoever clears a task wants it run again.
+            # A later try with no work left over is a task that somebody cleared, to have it run again.
             again = get_current_context()["ti"].try_number > 1
             run_and_log(step.name, lambda store: run_step(store, step, even_if_current=again))
 

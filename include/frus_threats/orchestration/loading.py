@@ -6,9 +6,9 @@ from airflow.sdk import task
 
 from frus_threats.errors import TemporaryError
 from frus_threats.ingest.states import UNSETTLED, fail_if_set_aside
-from frus_threats.orchestration.tasks import HEAVY, log, working
+from frus_threats.orchestration.tasks import HEAVY, log, table_assets, working
 from frus_threats.settings import NETWORK_SOURCES, Settings
-from frus_threats.store.datasets import STATES
+from frus_threats.store.datasets import CORPUS, STATES
 
 # A crawl is mostly asleep, and its delay is shared: more tasks would only hold more slots.
 CRAWLING: dict[str, Any] = {"max_active_tis_per_dag": 1, "pool": None}
@@ -16,6 +16,7 @@ CRAWLING: dict[str, Any] = {"max_active_tis_per_dag": 1, "pool": None}
 
 @task(
     doc_md="Fetch, read, split and check a batch of volumes.",
+    outlets=table_assets([CORPUS, STATES]),
     **HEAVY | (CRAWLING if Settings.load().source == "site" else {}),
 )
 def read_volumes(jobs: list[Any]) -> None:

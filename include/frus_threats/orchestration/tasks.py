@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -19,6 +19,7 @@ from frus_threats.settings import DEMO_NOTICE, NETWORK_SOURCES, Settings
 from frus_threats.sources import SourceUnavailable
 from frus_threats.steps import Outcome
 from frus_threats.store import Store
+from frus_threats.store.datasets import Dataset
 from frus_threats.store.integrity import naming_damage
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,10 @@ log = logging.getLogger(__name__)
 CORPUS, NEW_MODEL, DATABASE = Asset("frus_corpus"), Asset("frus_new_model"), Asset("frus_database")
 # For the tasks that take every core, and can take hours. They resume where they stopped.
 HEAVY: dict[str, Any] = {"execution_timeout": timedelta(hours=48), "pool": os.environ.get("FRUS_POOL") or None}
+
+
+def table_assets(datasets: Iterable[Dataset]) -> list[Asset]:
+    return [Asset(f"frus_table_{table}") for dataset in datasets for table in dataset.tables]
 
 
 def frus_dag(dag_id: str, description: str, doc_md: str | None, schedule: Any, **options: Any) -> DAG:

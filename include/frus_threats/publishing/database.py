@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -24,13 +25,16 @@ class DatabaseHeld(FrusError):
     """Another process has the database open for writing."""
 
 
-def open_read_only(database: Path) -> duckdb.DuckDBPyConnection:
+def open_read_only(database: Path, config: dict[str, Any] = CONFIG) -> duckdb.DuckDBPyConnection:
     try:
-        return duckdb.connect(database, read_only=True, config={**CONFIG})
+        return duckdb.connect(database, read_only=True, config={**config})
+    except duckdb.ConnectionException as error:
+        raise FrusError(f"Cannot open {database}: {error}") from None
     except duckdb.Error as error:
-        if "lock" not in str(error).replace(str(database), ""):
+        if "Could not set lock" not in str(error):
             raise FrusError(
-                f"Cannot open {database}: {error}\nMove the file away, and `frus-threats publish` rebuilds it."
+                f"Cannot open {database}: {error}\nIf it is damaged, move it away, and `frus-threats publish` "
+                "rebuilds our tables. Any tables of your own are in the moved file."
             ) from error
         holder = re.search(r"held in (.+?\(PID \d+\))", str(error))
         raise DatabaseHeld(
@@ -39,11 +43,11 @@ def open_read_only(database: Path) -> duckdb.DuckDBPyConnection:
         ) from error
 
 
-def open_published(store: Store) -> duckdb.DuckDBPyConnection:
+def open_published(store: Store, config: dict[str, Any] = CONFIG) -> duckdb.DuckDBPyConnection:
     if not store.settings.database.exists():
         remedy = "publish" if CORPUS.all(store) else "run"
         raise FrusError(f"There is no {store.settings.database}. `frus-threats {remedy}` makes it.")
-    return open_read_only(store.settings.database)
+    return open_read_only(store.settings.database, config)
 
 
 def stamp(database: Path) -> list[int]:

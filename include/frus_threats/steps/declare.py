@@ -60,6 +60,7 @@ class Work:
     last: Record | None
     # Volumes that lack an input. A measure of the rest would mislead.
     waits_for: list[str]
+    forced: bool = False
 
     def of(self, dataset: Dataset[Info]) -> list[Record[Info]]:
         return list(filter(dataset.holds, self.records))
@@ -77,7 +78,7 @@ class Work:
         """For inputs that also change in ways that the step does not feel. If `content` is as it was, the function
         ends here, and the steps downstream see no change."""
         self.key = digest(self.code, *content)
-        if self.last and self.last.key == self.key:
+        if self.last and self.last.key == self.key and not self.forced:
             raise SameAsBefore
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
+from frus_threats.errors import FrusError
 from frus_threats.parallel import batches, map_in_processes
 from frus_threats.steps.checks import check_tables
 from frus_threats.steps.code_hash import code_behind
@@ -42,9 +43,11 @@ def run_step(store: Store, step: Step, only: Collection[str] | None = None, even
         except Wait as reason:
             return Outcome("skipped", str(reason))
         outcomes, errors = _remove_all_but(store, step, partitions), []
-        for group in batches([work for work in works if even_if_current or is_due(work)], COMMITTED_TOGETHER):
-            made = _make_all(store, step, group)
-            check_tables(store, [each.record for each in made if each.record and each.is_new])
+        due = list(filter(is_due, works))
+        if even_if_current and not due:
+            due = [replace(work, forced=True) for work in works]
+        for group in batches(due, COMMITTED_TOGETHER):
+            made = _checked(store, _make_all(store, step, group))
             for each in made:
                 if each.record:
                     store.commit(each.record)
@@ -64,6 +67,17 @@ def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
         alone = Store(replace(store.settings, workers=1))
         works = [replace(work, store=alone) for work in works]
     return list(map_in_processes(lambda work: _make(step, work), works, workers))
+
+
+def _checked(store: Store, made: list[Made]) -> list[Made]:
+    """Checks them together, which is quicker, and one by one only if that fails."""
+    try:
+        check_tables(store, [each.record for each in made if each.record and each.is_new])
+    except FrusError as error:
+        if len(made) == 1:
+            return [Made(Outcome("skipped"), error=error)]
+        return [checked for each in made for checked in _checked(store, [each])]
+    return made
 
 
 def _make(step: Step, work: Work) -> Made:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypedDict
 
 from frus_threats.store.record import Info, Record
-from frus_threats.store.store import Store
+from frus_threats.store.store import SET_ASIDE, Store
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Dataset(Generic[Info]):
 
     def get(self, store: Store, *parts: str) -> Record[Info] | None:
         return store.record(self.name(*parts))
+
+    def started(self, store: Store) -> set[str]:
+        """The partitions that have a record, or had one that was damaged."""
+        names = (*store.names(self.prefix), *store.names(self.prefix, SET_ASIDE))
+        return {name.removeprefix(f"{self.prefix}/") for name in names}
 
     def all(self, store: Store) -> dict[str, Record[Info]]:
         """By what follows the prefix in their names."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from frus_threats.errors import FrusError
 from frus_threats.files import checksum
-from frus_threats.store.store import Damaged, Store
+from frus_threats.store.store import SET_ASIDE, Damaged, Store
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ def mend(store: Store) -> None:
     for damage in found:
         if damage.can_be_rebuilt and damage.record_file.exists():
             log.warning(f"{damage.file} is damaged or missing, and is rebuilt.")
-            damage.record_file.replace(damage.record_file.with_suffix(".damaged"))
+            damage.record_file.replace(damage.record_file.with_suffix(SET_ASIDE))
             damage.file.unlink(missing_ok=True)
     if lost := [str(damage) for damage in found if not damage.can_be_rebuilt]:
         raise FrusError("\n".join(lost))

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 NAME = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)*")
 # Long enough for any reader that started before the output was superseded.
 GRACE_SECONDS = 24 * 3600
+# What a damaged record is renamed to.
+SET_ASIDE = ".damaged"
 # The records that no step can make again, by the first part of their name.
 IRREPLACEABLE = {"results", "models", "classifiers", "encoders", "chosen", "in_use", "refreshes"}
 
@@ -67,9 +69,11 @@ class Store:
                 return None
             raise Damaged(file, file, name) from error
 
-    def names(self, prefix: str = "") -> list[str]:
+    def names(self, prefix: str = "", suffix: str = ".json") -> list[str]:
         root = self.home / "records"
-        found = (str(file).removeprefix(f"{root}/").removesuffix(".json") for file in (root / prefix).rglob("*.json"))
+        found = (
+            str(file).removeprefix(f"{root}/").removesuffix(suffix) for file in (root / prefix).rglob(f"*{suffix}")
+        )
         return sorted(filter(NAME.fullmatch, found))
 
     def records(self, prefix: str = "") -> dict[str, Record]:

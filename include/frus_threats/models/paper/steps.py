@@ -25,7 +25,7 @@ def reproduction_id(collection: str, construct: str) -> str:
 def _default_and_asked_for(store: Store) -> dict[str, None]:
     default = PAPER_CV.get(store)
     ids = [reproduction_id(default.info["collection"], "threat")] if default and default.info else []
-    return dict.fromkeys([*ids, *REPRODUCTIONS.all(store)])
+    return dict.fromkeys([*ids, *sorted(REPRODUCTIONS.started(store))])
 
 
 @step(reads=[COLLECTIONS, CORPUS], writes=Dataset("paper/collections", tables=("paper_collections",)))
