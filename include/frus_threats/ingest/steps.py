@@ -56,4 +56,4 @@ def list_actors(work: Work) -> Output:
     """The states, with their years and Correlates of War codes."""
     from frus_threats.corpus.actors import actor_rows
 
-    return Output({"actors": actor_rows()})
+    return Output({"actors": [era._asdict() for era in actor_rows()]})

@@ -76,7 +76,7 @@ def _history(store: Store, record: Record) -> pd.DataFrame:
     rows = store.read(record, "label_history").to_pandas().rename(columns={"given_document": "document"})
     for column in ("given_at", "undone_at"):
         rows[column] = rows[column].dt.strftime("%Y-%m-%d %H:%M:%S.%f").astype("str").str[:-3]
-    if "uid" not in record.tables["label_history"]:
+    if rows.uid.isna().all():
         # As the journal derives it for the answers of format 1, whose ids are their row numbers.
         ids = pd.Series(range(1, len(rows) + 1)).astype("str")
         rows["uid"] = rows.given_at + "/" + ids + "/" + rows.fingerprint

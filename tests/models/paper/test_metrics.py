@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -61,7 +63,8 @@ def test_pairing_finds_a_small_steady_gain_that_separate_intervals_miss():
 def test_runs_add_up_and_the_view_shows_the_newest():
     store = Store()
     for experiment, f1 in (("first", 0.1), ("first", Estimate(0.5, 0.4, 0.6)), ("second", 0.9)):
-        add_results(store, "test", "same key", result_rows({"f1": f1}, experiment=experiment, model="svm"))
+        rows = result_rows({"f1": f1}, experiment=experiment, model="svm", collection="north", construct="threat")
+        add_results(SimpleNamespace(store=store, key="same key"), "test", rows)
     with store.connect() as files:
         assert files.sql("SELECT count(DISTINCT run_id) FROM results").fetchall() == [(3,)]
         assert files.sql("SELECT value, low FROM latest_results ORDER BY 1").fetchall() == [(0.5, 0.4), (0.9, None)]
