@@ -14,6 +14,7 @@ import sys
 import time
 import traceback
 from contextlib import suppress
+from importlib import import_module
 
 import great_expectations  # noqa: F401  Imported once, rather than in every child.
 import sklearn.linear_model  # noqa: F401
@@ -21,12 +22,19 @@ from support import ingest, run
 
 from frus_threats import pipeline as declared
 from frus_threats.collections import load_collections
+from frus_threats.ingest.states import settled_key
+from frus_threats.ingest.steps import assign_documents
+from frus_threats.models.paper.steps import reproduce_paper
 from frus_threats.models.steps import score, train_linear
 from frus_threats.publishing.database import open_read_only
 from frus_threats.publishing.publish import publish
+from frus_threats.steps.code_hash import code_behind
 from frus_threats.store import Store
 
-STEPS = {"scores": [*declared.LABELS, train_linear, score], "everything": declared.STEPS}
+STEPS = {
+    "scores": [*declared.LABELS, train_linear, score],
+    "everything": [step for step in declared.STEPS if step is not reproduce_paper],
+}
 
 
 def pipeline(store, depth):
@@ -85,6 +93,11 @@ def attempt(store, mode, depth, delay=None):
 def main(mode, depth):
     store, kills = Store(), 0
     (store.home / "seen").touch()
+    # Once, rather than in every child.
+    settled_key("frus", "")
+    for step in [assign_documents, *STEPS[depth]]:
+        for module in code_behind(step.function, step.writes.tables).imports:
+            import_module(module)
     if mode == "random":
         chance, longest = random.Random(7), float(os.environ.get("LONGEST_DELAY", 1))
         while kills < 20:
