@@ -46,7 +46,7 @@ def put_model(store: Store, parent: Record | None, entries: dict[str, Entry], re
     # The same classifiers have the same id in every home, the first time that they are chosen.
     model_id = registry.name_model(classifiers, bool(encoders))
     if refused or MODELS.get(store, model_id):
-        model_id = registry.name_model(classifiers, bool(encoders), parent and parent.key)
+        model_id = registry.name_model(classifiers, bool(encoders), parent.key if parent else None)
     rows = [{**entry.row, "model_id": model_id} for entry in entries.values()]
     decisions = {construct: entry.row["decision"] for construct, entry in entries.items()}
     info = ModelInfo(classifiers=classifiers, encoders=encoders, decisions=decisions, refused=refused)
