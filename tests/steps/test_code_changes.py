@@ -33,7 +33,6 @@ EDITS = [
     ("regimes", f"{PACKAGE}/measure/hmm.py"),
     ("forecasts", f"{PACKAGE}/measure/forecasts.py"),
     ("exchanges", f"{PACKAGE}/measure/exchanges.py"),
-    ("switch_model", f"{PACKAGE}/measure/steps.py"),
     ("evaluate", f"{PACKAGE}/models/sealed.py"),
     ("classify_memos", f"{PACKAGE}/measure/memos.py"),
     ("count_collections", f"{PACKAGE}/models/paper/sizes.py"),
@@ -99,7 +98,8 @@ pytestmark = pytest.mark.xdist_group("edits")
 
 
 def test_every_step_has_an_edit():
-    assert {name for name, _ in EDITS} == {step.name for step in pipeline.STEPS}
+    # The switch computes nothing, and imports only what the steps before it do.
+    assert {name for name, _ in EDITS} == {step.name for step in pipeline.STEPS} - {"switch_model"}
 
 
 @pytest.mark.parametrize(("name", "file"), EDITS)

@@ -108,7 +108,8 @@ def _imported(nodes: Iterable[ast.AST]) -> Iterator[str]:
 @cache
 def _file_of(module: str) -> Path | None:
     package, *parts = module.split(".")
-    if package != PACKAGE.name or not parts or parts[0] in PLUMBING:
+    # A step that runs other steps leaves their code to their own keys.
+    if package != PACKAGE.name or not parts or parts[0] in PLUMBING or parts[-1] == "steps":
         return None
     path = PACKAGE.joinpath(*parts)
     return next((file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()), None)
