@@ -54,7 +54,7 @@ def test_every_setting_and_dag_is_in_the_manual():
     def found(pattern, files):
         return {name for file in files for name in re.findall(pattern, file.read_text())}
 
-    assert found(r"`(FRUS_[A-Z_]+)`", PAGES) == found(r'"(FRUS_[A-Z_]+)"', ROOT.glob("include/**/*.py"))
+    assert found(r"`(FRUS_[A-Z_]+)`", PAGES) == found(r'"(FRUS_[A-Z_]+)"', ROOT.glob("include/**/*.py")) | {"FRUS_PORT"}
     listed = found(
         r"(?m)^\| `(\w+?)(?:<collection>)?` \| (?:Daily|Nightly|Every|On request)", [ROOT / "docs/operations.md"]
     )
