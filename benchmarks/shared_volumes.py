@@ -1,11 +1,10 @@
 """The real volumes of every era, for the checks of correspondents and mentions."""
 
 import argparse
-import lzma
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from archives import SHARED
+from reading import shared_volumes
 
 from frus_threats.archives.frus import read_volume
 from frus_threats.corpus.records import Volume
@@ -21,10 +20,7 @@ def era_of(volume: str) -> str:
 
 
 def read_volumes(only: set[str] | None = None) -> Iterator[Volume]:
-    for file in sorted([*SHARED.glob("*.xz"), *SHARED.with_name("early-volumes").glob("*.xz")]):
-        volume = file.name.removesuffix(".xml.xz")
-        if only is None or volume in only:
-            yield read_volume(volume, lzma.decompress(file.read_bytes()))
+    return (read_volume(volume, content) for volume, content in shared_volumes() if only is None or volume in only)
 
 
 def draw_or_score(check: str, draw: Callable[[int], None], score: Callable[[Path], None]) -> None:
