@@ -2,8 +2,10 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nltk.stem import PorterStemmer
 
-from frus_threats.corpus.fingerprints import fingerprint
+from frus_threats.corpus.fingerprints import fingerprint, fingerprints
+from frus_threats.corpus.porter import stem
 from frus_threats.corpus.sentences import split
 from frus_threats.corpus.stems import stem_texts
 
@@ -63,6 +65,21 @@ def test_no_character_is_lost_and_no_sentence_is_blank(text):
 def test_fingerprints():
     assert fingerprint("The convoy was held—again—at Marienborn.") == "87b66867c641229c"
     assert fingerprint("(b) THE CONVOY was held, again, at Marienbörn") == "87b66867c641229c"
+
+
+def test_texts_taken_together_do_not_run_into_each_other():
+    texts = ["1. Boats", "", "nets\x00ÿ", "—", "sail"]
+    assert fingerprints(texts) == [fingerprint(text) for text in texts]
+    assert stem_texts(texts).to_pylist() == [["boat"], [], ["net"], [], ["sail"]]
+    assert fingerprints([]) == []
+
+
+def test_words_spared_the_stemmer_get_its_stems():
+    nltk = PorterStemmer()
+    roots = [*nltk.pool, "", "a", "t", "ferr", "harbo", "negotia", "observ", "geo"]
+    endings = ["", "ie", "sse", "anci", "logi", "bli", "aliti", "sion", "ion", "ant", "ement", "ou", "nes", "eed", "y"]
+    words = [root + ending + plural for root in roots for ending in endings for plural in ("", "s")]
+    assert [word for word in words if stem(word) != nltk.stem(word)] == []
 
 
 def test_stems():

@@ -30,9 +30,10 @@ _DRAFT_CLAUSE = re.compile(r"\W?\[\(?(?:\d{1,2}|[a-z])[.)] [A-Z]")
 
 def credited(paragraphs: list[Paragraph], source_note: str | None) -> list[Paragraph]:
     """The paragraphs, with the editors' words apart from the author's."""
-    if not [each for each in paragraphs if "[" in each.text or each.text.startswith(_BARE_OPENINGS)]:
+    doubtful = [at for at, each in enumerate(paragraphs) if "[" in each.text or each.text.startswith(_BARE_OPENINGS)]
+    if not doubtful:
         return paragraphs
-    paragraphs = _omissions_apart(paragraphs)
+    paragraphs = _omissions_apart(paragraphs, doubtful)
     throughout = any(
         _AUTHORS_BRACKETS.search(note.text) and (note.text == source_note or _THROUGHOUT.search(note.text))
         for note in paragraphs
@@ -84,15 +85,13 @@ def _notes_after(paragraphs: list[Paragraph], at: int) -> list[Paragraph]:
     return list(takewhile(lambda note: note.role == "footnote", following))
 
 
-def _omissions_apart(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def _omissions_apart(paragraphs: list[Paragraph], doubtful: list[int]) -> list[Paragraph]:
     """Makes a paragraph of each "[Here follows …]", and keeps each footnote after the part that cites it."""
     result: list[Paragraph] = []
     done = 0
-    for at, paragraph in enumerate(paragraphs):
-        text = paragraph.text
-        if ("[" in text or text.startswith(_BARE_OPENINGS)) and paragraph.role in OWN_WORDS:
-            if not (omissions := list(_omissions(text))):
-                continue
+    for at in doubtful:
+        paragraph = paragraphs[at]
+        if paragraph.role in OWN_WORDS and (omissions := list(_omissions(text := paragraph.text))):
             result += paragraphs[done:at]
             notes = _notes_after(paragraphs, at)
             done = at + 1 + len(notes)

@@ -44,7 +44,7 @@ _YEARS_BEFORE, _YEARS_AFTER = 150, 25
 
 def printed_date(text: str) -> datetime.date | None:
     """The first day in "May 4, 1961", "4 May 1961" or "May 4–6, 1961". Raises ValueError for February 30."""
-    if not _YEAR.search(text):
+    if not _has_year(text):
         return None
     text = _plain(text)
     if found := _MONTH_FIRST.search(text):
@@ -86,7 +86,7 @@ def is_possible(day: datetime.date, years: Years) -> bool:
 
 def dateline_place(text: str) -> str | None:
     """The place, which may be empty, in a line that gives only place and date. None for any other line."""
-    if len(text) > _LONGEST_DATELINE or text.endswith((":", ";")) or not _YEAR.search(text):
+    if len(text) > _LONGEST_DATELINE or text.endswith((":", ";")) or not _has_year(text):
         return None
     text = _plain(without_receipt(text))
     date = _MONTH_FIRST.search(text) or _DAY_FIRST.search(text)
@@ -114,6 +114,10 @@ def without_summary(title: str) -> str:
 
 def month_number(name: str) -> int:
     return _MONTHS.index(name[:3].casefold()) + 1
+
+
+def _has_year(text: str) -> bool:
+    return ("1" in text or "2" in text) and bool(_YEAR.search(text))
 
 
 def _plain(text: str) -> str:

@@ -57,9 +57,9 @@ def with_formulae(paragraphs: list[Paragraph]) -> list[Paragraph]:
 
 def is_close(text: str) -> bool:
     """Whether a sentence is only a compliment, as "I have, etc.," is and "I have sent nets, boats, etc." is not."""
-    first, *following = text.split(" ", _GLANCE)[:_GLANCE]
-    if len(text) > _LONGEST or first.strip('“‘",').lower() not in _OPENS_CLOSE:
+    if len(text) > _LONGEST or text.partition(" ")[0].strip('“‘",').lower() not in _OPENS_CLOSE:
         return False
+    following = text.split(" ", _GLANCE)[1:_GLANCE]
     if len([word for word in following if word.isalpha() and word.islower() and word not in _IN_CLOSES]) > 1:
         return False
     lower = text.lower()

@@ -9,7 +9,7 @@ from frus_threats.corpus.word_lists import word_list
 
 _LONGEST = 600
 _NUMBER = re.compile(r"^(?:No\. ?\d+[a-z]?\.?|\d+[A-Za-z]?\.)(?!\d) ?")
-_STRAY_SPACE = re.compile(r"(?<=\() | (?=[),]|\.$)")
+_STRAY_SPACE = re.compile(r" (?:(?<=\( )|(?=[),]|\.$))")
 _DATE = re.compile(rf",? \[?(?:{MONTH} \d|undated)")
 _FROM = re.compile(r" (?:[Ff]rom|[Bb]y|(?:Prepared|Drafted|prepared) (?:in|at)) ")
 _TO = re.compile(
@@ -32,7 +32,6 @@ _ISSUED = re.compile(
 )
 _PAGE = re.compile(r"^\[\d+\] ?\*")
 _IN_FRENCH = re.compile(r"^(M\. .+?) (?:au|à) ")
-_ARTICLE = re.compile(r"^[Tt]he ")
 _ATTACHED, _TO_SUBJECT = word_list("attached_to"), word_list("leading_to_subject")
 
 
@@ -99,4 +98,4 @@ def _word_before(link: re.Match[str]) -> str:
 
 
 def without_article(party: str | None) -> str | None:
-    return party and _ARTICLE.sub("", party)
+    return party[4:] if party and party.startswith(("The ", "the ")) else party

@@ -19,8 +19,9 @@ _SHORTENED = _NEVER_LAST | _BEFORE_NUMBERS | _SOMETIMES_LAST
 
 # The commonest cases are settled here, for speed. "Mr.", an opening "1." and "U.S. policy" are no candidates.
 # A `plain` stop, between a word and a capital, ends a sentence unless that word ends like an abbreviation or marker.
-_CANDIDATE = r"""(?<!\ Mr\.)(?<!^Mr\.)(?<!\ Dr\.)(?<!^Dr\.)(?<!^\w\.)(?<!^\d\d\.)(?!(?<=\ U\.S\.)\ [a-z])
-    (?: (?P<plain>(?<=[a-z]{3}\.)\ (?=[A-Z])) | ["'”’»)\]]{0,4}(?:\[\d{1,3}\])?\  | (?=[A-Z][a-z]) )"""
+_CANDIDATE = r"""(?: \ (?<=[a-z][a-z][a-z]\.\ )(?=[A-Z])(?P<plain>)
+    | (?=.)(?<!\ [MD]r\.)(?<!^[MD]r\.)(?<!^\w\.)(?<!^\d\d\.)(?!(?<=\ U\.S\.)\ [a-z])
+      (?: ["'”’»)\]]{0,4}(?:\[\d{1,3}\])?\  | (?=[A-Z][a-z]) ) )"""
 _ANY_STOP = re.compile(r"[.?!…]" + _CANDIDATE, re.VERBOSE)
 _FULL_STOP = re.compile(r"\." + _CANDIDATE, re.VERBOSE)  # One literal is found much faster than one of three.
 _DOUBTFUL_ENDINGS = {word[-3:] for word in _SHORTENED} | {"iii", "vii", "xii", "xiv", "xvi", "xix"}

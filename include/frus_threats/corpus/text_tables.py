@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from frus_threats.corpus.brackets import has_editors_form
 from frus_threats.corpus.editors import is_bracket
-from frus_threats.corpus.fingerprints import fingerprint
+from frus_threats.corpus.fingerprints import fingerprints
 from frus_threats.corpus.formulae import is_close
 from frus_threats.corpus.records import FRAME_VERSION, Paragraph
 from frus_threats.corpus.sentences import split_spaced
@@ -77,7 +77,7 @@ def _sentences(table: pa.Table, paragraphs: list[Paragraph], document: np.ndarra
         **{name: parents[name] for name in _INHERITED},
         "position": _places(document[parent]),
         "text": text,
-        "fingerprint": list(map(fingerprint, sentences)),
+        "fingerprint": pa.array(fingerprints(sentences), pa.string()),
         "stems": coded_stems(text),
         "in_frame": since > 0,
         "frame_since": pa.array(since, mask=since == 0),
