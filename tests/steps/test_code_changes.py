@@ -50,14 +50,17 @@ import frus_threats.labels.defaults
 from frus_threats import pipeline
 from frus_threats.ingest.states import reader_version
 from frus_threats.parallel import in_own_process
-from frus_threats.steps import due_partitions, run_step
+from frus_threats.steps import code_hash, due_partitions, run_step
 from frus_threats.store import Store
 
 def due(redo):
+    code_hash.code_behind.cache_clear()
+    code_hash.module_hash.cache_clear()
     found = [step for step in pipeline.STEPS if due_partitions(Store(), step)]
     outcomes = {step.name: run_step(Store(), step).status for step in found if step.name == redo}
     return {"due": [step.name for step in found], "reader": reader_version("frus"), "redone": outcomes}
 
+due("")
 results = {}
 for file, redo in json.loads(sys.argv[1]):
     original = Path(file).read_bytes()

@@ -10,6 +10,7 @@ import duckdb
 from frus_threats.errors import FrusError
 from frus_threats.publishing.database import DatabaseHeld, edited_copy, open_read_only, stamp
 from frus_threats.publishing.ledger import OUR_SCHEMA, Contents, Ledger, read_contents, write_ledger
+from frus_threats.publishing.refreshes import gather_notes
 from frus_threats.publishing.status import LOG, rows_key
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.steps import Outcome
@@ -30,12 +31,14 @@ def publish(store: Store, wait_seconds: float = 0, log_alone: bool = True) -> Ou
     New lines in the log of refreshes are worth a copy of the database only with `log_alone`, and while it is small.
     """
     database = store.settings.database
-    log_alone = log_alone and not (database.exists() and database.stat().st_size > COPIED_FOR_LOG_BYTES)
+    is_large = database.exists() and database.stat().st_size > COPIED_FOR_LOG_BYTES
     deadline, told = time.monotonic() + wait_seconds, False
     while True:
         try:
             with store.lock("publish"):
-                return _publish(store, set() if log_alone else {LOG})
+                if log_alone:
+                    gather_notes(store)
+                return _publish(store, set() if log_alone and not is_large else {LOG})
         except DatabaseHeld as held:
             if time.monotonic() >= deadline:
                 raise

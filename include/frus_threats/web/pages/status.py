@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from frus_threats.publishing.refreshes import noted_rows
 from frus_threats.publishing.status import summarise
 from frus_threats.web.page_context import PageContext
 
@@ -37,10 +38,9 @@ def status(context: PageContext) -> Response:
         FROM checks GROUP BY name ORDER BY failed DESC, warned DESC, name
         """
     )
-    steps = rows(
-        "FROM refreshes QUALIFY row_number() OVER (PARTITION BY step ORDER BY finished_at DESC) = 1"
-        " ORDER BY finished_at"
-    )
+    logged = rows("FROM refreshes QUALIFY row_number() OVER (PARTITION BY step ORDER BY finished_at DESC) = 1")
+    latest = {row["step"]: row for row in (*logged, *noted_rows(context.snapshot.records.values()))}
+    steps = sorted(latest.values(), key=lambda row: row["finished_at"])
     return context.page(
         "status.html",
         status=summarise(context.store),
