@@ -17,7 +17,7 @@ from frus_threats.models.shipped.fitting import PASSED, cascade
 from frus_threats.models.shipped.rebuild import load_examples
 from frus_threats.store import Store
 
-TIMES_THE_SHIPPED_SHARE = (0.4, 0.6, 0.8, 1, 1.2, 1.6)
+TIMES_THE_SHIPPED_SHARE = (0.4, 0.6, 0.8, 1, 1.2)
 
 
 def main() -> None:
