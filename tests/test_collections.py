@@ -27,6 +27,8 @@ def own(tmp_path, monkeypatch):
         "suez:\n  - Volume: frus1955-57v15\n",
         "suez: [frus1955-57v15]".encode("utf-8-sig"),
         "suez: [frus1955-57v15]".encode("utf-16"),
+        "# Détente\nsuez:\xa0[frus1955-57v15]".encode("cp1252"),
+        "```yaml\nsuez:\n\t- frus1955-57v15\n```\n",
     ],
 )
 def test_a_file_as_people_write_it_adds_to_the_built_in_collections(own, content):

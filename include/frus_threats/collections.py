@@ -13,6 +13,7 @@ from dateutil.parser import parse
 
 from frus_threats.errors import FrusError
 from frus_threats.settings import BUILT_IN_COLLECTIONS, Settings
+from frus_threats.text_files import decoded
 
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 PATTERN = re.compile(r"[A-Za-z0-9*?\[][A-Za-z0-9*?\[\]!_-]{0,99}")
@@ -91,10 +92,16 @@ def _read(file: Path) -> list[Collection]:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise ValueError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
         # Nodes rather than values: they keep line numbers and repeated names, and read 1961 or "no" as text.
-        root = yaml.compose(file.read_bytes(), yaml.SafeLoader)
+        root = yaml.compose(_as_typed(file), yaml.SafeLoader)
         return [Collection(name, _entries(name, node), file) for name, node in _mapping(root).items()] if root else []
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
         raise FrusError(f"Cannot use the collections file {file}: {error}") from error
+
+
+def _as_typed(file: Path) -> str:
+    """Without what an editor or a web page adds, and YAML refuses: tabs, hard spaces and a code fence."""
+    text = decoded(file.read_bytes(), file).replace("\xa0", " ").expandtabs(2)
+    return re.sub(r"(?m)^```.*", "", text)
 
 
 def _entries(name: str, node: yaml.Node) -> tuple[Entry, ...]:
