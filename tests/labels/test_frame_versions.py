@@ -57,3 +57,12 @@ def test_it_is_drawn_first_and_its_label_has_only_that_draws_chance(store, query
     assert ("message", 0) in query(COVERAGE, "threat", VOLUME)
     labels = labelled_sentences(store, "threat")
     assert labels[labels.document == "message"].inclusion_probability.tolist() == [1.0]
+
+
+def test_a_default_label_of_a_sentence_that_is_new_to_the_frame_is_not_random(store, query):
+    [(fingerprint,)] = query("SELECT fingerprint FROM sentences WHERE frame_since = 2 AND document = 'd1'")
+    with (store.settings.default_labels / "labels.csv").open("a") as file:
+        file.write(f"{VOLUME},d1,{fingerprint},random,marenport,0.4,0,0,0,0,,\n")
+    query("FROM labels")
+    labels = labelled_sentences(store, "threat")
+    assert labels.loc[labels.fingerprint == fingerprint, "sample"].tolist() == ["imported"]

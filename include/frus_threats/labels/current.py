@@ -15,7 +15,7 @@ def given_labels(store: Store, journal: Journal) -> pd.DataFrame:
     own = select(journal, "SELECT * FROM current_labels WHERE value NOT NULL ORDER BY turn")
     own = own.rename(columns={"document": "given_document"})
     # Whether an answer from a draw counts as random is for the frames to say.
-    own = with_design(own.assign(sample=own.queue.replace("random", "imported")), drawn_frames(journal))
+    own = with_design(own.assign(sample=own.queue), drawn_frames(journal))
     defaults = default_labels(store).rename(columns={"document": "given_document"})
     labels = pd.concat([defaults, own], ignore_index=True)
     return labels[TABLES["given_labels"].column_names].astype({"value": int})

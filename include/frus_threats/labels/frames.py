@@ -135,4 +135,6 @@ def with_design(labels: pd.DataFrame, frames: list[Frame]) -> pd.DataFrame:
     found = pd.DataFrame(
         [design.get(key, (None, None)) for key in keys], labels.index, ["stratum", "inclusion_probability"]
     ).astype({"stratum": "str", "inclusion_probability": float})
-    return labels.assign(sample=labels["sample"].mask(found.stratum.notna(), "random"), **found)
+    # A label whose sentence no frame could have drawn, as it is read now, has no weight to count by.
+    sample = labels["sample"].replace("random", "imported").mask(found.stratum.notna(), "random")
+    return labels.assign(sample=sample, **found)

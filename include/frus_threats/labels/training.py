@@ -44,7 +44,6 @@ def training_files(
     if attached.empty:
         return {}
     people = attached[attached.coder_kind == "person"]
-    people = people.assign(sample=people["sample"].replace("random", "imported"))
     files = {
         "labelled.parquet": sentences[SENTENCE_COLUMNS].drop_duplicates(SENTENCE).sort_values(SENTENCE),
         "everyone.parquet": _resolved(with_design(attached, frames)),
