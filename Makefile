@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 BENCH ?= build/bench
 
@@ -43,7 +43,7 @@ docs: setup
 
 # torch pins its own CUDA libraries, and its CPU build must not be made to fetch them.
 lock: ## Pin the versions that pyproject.toml allows
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.14 \
 		--no-annotate --no-header --quiet --output-file requirements.txt
 	sed -i.bak -E '/^(nvidia-|cuda-|triton)/d' requirements.txt && rm requirements.txt.bak
 
@@ -51,8 +51,8 @@ setup: .venv/installed
 
 # pip installs torch, because it honours a machine's settings for where torch's CPU build is. uv is quicker for the rest.
 .venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Needs Python 3.11 to 3.13: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -c 'import sys; sys.version_info[:2] == (3, 14) or sys.exit("Needs Python 3.14: make PYTHON=/path/to/python3.14")'
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt uv torch
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable '.[test,cluster]'
 	touch $@

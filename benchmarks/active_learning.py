@@ -41,7 +41,7 @@ def main() -> None:
         labels = labelled_sentences(store, construct).query("sample == 'random'")
         labels = labels.drop_duplicates("fingerprint", ignore_index=True)
         matrix = features(labels.text.tolist())
-        folds = np.array(list(map(document_group, labels.volume, labels.document))) % FOLDS
+        folds = np.array(list(map(document_group, labels.volume, labels.document, strict=True))) % FOLDS
         trials = [Trial(construct, labels, matrix, folds == fold) for fold in range(FOLDS)]
         uncertain = np.mean([trial.uncertain() for trial in trials], axis=0)
         random = np.mean([trial.random(seed) for trial in trials for seed in range(RANDOM_ORDERS)], axis=0)

@@ -50,7 +50,7 @@ class Weighting(TransformerMixin, BaseEstimator):
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
 
-    def fit(self, counts: sparse.csr_matrix, labels: object = None) -> "Weighting":
+    def fit(self, counts: sparse.csr_matrix, labels: object = None) -> Weighting:
         occurrences = np.asarray(counts.sum(axis=0)).ravel()
         self.kept_ = np.flatnonzero(occurrences >= self.recipe.min_count)
         divisor = occurrences if self.recipe.idf == "occurrences" else counts.getnnz(axis=0)

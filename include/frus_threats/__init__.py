@@ -15,7 +15,7 @@ __all__ = ["connect", "score"]
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", GX_ANALYTICS_ENABLED="false")
 
 
-def connect(home: str | Path | None = None) -> "DuckDBPyConnection":
+def connect(home: str | Path | None = None) -> DuckDBPyConnection:
     """A read-only connection to the database of `home`, or else of $FRUS_HOME. It never holds up publishing."""
     from frus_threats.publishing.database import open_published
     from frus_threats.settings import Settings
@@ -25,7 +25,7 @@ def connect(home: str | Path | None = None) -> "DuckDBPyConnection":
     return open_published(Store(Settings.load(home)), config={})
 
 
-def score(texts: str | Iterable[str], model_id: str | None = None, home: str | Path | None = None) -> "pd.DataFrame":
+def score(texts: str | Iterable[str], model_id: str | None = None, home: str | Path | None = None) -> pd.DataFrame:
     """A row for each text, with a probability for each construct. The model is the one in use, unless one is named."""
     from frus_threats.models.scorer import Scorer
     from frus_threats.settings import Settings

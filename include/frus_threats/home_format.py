@@ -48,7 +48,7 @@ def bring_to_current_format(home: Path) -> None:
 def _format(home: Path) -> int | None:
     try:
         return int(json.loads((home / FORMAT_FILE).read_bytes())["format"])
-    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+    except FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError:
         return None
 
 
@@ -58,7 +58,7 @@ def _records(home: Path) -> Iterator[Fields]:
             record = json.loads(file.read_bytes())
             if file == _file(home, record["name"]) and record["folder"].startswith("outputs/"):
                 yield record
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             continue
 
 
@@ -110,7 +110,7 @@ def _checksum_if_whole(file: Path) -> int:
         if file.suffix == ".parquet":
             pq.read_metadata(file)
         return checksum(file)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return -1
 
 

@@ -7,10 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 THREAD_POOLS = (
     "OMP_NUM_THREADS",
@@ -32,7 +29,9 @@ def limit_native_threads() -> None:
         threadpool_limits(1)
 
 
-def map_in_processes(function: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+def map_in_processes[Item, Result](
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int
+) -> Iterator[Result]:
     """Workers inherit the function and the items, so only results need to be picklable."""
     if min(workers, len(items)) <= 1:
         yield from map(function, items)
@@ -40,18 +39,18 @@ def map_in_processes(function: Callable[[Item], Result], items: Sequence[Item], 
     yield from _map_forked(lambda number: function(items[number]), len(items), min(workers, len(items)))
 
 
-def in_own_process(function: Callable[[], Result]) -> Result:
+def in_own_process[Result](function: Callable[[], Result]) -> Result:
     [result] = _map_forked(lambda _: function(), 1, 1)
     return result
 
 
-def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
+def batches[Item](items: Sequence[Item], size: int) -> list[list[Item]]:
     """As few batches as hold `size` items at most, dealt out evenly."""
     count = -(-len(items) // size)
     return [list(items[start::count]) for start in range(count)]
 
 
-def _map_forked(job: Callable[[int], Result], count: int, workers: int) -> Iterator[Result]:
+def _map_forked[Result](job: Callable[[int], Result], count: int, workers: int) -> Iterator[Result]:
     # A task of a Celery worker inherits the daemon flag, which would forbid it children.
     multiprocessing.current_process().daemon = False
     # Inside an Airflow task, only fork works.

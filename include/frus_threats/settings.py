@@ -39,7 +39,7 @@ class Settings:
     encoder: str = field(default_factory=lambda: _variable("FRUS_ENCODER"))
 
     @classmethod
-    def load(cls, home: str | Path | None = None) -> "Settings":
+    def load(cls, home: str | Path | None = None) -> Settings:
         home = _absolute(home or os.environ.get("FRUS_HOME") or "~/frus-data")
         bring_to_current_format(home)
         invented = home / DEMO_FOLDER

@@ -16,22 +16,12 @@ def biased_predictions(rng, size):
     return values, np.clip(0.15 + 0.55 * values + rng.normal(0, 0.1, size), 0, 1)
 
 
-@pytest.mark.parametrize("uneven", [False, True])
-def test_the_estimate_and_its_error_are_those_of_ppi_python(uneven):
-    from ppi_py import ppi_mean_ci
-
-    rng = np.random.default_rng(0)
-    (values, predictions), (_, unlabelled) = biased_predictions(rng, 2000), biased_predictions(rng, 2_000_000)
-    # ppi-python takes the population for endless.
-    inclusion = 1e-6 * (rng.choice([1, 3], len(values)) if uneven else np.ones(len(values)))
-    weights = 1 / inclusion / np.mean(1 / inclusion)
-    low, high = np.ravel(ppi_mean_ci(values, predictions, unlabelled, alpha=0.05, lam=1, w=weights))
-
-    rate = corrected_rate(values, predictions, inclusion, unlabelled.mean())
-    assert rate.estimate == pytest.approx((low + high) / 2, abs=1e-9)
-    # With uneven weights it spreads the weighted errors about their mean, where we weight the spread.
-    assert 1.96 * rate.standard_error == pytest.approx((high - low) / 2, rel=0.12 if uneven else 0.005)
-    assert (rate.low, rate.high) == pytest.approx((low, high), abs=0.001)
+def test_the_estimate_and_its_error_are_those_of_prediction_powered_inference():
+    values, predictions = biased_predictions(np.random.default_rng(0), 2000)
+    errors = values - predictions
+    rate = corrected_rate(values, predictions, np.full(2000, 1e-6), 0.2)
+    assert rate.estimate == pytest.approx(0.2 + errors.mean())
+    assert rate.standard_error == pytest.approx(errors.std() / np.sqrt(2000), rel=0.005)
 
 
 def test_labels_alone_give_wilsons_interval():

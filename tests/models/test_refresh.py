@@ -20,7 +20,7 @@ from frus_threats.store.datasets import CHOSEN
 
 
 def sealed(labels):
-    return np.array([*map(is_sealed, labels.volume, labels.document)])
+    return np.array([*map(is_sealed, labels.volume, labels.document, strict=True)])
 
 
 def test_every_sentence_is_scored_for_every_construct(linear_home):

@@ -20,7 +20,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.set_defaults(handler=doctor)
 
 
-def doctor(args: argparse.Namespace, store: "Store") -> int:
+def doctor(args: argparse.Namespace, store: Store) -> int:
     from frus_threats.corpus.html import read_site
     from frus_threats.corpus.tei import read_tei
     from frus_threats.settings import DEMO_NOTICE
@@ -56,7 +56,7 @@ def doctor(args: argparse.Namespace, store: "Store") -> int:
     return 0
 
 
-def _findings(volume: "Volume") -> str:
+def _findings(volume: Volume) -> str:
     documents = volume.documents
     if not documents:
         raise FrusError(f"{volume.id} has no documents. Try another with --volume.")

@@ -95,7 +95,7 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
 
 
-def _write(store: Store, file: Path | None, sheet: "pd.DataFrame") -> None:
+def _write(store: Store, file: Path | None, sheet: pd.DataFrame) -> None:
     from frus_threats.sheets import write_csv, write_sheet
 
     if store.settings.demo:

@@ -55,7 +55,7 @@ def sql(args: argparse.Namespace, store: Store) -> None:
             raise FrusError(str(error)) from error
 
 
-def _print(result: "DuckDBPyConnection", as_csv: bool) -> None:
+def _print(result: DuckDBPyConnection, as_csv: bool) -> None:
     header = [column[0] for column in result.description]
     if as_csv:
         from frus_threats.sheets import write_csv

@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Callable
-from typing import TypeVar
 
 from lxml.etree import _Element as Element
 
@@ -11,8 +10,6 @@ from frus_threats.corpus.dates import is_possible, printed_date, printed_month, 
 from frus_threats.corpus.headings import without_number
 from frus_threats.corpus.records import Header, Name, Precision, Years
 from frus_threats.corpus.tei_text import NAMES, NOTE, TEI, text_of
-
-T = TypeVar("T")
 
 _CLOSER, _DATE, _DATELINE, _HEAD, _OPENER, _PLACE = (
     TEI + name for name in ("closer", "date", "dateline", "head", "opener", "placeName")
@@ -92,7 +89,7 @@ class HeaderReader:
         first, last = self._years
         return first is None or last is None or first - 1 <= day.year <= last + 1
 
-    def _checked(self, read: Callable[[T], datetime.date | None], source: T) -> datetime.date | None:
+    def _checked[T](self, read: Callable[[T], datetime.date | None], source: T) -> datetime.date | None:
         try:
             day = read(source)
             if day is None or is_possible(day, self._years):

@@ -60,7 +60,7 @@ def _stage(store: Store, job: Job) -> Record[CorpusInfo] | None:
     try:
         with pa.input_stream(store.path(raw, RAW_FILE)) as stream:
             tables = tabulate(ARCHIVES[job["archive"]].read(volume, stream.read(), raw.info["format"]))
-    except (OSError, MemoryError):
+    except OSError, MemoryError:
         raise
     except Exception as error:
         # Even a fault of the reader's own must not hold up the rest of the batch, night after night.

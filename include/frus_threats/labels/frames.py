@@ -54,7 +54,9 @@ def inclusion_probability(frames: Iterable[Frame], volume: str, document: str, s
 def default_frames(defaults: pd.DataFrame) -> list[Frame]:
     frames = []
     for (construct, stratum), rows in defaults[defaults["sample"] == "random"].groupby(["construct", "stratum"]):
-        sample = frozenset(map(SentenceKey, rows.volume.tolist(), rows.document.tolist(), rows.fingerprint.tolist()))
+        sample = frozenset(
+            map(SentenceKey, rows.volume.tolist(), rows.document.tolist(), rows.fingerprint.tolist(), strict=True)
+        )
         probability = float(rows.inclusion_probability.iloc[0])
         frames.append(Frame(stratum, stratum, construct, probability, dict.fromkeys(rows.volume.unique()), sample))
     return frames

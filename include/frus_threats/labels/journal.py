@@ -120,7 +120,7 @@ def _checked_and_migrated(store: Store, stack: ExitStack, had: Inventory, write:
         try:
             _keep_old_format(store, journal, found)
             migrate(journal)
-        except (OSError, sqlite3.OperationalError):
+        except OSError, sqlite3.OperationalError:
             if write:
                 raise
             # A home that cannot be written can still be read.

@@ -20,7 +20,7 @@ def refreshed_inventory(store: Store) -> Inventory:
     try:
         record = LABELS.get(store)
         return _inventory(store, record) if record else {}
-    except (FrusError, OSError, pa.ArrowInvalid):
+    except FrusError, OSError, pa.ArrowInvalid:
         return {}
 
 

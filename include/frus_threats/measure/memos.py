@@ -103,7 +103,10 @@ def _cross_validate(features: list[Any], truth: np.ndarray, splits: list[Split])
 
 def _rows(code: str, memos: pd.DataFrame, predictions: dict[str, Prediction], in_use: set[str]) -> list[dict[str, Any]]:
     """The model in use has trained on sentences of most memos, so it is scored only on the sealed ones."""
-    everything, sealed = np.ones(len(memos), bool), np.array([*map(is_sealed, memos["volume"], memos["document"])])
+    everything, sealed = (
+        np.ones(len(memos), bool),
+        np.array([*map(is_sealed, memos["volume"], memos["document"], strict=True)]),
+    )
     predictions = {"always_yes": Prediction(everything, np.zeros(len(memos))), **predictions}
     rows = []
     for variant, chosen in (("all", everything), ("sealed", sealed)):

@@ -14,7 +14,7 @@ from frus_threats.store.datasets import (
     Dataset,
 )
 
-BY_DOCUMENT = [COLLECTIONS, CORPUS, DOCUMENT_SCORES]
+BY_DOCUMENT: list[Dataset] = [COLLECTIONS, CORPUS, DOCUMENT_SCORES]
 
 
 def _by_collection(name: str, *tables: str) -> Dataset:

@@ -59,7 +59,7 @@ class Fit(NamedTuple):
 class RestartingSVC(LinearSVC):
     """Now and then liblinear stalls short of the optimum, and reaches it if it takes the terms in another order."""
 
-    def fit(self, features: ArrayLike, labels: ArrayLike) -> "RestartingSVC":
+    def fit(self, features: ArrayLike, labels: ArrayLike) -> RestartingSVC:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             for seed in (0, 1):
                 self.random_state = seed

@@ -47,9 +47,7 @@ class Classifier:
     second: SecondStage | None
 
     @classmethod
-    def fit(
-        cls, examples: Examples, encode: Encode, encoder_id: str | None, encoder_trained: np.ndarray
-    ) -> "Classifier":
+    def fit(cls, examples: Examples, encode: Encode, encoder_id: str | None, encoder_trained: np.ndarray) -> Classifier:
         training = examples.training
         trained = np.union1d(text_keys(training.fingerprint), encoder_trained)
         held_out = examples.held_out[~np.isin(text_keys(examples.held_out.fingerprint), trained)]
@@ -90,7 +88,7 @@ class Classifier:
         return packed(**asdict(self.linear), **own, **second)
 
     @classmethod
-    def read(cls, path: Path) -> "Classifier":
+    def read(cls, path: Path) -> Classifier:
         with np.load(path) as file:
             second = None
             if "second_cut" in file:

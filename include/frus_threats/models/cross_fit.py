@@ -17,7 +17,7 @@ class CrossFit:
     @classmethod
     def fit(
         cls, matrix: csr_matrix, values: ArrayLike, folds: np.ndarray, count: int, weights: np.ndarray | None = None
-    ) -> "CrossFit":
+    ) -> CrossFit:
         """`folds` numbers each row's fold, from 0 to `count` - 1."""
         yes, others = np.asarray(values, bool), {fold: folds != fold for fold in range(count)}
         return cls(

@@ -20,7 +20,7 @@ def document_ids(labels: pd.DataFrame) -> np.ndarray:
 
 
 def document_groups(labels: pd.DataFrame) -> np.ndarray:
-    return np.array([*map(document_group, labels.volume, labels.document)], int)
+    return np.array([*map(document_group, labels.volume, labels.document, strict=True)], int)
 
 
 def training_weights(labels: pd.DataFrame) -> np.ndarray:
@@ -43,14 +43,14 @@ class Examples:
     sealed: pd.DataFrame
 
     @classmethod
-    def load(cls, store: Store, construct: str) -> "Examples":
+    def load(cls, store: Store, construct: str) -> Examples:
         return cls.of(construct, labelled_sentences(store, construct))
 
     @classmethod
-    def of(cls, construct: str, labels: pd.DataFrame) -> "Examples":
+    def of(cls, construct: str, labels: pd.DataFrame) -> Examples:
         labels = labels.sort_values(["volume", "document", "fingerprint", "text"], ignore_index=True)
         labels = labels.astype({"value": int})
-        sealed = np.array([*map(is_sealed, labels.volume, labels.document)], bool)
+        sealed = np.array([*map(is_sealed, labels.volume, labels.document, strict=True)], bool)
         random = (labels["sample"] == "random").to_numpy(bool)
         held_out = random & ~sealed & (document_groups(labels) // 5 % 4 < 2)
         # FRUS prints some sentences twice, and a copy would give the answer away.

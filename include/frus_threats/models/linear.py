@@ -39,7 +39,7 @@ class LinearModel:
     intercept: float
 
     @classmethod
-    def fit(cls, matrix: csr_matrix, values: ArrayLike, weights: np.ndarray | None = None) -> "LinearModel":
+    def fit(cls, matrix: csr_matrix, values: ArrayLike, weights: np.ndarray | None = None) -> LinearModel:
         """Fits rows of `features` to labels of 0 and 1. Both values must occur."""
         yes = np.asarray(values, bool)
         columns, renumbered = np.unique(matrix.indices, return_inverse=True)

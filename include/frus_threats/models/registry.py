@@ -73,7 +73,7 @@ def can_score(store: Store, classifier_id: str) -> bool:
     return record is not None and record.info["features"] == features_digest()
 
 
-def load_classifier(store: Store, classifier_id: str) -> "Classifier":
+def load_classifier(store: Store, classifier_id: str) -> Classifier:
     from frus_threats.models.classifier import Classifier
 
     record = CLASSIFIERS.get(store, classifier_id)

@@ -94,7 +94,7 @@ def evaluate(work: Work) -> Output[SealedInfo]:
     return measure_on_sealed(work, scores)
 
 
-def _examples(work: Work) -> "list[Examples]":
+def _examples(work: Work) -> list[Examples]:
     if (chosen := CHOSEN.get(work.store)) and chosen.info["pinned"]:
         raise Wait("a model is pinned, so no challenger is trained")
 

@@ -117,6 +117,6 @@ def _is_healthy(port: int) -> bool:
         with closing(http.client.HTTPConnection(HOST, port, timeout=2)) as connection:
             connection.request("GET", "/api/v2/monitor/health")
             health = json.load(connection.getresponse())
-    except (OSError, ValueError, http.client.HTTPException):
+    except OSError, ValueError, http.client.HTTPException:
         return False
     return all(health[part]["status"] == "healthy" for part in ("scheduler", "dag_processor"))

@@ -68,7 +68,7 @@ def working(name: str) -> Iterator[Store]:
         source = store.settings.source
         with heartbeat(name, log.info), naming_damage(store):
             yield store
-    except (TemporaryError, OSError, MemoryError, BrokenExecutor):
+    except TemporaryError, OSError, MemoryError, BrokenExecutor:
         raise
     except Exception as error:
         if isinstance(error, SourceUnavailable) and source in NETWORK_SOURCES:

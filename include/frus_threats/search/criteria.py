@@ -33,7 +33,7 @@ class Criteria:
     order: str = "date"
 
     @classmethod
-    def parse(cls, fields: Mapping[str, str]) -> "Criteria":
+    def parse(cls, fields: Mapping[str, str]) -> Criteria:
         """Reads the fields of the search form. Each may be absent or empty."""
         given = {name: value.strip() for name, value in fields.items() if value.strip()}
         for name, value in given.items():
@@ -166,7 +166,7 @@ def _span(text: str) -> tuple[date, date]:
             return date(year, 1, 1), date(year, 12, 31)
         first = date(year, rest[0], rest[1] if rest[1:] else 1)
         return first, first if rest[1:] else first.replace(day=calendar.monthrange(year, rest[0])[1])
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise FrusError(f"“{text}” is not a date. Write 1958, 1958-11 or 1958-11-27.") from None
 
 

@@ -81,6 +81,6 @@ def _asked_wait(response: requests.Response) -> float | None:
             return Retry().parse_retry_after(headers["Retry-After"])
         if headers.get("x-ratelimit-remaining") == "0":
             return min(max(int(headers["x-ratelimit-reset"]) + 1 - time.time(), 0.0), Retry.DEFAULT_RETRY_AFTER_MAX)
-    except (InvalidHeader, KeyError, ValueError, OverflowError):
+    except InvalidHeader, KeyError, ValueError, OverflowError:
         return UNSTATED_WAIT
     return None

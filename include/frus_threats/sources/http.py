@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -14,8 +13,6 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError, MaxRetryError
 from frus_threats.errors import FrusError
 from frus_threats.sources.base import OTHER_SOURCES, SourceUnavailable, log
 from frus_threats.sources.faults import Fault, NoRoute, UntimedRateLimit, body_fault, connection_fault, status_fault
-
-T = TypeVar("T")
 
 NAME = "frus-threats"
 USER_AGENT = f"{NAME} (research crawler for the Foreign Relations of the United States)"
@@ -67,7 +64,7 @@ class Client:
     ) -> None:
         self._token, self._turn = token, turn
 
-    def get(self, url: str, read: Callable[[bytes], T], *, limit: int) -> T:
+    def get[T](self, url: str, read: Callable[[bytes], T], *, limit: int) -> T:
         """What `read` makes of the body. If it raises a Fault, that is retried like any other."""
         # Retry is driven from here: mounted on an adapter it would cover neither the body nor the crawl delay.
         retry = RETRY

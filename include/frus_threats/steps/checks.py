@@ -49,7 +49,7 @@ def expectations(table: Table) -> list[Expectation]:
     return suite
 
 
-def validate(rows: "pd.DataFrame", suite: Sequence[Expectation]) -> list[list[int]]:
+def validate(rows: pd.DataFrame, suite: Sequence[Expectation]) -> list[list[int]]:
     """For each expectation, the numbers of the rows that break it."""
     import great_expectations as gx
     from great_expectations.data_context.types.base import ProgressBarsConfig
@@ -64,7 +64,7 @@ def validate(rows: "pd.DataFrame", suite: Sequence[Expectation]) -> list[list[in
     return [[] if result.success else result.result["unexpected_index_list"] for result in in_order]
 
 
-def _rows(store: Store, table: Table, records: list[Record]) -> Iterator["pd.DataFrame"]:
+def _rows(store: Store, table: Table, records: list[Record]) -> Iterator[pd.DataFrame]:
     """Whole records at a time. Rows of two records differ in their partition, which is part of the key."""
     import pyarrow as pa
 

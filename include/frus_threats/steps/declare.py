@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import Dataset
@@ -11,7 +11,6 @@ from frus_threats.store.datasets import Dataset
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-Info = TypeVar("Info")
 # Each partition's name, with the volumes that it reads. None stands for all of them.
 Partitions = Mapping[str, Collection[str] | None]
 
@@ -33,7 +32,7 @@ class SameAsBefore(Exception):
 
 
 @dataclass
-class Output(Generic[Info]):
+class Output[Info]:
     """What becomes the partition's record."""
 
     tables: Mapping[str, Any] = field(default_factory=dict)
@@ -62,15 +61,15 @@ class Work:
     waits_for: list[str]
     forced: bool = False
 
-    def of(self, dataset: Dataset[Info]) -> list[Record[Info]]:
+    def of[Info](self, dataset: Dataset[Info]) -> list[Record[Info]]:
         return list(filter(dataset.holds, self.records))
 
-    def one(self, dataset: Dataset[Info]) -> Record[Info]:
+    def one[Info](self, dataset: Dataset[Info]) -> Record[Info]:
         if not (found := self.of(dataset)):
             raise Wait(f"the record {dataset.prefix} is yet to be made")
         return found[0]
 
-    def connect(self) -> "DuckDBPyConnection":
+    def connect(self) -> DuckDBPyConnection:
         """SQL over the inputs alone. Every other table is empty."""
         return self.store.connect(self.records)
 
@@ -107,7 +106,7 @@ class Step:
         return [self.writes, *self.also_writes]
 
 
-def step(
+def step[Info](
     *,
     reads: Sequence[Dataset],
     writes: Dataset[Info],

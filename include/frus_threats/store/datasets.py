@@ -1,14 +1,14 @@
 """The kinds of record that several parts of the package read, and what their `info` holds."""
 
 from dataclasses import dataclass
-from typing import Generic, Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
-from frus_threats.store.record import Info, Record
+from frus_threats.store.record import Record
 from frus_threats.store.store import SET_ASIDE, Store
 
 
 @dataclass(frozen=True)
-class Dataset(Generic[Info]):
+class Dataset[Info = Any]:
     """Records named <prefix>, or <prefix>/<partition>. With `by_model`, a model's id comes after the prefix."""
 
     prefix: str

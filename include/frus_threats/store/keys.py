@@ -16,7 +16,7 @@ def digest(*inputs: object) -> str:
     return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def rows_digest(rows: "pd.DataFrame") -> str:
+def rows_digest(rows: pd.DataFrame) -> str:
     from pandas.util import hash_pandas_object
 
     return hashlib.sha256(hash_pandas_object(rows, index=False).to_numpy().tobytes()).hexdigest()[:16]

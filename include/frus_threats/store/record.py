@@ -1,15 +1,11 @@
 """A record: the small JSON file that names an output, and says what it was made from."""
 
 from dataclasses import dataclass
-from typing import Any, Generic
-
-from typing_extensions import TypeVar
-
-Info = TypeVar("Info", default=Any, covariant=True)
+from typing import Any
 
 
 @dataclass(frozen=True)
-class Record(Generic[Info]):
+class Record[Info = Any]:
     name: str
     # Changes whenever the content may have. This is what the steps downstream see.
     key: str

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pyarrow as pa
 
@@ -13,8 +13,6 @@ from frus_threats.store import query
 from frus_threats.store.record import Record
 from frus_threats.store.store import Store
 from frus_threats.tables import TABLES, tables_named_in
-
-T = TypeVar("T")
 
 
 class Snapshot:
@@ -27,7 +25,7 @@ class Snapshot:
         self._remembered: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Computes a value once for this snapshot."""
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._remembered:

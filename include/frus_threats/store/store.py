@@ -143,18 +143,18 @@ class Store:
     def path(self, record: Record, file: str) -> Path:
         return self.home / record.folder / file
 
-    def read(self, record: Record, table: str, columns: list[str] | None = None) -> "pa.Table":
+    def read(self, record: Record, table: str, columns: list[str] | None = None) -> pa.Table:
         from frus_threats.store import parquet
 
         return parquet.read(table, self.path(record, f"{table}.parquet"), columns)
 
-    def connect(self, records: list[Record] | None = None) -> "DuckDBPyConnection":
+    def connect(self, records: list[Record] | None = None) -> DuckDBPyConnection:
         """An in-memory DuckDB in which each declared table is a view of the live files, or of `records`."""
         from frus_threats.store import query
 
         return query.connect(self.settings, self.live() if records is None else records)
 
-    def lock(self, name: str) -> "BaseFileLock":
+    def lock(self, name: str) -> BaseFileLock:
         """A lock across processes, which the system frees when its holder dies."""
         from filelock import FileLock
 

@@ -18,13 +18,13 @@ class Workbench:
         self._loading = asyncio.Lock()
         self._app: FastAPI | None = None
 
-    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with self._loading:
             self._app = self._app or await asyncio.to_thread(_load)
         await self._app(scope, receive, send)
 
 
-def _load() -> "FastAPI":
+def _load() -> FastAPI:
     from airflow.api_fastapi.app import get_auth_manager
     from airflow.api_fastapi.auth.managers.models.base_user import BaseUser
     from airflow.api_fastapi.auth.managers.models.resource_details import DagAccessEntity, DagDetails

@@ -68,7 +68,7 @@ class OutputCache:
         with np.load(self._store.path(record, "outputs.npz")) as file:
             return dict(zip(file["keys"].tolist(), file["outputs"], strict=True))
 
-    def _encoder(self, encoder_id: str) -> "Encoder":
+    def _encoder(self, encoder_id: str) -> Encoder:
         if encoder_id not in self._encoders:
             from frus_threats.models.encoder.runtime import Encoder
 

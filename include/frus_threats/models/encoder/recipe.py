@@ -31,7 +31,7 @@ class Recipe:
     version: int = 1
 
     @classmethod
-    def named(cls, setting: str) -> "Recipe":
+    def named(cls, setting: str) -> Recipe:
         if not setting:
             return cls()
         folder = Path(setting).expanduser()

@@ -42,7 +42,7 @@ class Sample:
         sizes = ExperimentInfo(labels=len(own), positives=int(own["value"].sum()), coder_kinds=kinds)
         return {"collection": self.collection, "construct": self.construct, "run_id": run_id, **sizes}
 
-    def alone(self) -> "Sample":
+    def alone(self) -> Sample:
         """Without the other collections' labels."""
         own = self.labels.iloc[self.rows].reset_index(drop=True)
         return Sample(self.collection, self.construct, own, np.arange(len(own)))

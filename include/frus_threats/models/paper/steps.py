@@ -73,7 +73,7 @@ def add_covariates(work: Work) -> Output:
     return _on_sample(work, None, work.partition, run)
 
 
-def _on_sample(work: Work, collection: str | None, construct: str, run: "Callable[[Work, Sample], Output]") -> Output:
+def _on_sample(work: Work, collection: str | None, construct: str, run: Callable[[Work, Sample], Output]) -> Output:
     from frus_threats.models.paper.sample import TooFewLabels, load_sample
 
     try:

@@ -23,7 +23,7 @@ class Bundle:
         return json.dumps(asdict(self), ensure_ascii=False, indent=0).encode()
 
     @classmethod
-    def from_bytes(cls, volume: str, content: bytes) -> "Bundle":
+    def from_bytes(cls, volume: str, content: bytes) -> Bundle:
         try:
             stored = json.loads(content)
             return cls(stored["title"], [Page(**page) for page in stored["documents"]], stored["persons"])

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from frus_threats.errors import FrusError
 from frus_threats.sources.base import MAX_VOLUME_BYTES, log
@@ -14,8 +13,6 @@ from frus_threats.sources.site.bundle import Bundle, Page
 from frus_threats.sources.site.crawl_policy import CrawlPolicy
 from frus_threats.sources.site.page_cache import PageCache
 from frus_threats.sources.site.pages import Chapter, Contents, TextPage, read_chapter, read_contents, read_text
-
-T = TypeVar("T")
 
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_PAGES = 20_000
@@ -78,7 +75,7 @@ class Crawl:
             raise FrusError(f"{self._volume} holds more than the limit of {MAX_VOLUME_BYTES // 2**20} MB for a volume.")
         return page
 
-    def _page(self, path: str, read: Callable[[bytes], T]) -> T:
+    def _page[T](self, path: str, read: Callable[[bytes], T]) -> T:
         self._pages += 1
         if self._pages > MAX_PAGES:
             raise FrusError(f"{self._volume} has more than the limit of {MAX_PAGES:,} pages.")
