@@ -1,5 +1,7 @@
-FROM python:3.12-slim
+FROM python:3.14-slim
 
+# hmmlearn has no wheel for this Python.
+RUN apt-get update && apt-get install --yes --no-install-recommends g++ && rm -r /var/lib/apt/lists
 WORKDIR /opt/frus-threats
 # To fine-tune in the container, build with: --build-arg EXTRAS="--extra cluster --extra train"
 ARG EXTRAS="--extra cluster"

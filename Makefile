@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 BENCH ?= build/bench
 INSTALL = $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable
@@ -47,7 +47,7 @@ docs: setup
 
 # torch pins its own CUDA libraries, and its CPU build must not be made to fetch them.
 lock: ## Pin the versions that pyproject.toml allows
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.14 \
 		--no-annotate --no-header --quiet --output-file requirements.txt
 	sed -i.bak -E '/^(nvidia-|cuda-|triton)/d' requirements.txt && rm requirements.txt.bak
 
@@ -57,17 +57,15 @@ setup-test: .venv/installed-test
 
 # ONNX Runtime has no build for other systems, and Airflow does not run on Windows.
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Needs Python 3.11 to 3.13: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14))' || { echo "Needs Python 3.14: make PYTHON=/path/to/python3.14"; exit 1; }
 	@$(PYTHON) -c 'import platform as p, sys; (p.libc_ver()[0] or p.system(), p.machine()) in [("glibc", "x86_64"), ("glibc", "aarch64"), ("Darwin", "arm64")] \
 		or sys.exit(f"{p.system()} on {p.machine()} is not supported. It takes Linux with glibc (also WSL or Docker), or a Mac with Apple silicon.")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --constraint requirements.txt uv
 	$(INSTALL) .
 	touch $@
 
-# pip installs torch, because it honours a machine's settings for where torch's CPU build is. uv is quicker for the rest.
 .venv/installed-train: .venv/installed
-	$(BIN)/pip install --constraint requirements.txt torch
 	$(INSTALL) '.[train]'
 	touch $@
 

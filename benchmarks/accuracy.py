@@ -36,7 +36,7 @@ def load_labels(store: Store) -> pd.DataFrame:
         pd.read_csv(store.settings.default_labels / name, dtype=TEXT) for name in ("labels.csv", "wide.csv")
     )
     defaults = defaults[(defaults["sample"] == "random") & ~defaults.volume.isin(UNSEEN_VOLUMES)]
-    defaults = defaults[[*map(is_sealed, defaults.volume, defaults.document)]]
+    defaults = defaults[[*map(is_sealed, defaults.volume, defaults.document, strict=True)]]
     defaults = defaults.assign(test_set=np.where(is_wide(defaults), "sealed, wide.csv", "sealed"), default=True)
     tests = pd.read_csv(Path(__file__).with_name("test_labels.csv"), dtype=TEXT).assign(default=False)
     labels = pd.concat([defaults, tests]).rename(columns={"document": "given_document"})

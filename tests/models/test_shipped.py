@@ -64,7 +64,9 @@ def test_the_files_are_small_and_of_the_default_recipe():
 
 def test_it_has_learnt_from_no_random_label_and_no_sealed_document():
     labels = pd.concat(pd.read_csv(file) for file in (INCLUDE / "labels").glob("*.csv") if file.name != "memos.csv")
-    allowed = (labels["sample"] == "enriched") & ~np.array([*map(is_sealed, labels.volume, labels.document)])
+    allowed = (labels["sample"] == "enriched") & ~np.array(
+        [*map(is_sealed, labels.volume, labels.document, strict=True)]
+    )
     for construct in shipped.manifest()["constructs"]:
         trained = shipped.classifier(construct, "cascade").trained
         assert len(trained) > 60_000

@@ -52,9 +52,7 @@ class Classifier:
     second: SecondStage | None
 
     @classmethod
-    def fit(
-        cls, examples: Examples, encode: Encode, encoder_id: str | None, encoder_trained: np.ndarray
-    ) -> "Classifier":
+    def fit(cls, examples: Examples, encode: Encode, encoder_id: str | None, encoder_trained: np.ndarray) -> Classifier:
         training = examples.training
         trained = np.union1d(text_keys(training.fingerprint), encoder_trained)
         matrix = features(training.text.tolist())
@@ -72,7 +70,7 @@ class Classifier:
     @classmethod
     def calibrate(
         cls, linear: LinearModel, second: SecondStage | None, trained: np.ndarray, labels: pd.DataFrame, encode: Encode
-    ) -> "Classifier":
+    ) -> Classifier:
         """Gives fitted stages their calibration and their threshold, from random labels."""
         labels = untrained(labels, trained)
         texts, values = labels.text.to_numpy(object), labels.value.to_numpy()
@@ -100,7 +98,7 @@ class Classifier:
         return packed(**asdict(self.linear), **own, **second)
 
     @classmethod
-    def read(cls, path: Path) -> "Classifier":
+    def read(cls, path: Path) -> Classifier:
         with np.load(path) as file:
             second = None
             if "second_cut" in file:

@@ -21,7 +21,7 @@ def document_ids(labels: pd.DataFrame) -> np.ndarray:
 
 
 def document_groups(labels: pd.DataFrame) -> np.ndarray:
-    return np.array([*map(document_group, labels.volume, labels.document)], int)
+    return np.array([*map(document_group, labels.volume, labels.document, strict=True)], int)
 
 
 def training_weights(labels: pd.DataFrame) -> np.ndarray:
@@ -44,7 +44,7 @@ class Examples:
     sealed: pd.DataFrame
 
     @classmethod
-    def load(cls, store: Store, construct: str, hold_out_all: bool = False) -> "Examples":
+    def load(cls, store: Store, construct: str, hold_out_all: bool = False) -> Examples:
         """The column `own` tells the labels that are not a default one."""
         labels, defaults = labelled_sentences(store, construct), default_labels(store)
         known = pd.MultiIndex.from_frame(defaults.loc[defaults.construct == construct, ["fingerprint", "value"]])
@@ -52,10 +52,10 @@ class Examples:
         return cls.of(construct, labels.assign(own=own), hold_out_all)
 
     @classmethod
-    def of(cls, construct: str, labels: pd.DataFrame, hold_out_all: bool = False) -> "Examples":
+    def of(cls, construct: str, labels: pd.DataFrame, hold_out_all: bool = False) -> Examples:
         labels = labels.sort_values(["volume", "document", "fingerprint", "text"], ignore_index=True)
         labels = labels.astype({"value": int})
-        sealed = np.array([*map(is_sealed, labels.volume, labels.document)], bool)
+        sealed = np.array([*map(is_sealed, labels.volume, labels.document, strict=True)], bool)
         random = (labels["sample"] == "random").to_numpy(bool)
         held_out = random & ~sealed & (hold_out_all | (document_groups(labels) // 5 % 4 < 2))
         # FRUS prints some sentences twice, and a copy would give the answer away.

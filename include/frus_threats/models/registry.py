@@ -86,7 +86,7 @@ def check_features(trained_with: str, name: str, remedy: str) -> None:
         )
 
 
-def load_classifier(store: Store, classifier_id: str) -> "Classifier":
+def load_classifier(store: Store, classifier_id: str) -> Classifier:
     from frus_threats.models.classifier import Classifier
 
     record = CLASSIFIERS.get(store, classifier_id)
@@ -134,7 +134,8 @@ def prune_models(store: Store, by_model: Iterable[Dataset]) -> int:
         encoders = {encoder for model in kept for encoder in model.info["encoders"].values()}
         encoders |= {record.key for record in newest}
         classifiers = {classifier for model in kept for classifier in model.info["classifiers"].values()}
-        wanted = {CLASSIFIERS: classifiers, ENCODERS: encoders, ENCODED: encoders} | dict.fromkeys(by_model, ids)
+        wanted: dict[Dataset, set[str]] = {CLASSIFIERS: classifiers, ENCODERS: encoders, ENCODED: encoders}
+        wanted |= dict.fromkeys(by_model, ids)
         old = [
             record.name
             for dataset, keep in wanted.items()

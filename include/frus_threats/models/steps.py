@@ -140,7 +140,7 @@ def _take_shipped(work: Work, kind: shipped.Kind) -> Output:
     return Output(info={"model_id": shipped.model_id()}, outcome=outcome)
 
 
-def _examples(work: Work, constructs: Sequence[str] = ()) -> "list[Examples]":
+def _examples(work: Work, constructs: Sequence[str] = ()) -> list[Examples]:
     if (chosen := CHOSEN.get(work.store)) and chosen.info["pinned"]:
         raise Wait("a model is pinned, so no challenger is trained")
 

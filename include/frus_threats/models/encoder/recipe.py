@@ -35,7 +35,7 @@ class Recipe:
     version: int = 2
 
     @classmethod
-    def named(cls, setting: str) -> "Recipe":
+    def named(cls, setting: str) -> Recipe:
         if setting in ("", DEFAULT):
             return cls()
         folder = Path(setting).expanduser()

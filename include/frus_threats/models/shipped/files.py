@@ -50,7 +50,7 @@ def classifier_id(construct: str, kind: Kind) -> str:
     return digest(manifest()["constructs"][construct]["classifier_id"], kind)
 
 
-def classifier(construct: str, kind: Kind) -> "Classifier":
+def classifier(construct: str, kind: Kind) -> Classifier:
     import numpy as np
 
     from frus_threats.models.classifier import Classifier
