@@ -94,7 +94,7 @@ def _cross_validate(features: list[Any], truth: np.ndarray, splits: list[Split])
     """Logistic regression, with the threshold that has the best F1 in a cross-validation inside the training fold."""
     predicted, score = np.zeros(len(truth), bool), np.zeros(len(truth))
     for matrix, (train, test) in zip(features, splits, strict=True):
-        model = LogisticRegression(C=10, solver="liblinear", random_state=0)
+        model = LogisticRegression(alpha=0.1, solver="newton-cg")
         inner = cross_val_predict(model, matrix[train], truth[train], cv=FOLDS, method="decision_function")
         score[test] = model.fit(matrix[train], truth[train]).decision_function(matrix[test])
         predicted[test] = score[test] > best_f1_threshold(truth[train], inner)

@@ -15,7 +15,7 @@ from frus_threats.models.linear import LinearModel, features
 
 # Takes an encoder's id and texts, and gives a row of outputs for each text.
 Encode = Callable[[str, Sequence[str]], np.ndarray]
-HEAD_C = 0.01
+HEAD_PENALTY = 100
 
 
 def cut_for(logits: np.ndarray, values: np.ndarray) -> float:
@@ -65,7 +65,7 @@ class Classifier:
                 (linear.logits(training_matrix) >= cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
             )
             outputs = encode(encoder_id, training.text[seen].tolist()).astype(float)
-            head = LogisticRegression(C=HEAD_C, solver="newton-cholesky").fit(outputs, training.value[seen])
+            head = LogisticRegression(alpha=HEAD_PENALTY, solver="newton-cholesky").fit(outputs, training.value[seen])
             second = SecondStage(encoder_id, cut, np.append(head.coef_, head.intercept_), np.zeros(0))
             both = second.logits(texts[~stopped], logits[~stopped], encode)
             second = replace(second, calibration=fit_calibration(both, values[~stopped]))

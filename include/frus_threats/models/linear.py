@@ -47,9 +47,7 @@ class LinearModel:
         # Features that naive Bayes finds telling are penalised less (Wang and Manning 2012).
         for_, against = (np.asarray(seen[side].sum(axis=0)).ravel() + 1 for side in (yes, ~yes))
         scale = np.sqrt(np.abs(np.log(for_ / for_.sum() * against.sum() / against)))
-        regression = LogisticRegression(
-            C=15 / np.sqrt(len(yes)), solver="liblinear", intercept_scaling=5, random_state=0
-        )
+        regression = LogisticRegression(alpha=np.sqrt(len(yes)) / 15, solver="newton-cg")
         regression.fit(seen.multiply(scale).tocsr(), yes, weights)
         return cls(columns, (regression.coef_[0] * scale).astype(np.float32), float(regression.intercept_[0]))
 

@@ -124,7 +124,8 @@ def prune_models(store: Store, by_model: Iterable[Dataset]) -> int:
         encoders = {encoder for model in kept for encoder in model.info["encoders"].values()}
         encoders |= {record.key for record in newest}
         classifiers = {classifier for model in kept for classifier in model.info["classifiers"].values()}
-        wanted = {CLASSIFIERS: classifiers, ENCODERS: encoders, ENCODED: encoders} | dict.fromkeys(by_model, ids)
+        wanted: dict[Dataset, set[str]] = {CLASSIFIERS: classifiers, ENCODERS: encoders, ENCODED: encoders}
+        wanted |= dict.fromkeys(by_model, ids)
         old = [
             record.name
             for dataset, keep in wanted.items()
