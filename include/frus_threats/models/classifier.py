@@ -16,7 +16,7 @@ from frus_threats.models.linear import LinearModel, features
 
 # Takes an encoder's id and texts, and gives a row of outputs for each text.
 Encode = Callable[[str, Sequence[str]], np.ndarray]
-HEAD_C = 0.01
+HEAD_PENALTY = 100
 
 
 def cut_for(logits: np.ndarray, values: np.ndarray) -> float:
@@ -63,7 +63,7 @@ class Classifier:
             # One in twenty of the rest, so that the head meets both values however well the linear model fits.
             seen = (linear.logits(matrix) >= cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
             outputs = encode(encoder_id, training.text[seen].tolist()).astype(float)
-            head = LogisticRegression(C=HEAD_C, solver="newton-cholesky").fit(outputs, training.value[seen])
+            head = LogisticRegression(alpha=HEAD_PENALTY, solver="newton-cholesky").fit(outputs, training.value[seen])
             second = SecondStage(encoder_id, cut, np.append(head.coef_, head.intercept_), np.zeros(0))
         return cls.calibrate(linear, second, trained, examples.held_out, encode)
 
