@@ -16,12 +16,12 @@ from support import run
 from frus_threats.errors import FrusError
 from frus_threats.models import registry, steps, tuning
 from frus_threats.models.challengers import present_encoder
-from frus_threats.models.encoder import build, runtime
+from frus_threats.models.encoder import runtime
 from frus_threats.models.encoder.recipe import DEFAULT, MAX_TOKENS, Recipe
 from frus_threats.models.examples import Examples
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
-from frus_threats.models.shipped.rebuild import rebuild
+from frus_threats.models.shipped import rebuild
 from frus_threats.settings import Settings
 from frus_threats.store import Store
 
@@ -110,9 +110,10 @@ def test_only_many_labels_of_the_users_own_call_for_another_encoder(cascade_home
 
 def test_one_command_rebuilds_the_shipped_files(linear_home, pretrained, texts, tmp_path, monkeypatch):
     store = linear_home.copy(tmp_path / "home", pretrained).store
-    monkeypatch.setattr(build, "VOCABULARY", 120)
+    monkeypatch.setattr(rebuild, "VOCABULARY", 120)
     monkeypatch.setattr(shipped, "FOLDER", tmp_path / "model")
-    rebuild(store, shipped.FOLDER)
+    recipe = Recipe(str(pretrained), learning_rate=3e-3, frozen_share=0)
+    rebuild.rebuild(store, shipped.FOLDER, recipe, replace(recipe, layers=1, epochs=1))
     tokenizer = runtime.load_tokenizer(shipped.FOLDER)
     assert tokenizer.get_vocab_size() == 120 < runtime.load_tokenizer(pretrained).get_vocab_size()
     assert "[UNK]" not in tokenizer.encode("Quizzical zebras").tokens
@@ -164,8 +165,7 @@ def test_training_resumes_exactly_and_survives_quantization(kind, pretrained, te
 
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     killed = training.Training(pretrained, tokens, targets, recipe, 1)
-    # In the first pass, or in the second, whose sentences the first one's errors chose.
-    stop, step = 3 if kind == "bert" else killed.first_pass + 1, killed.step
+    stop, step = 3 if kind == "bert" else killed.total - 2, killed.step
     killed.step = lambda: step() if killed.done < stop else [][0]
     with pytest.raises(IndexError):
         killed.run(tmp_path / "checkpoint")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from frus_threats.models import registry
 from frus_threats.models.encoder.recipe import CannotFineTune, Recipe
 from frus_threats.models.shipped import files as shipped
 from frus_threats.steps import Outcome, Output, Wait, Work, step
@@ -31,10 +32,12 @@ TAKEN_LINEAR: Dataset = Dataset("refreshed/shipped_linear")
 
 
 def _chosen_model_is_broken(store: Store) -> bool:
-    chosen = CHOSEN.get(store)
-    model = chosen and MODELS.get(store, chosen.key)
-    return bool(chosen) and not (
-        model and all(CLASSIFIERS.get(store, each) for each in model.info["classifiers"].values())
+    """Whether a record that it needs has been lost: its pointer, itself, a classifier or an encoder."""
+    if (model := registry.model_at(store, CHOSEN)) is None:
+        return bool(CHOSEN.get(store) or IN_USE.get(store))
+    classifiers, encoders = model.info["classifiers"].values(), model.info["encoders"].values()
+    return not all(
+        [*(CLASSIFIERS.get(store, each) for each in classifiers), *(ENCODERS.get(store, each) for each in encoders)]
     )
 
 
@@ -85,7 +88,7 @@ def train_linear(work: Work) -> Output:
     reads=[LABELS],
     writes=Dataset("refreshed/encoder"),
     also_writes=[ENCODERS],
-    watches=lambda store: Recipe.named(store.settings.encoder).key,
+    watches=lambda store: (Recipe.named(store.settings.encoder).key, _chosen_model_is_broken(store)),
 )
 def train_encoder(work: Work) -> Output:
     """Give your own constructs an encoder, and fine-tune one if your labels call for it. Stopped, it resumes."""

@@ -1,9 +1,10 @@
 """Making an encoder in a folder: first its weights, which takes hours, and then the files that score."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -15,17 +16,23 @@ from frus_threats.models.examples import Examples
 from frus_threats.store import digest
 from frus_threats.store.datasets import EncoderInfo
 
+if TYPE_CHECKING:
+    from frus_threats.models.encoder.network import Network
+    from frus_threats.models.encoder.vocabulary import Vocabulary
+
 log = logging.getLogger(__name__)
 # The fine-tuned weights as they were before quantization.
 WEIGHTS_FILE = "weights.safetensors"
-VOCABULARY = 36_000
 
 
 class Build:
     """Its folder should be named by its `key`, which changes with the recipe and the labels."""
 
-    def __init__(self, recipe: Recipe, constructs: Sequence[Examples]) -> None:
+    def __init__(self, recipe: Recipe, constructs: Sequence[Examples], vocabulary: Vocabulary | None = None) -> None:
+        from frus_threats.models.encoder.vocabulary import Vocabulary
+
         self.recipe, self.constructs, self.pretrained = recipe, constructs, recipe.fetch()
+        self.vocabulary = vocabulary or Vocabulary.whole(self.pretrained)
         tested = pd.concat([part.fingerprint for each in constructs for part in (each.held_out, each.sealed)])
         columns = {each.construct: each.training.groupby(["fingerprint", "text"]).value.mean() for each in constructs}
         targets = pd.DataFrame(columns).sort_index()
@@ -41,48 +48,45 @@ class Build:
             sentences=len(trained_fingerprints(folder)),
         )
 
-    def fine_tune(self, folder: Path, threads: int) -> None:
-        """Resumes from the folder's checkpoint, and does nothing if the weights are there."""
+    def fine_tune(self, folder: Path, threads: int, taught: pd.DataFrame | None = None) -> None:
+        """Resumes from the folder's checkpoint, and does nothing if the weights are there.
+
+        `taught` takes the labels' place: probabilities by text, from a teacher that has learnt from them.
+        """
         from safetensors.torch import save_file
 
         from frus_threats.models.encoder.training import train
 
         if (folder / WEIGHTS_FILE).exists():
             return
-        log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(self.texts))
+        targets = self.targets.droplevel("fingerprint") if taught is None else taught
+        log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(targets))
         folder.mkdir(parents=True, exist_ok=True)
-        targets, checkpoint = self.targets.to_numpy(float), folder / "checkpoint.safetensors"
-        network = train(self.pretrained, self._tokens(self.texts), targets, self.recipe, threads, checkpoint)
+        tokens, checkpoint = self.vocabulary.tokens(targets.index.tolist()), folder / "checkpoint.safetensors"
+        network = train(self.pretrained, tokens, targets.to_numpy(float), self.recipe, threads, checkpoint)
         own = {f"labels_{each.construct}": own_label_keys(each) for each in self.constructs}
         fingerprints = text_keys(self.targets.index.get_level_values("fingerprint"))
         (folder / LABELS_FILE).write_bytes(packed(fingerprints=fingerprints, **own))
         save_file(network.trained(), folder / "weights.partial")
         put_in_place(folder / "weights.partial", folder / WEIGHTS_FILE)
 
-    def export(self, folder: Path, corpus: Iterable[str] | None = None) -> None:
-        """With the sentences of a `corpus`, the vocabulary is cut to the tokens that they use most."""
+    def network(self, folder: Path) -> Network:
         from safetensors.torch import load_file
 
-        from frus_threats.models.encoder import export, quantization, runtime, vocabulary
         from frus_threats.models.encoder.network import Network
 
-        log.info("Quantizing the encoder")
-        kept, tokenizer = None, (self.pretrained / runtime.TOKENIZER_FILE).read_text("utf-8")
-        if corpus is not None:
-            kept, tokenizer = vocabulary.cut_vocabulary(self.pretrained, corpus, VOCABULARY)
-        (folder / runtime.TOKENIZER_FILE).write_text(tokenizer, "utf-8")
         network = Network(self.pretrained, len(self.constructs), self.recipe.layers)
         assert not network.load_state_dict(load_file(folder / WEIGHTS_FILE), strict=False).unexpected_keys
-        sample = self._tokens(self.texts[:: max(1, len(self.texts) // export.SAMPLE)])
-        export.trace(network, sample, self.recipe.components, folder / "traced.onnx")
-        del network
-        quantization.quantize(folder / "traced.onnx", folder / runtime.MODEL_FILE, kept)
+        return network
 
-    def _tokens(self, texts: list[str]) -> list[list[int]]:
-        from frus_threats.models.encoder.runtime import load_tokenizer
+    def export(self, folder: Path) -> None:
+        from frus_threats.models.encoder import export, quantization, runtime
 
-        tokenizer = load_tokenizer(self.pretrained)
-        return [tokenizer.encode(text).ids for text in texts]
+        log.info("Quantizing the encoder")
+        (folder / runtime.TOKENIZER_FILE).write_text(self.vocabulary.tokenizer, "utf-8")
+        sample = self.vocabulary.tokens(self.texts[:: max(1, len(self.texts) // export.SAMPLE)])
+        export.trace(self.network(folder), sample, self.recipe.components, folder / "traced.onnx")
+        quantization.quantize(folder / "traced.onnx", folder / runtime.MODEL_FILE, self.vocabulary.kept)
 
 
 def trained_fingerprints(folder: Path) -> np.ndarray:

@@ -27,8 +27,7 @@ class Recipe:
     learning_rate: float = 1.2e-4
     frozen_share: float = 0.2
     batch_tokens: int = 1100
-    # After one pass over all sentences, a second takes this share of the tokens, mostly where the first erred.
-    revisited_share: float = 0.6
+    epochs: int = 2
     # How many principal components of a sentence's embedding are kept beside its logits.
     components: int = 61
     # Raise this when training or exporting gives other outputs, and rebuild the shipped model.

@@ -17,7 +17,11 @@ OVERLAP = 32
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    return parse_tokenizer((folder / TOKENIZER_FILE).read_text("utf-8"))
+
+
+def parse_tokenizer(definition: str) -> Tokenizer:
+    tokenizer = Tokenizer.from_str(definition)
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS, stride=OVERLAP)
     return tokenizer

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
-from scipy.optimize import brentq
 
 from frus_threats.files import put_in_place
 from frus_threats.models.encoder.network import Network, padded
@@ -20,7 +19,7 @@ CHECKPOINT_SECONDS = 300
 FIRST_ESTIMATE_SECONDS, PROGRESS_SECONDS = 20, 60
 WARM_UP = 0.06
 HEAD_LEARNING_RATE = 1e-3
-MIN_REVISIT_CHANCE = 0.2
+MAX_GRADIENT_NORM = 5.0
 Tokens = Sequence[Sequence[int]]
 
 
@@ -35,21 +34,27 @@ def has_bfloat16(device: str) -> bool:
     return torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
-def batches(sentences: np.ndarray, lengths: np.ndarray, recipe: Recipe, seed: int) -> list[np.ndarray]:
-    """One pass over some sentences. A batch's are of like length, so little is spent on padding."""
-    random = np.random.default_rng(seed)
-    order = sentences[np.argsort(lengths[sentences] + 3 * random.random(len(sentences)))]
-    parts = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // recipe.batch_tokens)) + 1)
+def batches(tokens: Tokens, batch_tokens: int, seed: int) -> list[np.ndarray]:
+    """One pass over the sentences. A batch's are of like length, so little is spent on padding."""
+    random, lengths = np.random.default_rng(seed), np.array([len(sentence) for sentence in tokens])
+    order = np.argsort(lengths + 3 * random.random(len(lengths)))
+    parts = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // batch_tokens)) + 1)
     return [parts[index] for index in random.permutation(len(parts))]
 
 
-def revisit_chances(errors: np.ndarray, lengths: np.ndarray, share: float) -> np.ndarray:
-    """Chances that grow with a sentence's error, and that take this share of all tokens."""
+def embed(network: Network, sentences: Tokens) -> torch.Tensor:
+    device = network.head.weight.device.type
+    with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
+        return network.pooled(*padded(sentences, device))
 
-    def chances(log_scale: float) -> np.ndarray:
-        return np.clip(np.exp(log_scale) * errors, MIN_REVISIT_CHANCE, 1)
 
-    return chances(brentq(lambda log_scale: np.average(chances(log_scale), weights=lengths) - share, -30, 30))
+def predict(network: Network, tokens: Tokens, batch_tokens: int) -> np.ndarray:
+    """Each sentence's logits."""
+    logits = np.empty((len(tokens), network.head.out_features), np.float32)
+    with torch.inference_mode():
+        for batch in batches(tokens, batch_tokens, 0):
+            logits[batch] = network.head(embed(network, [tokens[index] for index in batch])).cpu().numpy()
+    return logits
 
 
 def train(
@@ -77,14 +82,9 @@ class Training:
         torch.manual_seed(0)
         self.tokens, self.device = tokens, device
         self.targets = torch.tensor(targets, dtype=torch.float32, device=device)
-        self.recipe = recipe
-        self.lengths = np.array([len(sentence) for sentence in tokens])
-        self.steps = batches(np.arange(len(tokens)), self.lengths, recipe, 0)
-        self.first_pass = len(self.steps)
-        self.total = round(self.first_pass * (1 + recipe.revisited_share))
-        # Each sentence's error when the first pass met it, before it had been learnt from.
-        self.errors = torch.zeros(len(tokens))
-        self.weights = torch.ones(len(tokens))
+        self.steps = [batch for epoch in range(recipe.epochs) for batch in batches(tokens, recipe.batch_tokens, epoch)]
+        self.total = len(self.steps)
+        self.mean_batch = recipe.epochs * len(tokens) / self.total
         self.done = 0
         self.network = Network(pretrained, targets.shape[1], recipe.layers).to(device)
         head, layers = self.network.head, self.network.layers()
@@ -118,38 +118,24 @@ class Training:
         return self.network
 
     def step(self) -> None:
-        if self.done >= len(self.steps):
-            self._plan_second_pass()
         batch, total = self.steps[self.done], self.total
         rate = min((self.done + 1) / max(1, WARM_UP * total), (total - self.done) / ((1 - WARM_UP) * total))
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        with torch.autocast(self.device, torch.bfloat16, enabled=has_bfloat16(self.device)):
-            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], self.device))
-        logits, targets = self.network.head(pooled), self.targets[batch]
-        weights = ~targets.isnan() * self.weights[batch, None].to(self.device)
+        logits = self.network.head(embed(self.network, [self.tokens[index] for index in batch]))
+        targets = self.targets[batch]
         loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            logits, targets.nan_to_num(), weights, reduction="sum"
+            logits, targets.nan_to_num(), (~targets.isnan()).float(), reduction="sum"
         )
-        if self.done < self.first_pass:
-            self.errors[batch] = (logits.detach().sigmoid() - targets).abs().nansum(1).cpu()
         # Divided by the mean batch, not by this one, so that a short sentence weighs as much as a long one.
-        (loss * self.first_pass / len(self.tokens)).backward()
+        (loss / self.mean_batch).backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.done += 1
 
-    def _plan_second_pass(self) -> None:
-        """Mostly the sentences that the first pass got wrong, weighted so that they still stand for all."""
-        share = self.recipe.revisited_share
-        chances = revisit_chances(self.errors.numpy(), self.lengths, share)
-        drawn = np.flatnonzero(np.random.default_rng(1).random(len(chances)) < chances)
-        self.weights = torch.tensor(share / chances, dtype=torch.float32)
-        # The draw may come out a few batches short.
-        self.steps += 2 * batches(drawn, self.lengths, self.recipe, 2)
-
     def _save(self, checkpoint: Path) -> None:
-        tensors = {"done": torch.tensor(self.done), "errors": self.errors}
+        tensors = {"done": torch.tensor(self.done)}
         for name, weights in self.network.trained().items():
             tensors[name] = weights.detach()
             tensors |= {f"{name}:{part}": state for part, state in self.optimizer.state[weights].items()}
@@ -160,7 +146,6 @@ class Training:
     def _load(self, checkpoint: Path) -> None:
         tensors = load_file(checkpoint, self.device)
         self.done = int(tensors["done"])
-        self.errors = tensors["errors"].cpu()
         for name, weights in self.network.trained().items():
             weights.data.copy_(tensors[name])
             for part in ("step", "exp_avg", "exp_avg_sq"):

@@ -2,17 +2,38 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import batched
 from pathlib import Path
+from typing import NamedTuple
 
-from frus_threats.models.encoder.runtime import TOKENIZER_FILE, load_tokenizer
+from frus_threats.models.encoder.runtime import TOKENIZER_FILE, load_tokenizer, parse_tokenizer
 
 # The last Latin letter. With every character up to it, any other word can still be spelt.
 LAST_SPELT = "\u024f"
 
 
-def cut_vocabulary(pretrained: Path, texts: Iterable[str], size: int) -> tuple[list[int], str]:
-    """The ids of the tokens that are kept, in their new order, and the tokenizer of those alone, as JSON."""
+class Vocabulary(NamedTuple):
+    # The pretrained ids of the tokens that are kept, in their new order. None keeps all.
+    kept: list[int] | None
+    # The tokenizer of those alone, as JSON.
+    tokenizer: str
+
+    @classmethod
+    def whole(cls, pretrained: Path) -> Vocabulary:
+        return cls(None, (pretrained / TOKENIZER_FILE).read_text("utf-8"))
+
+    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
+        """By their pretrained ids, so that a network trains on words as they will be spelt when it scores."""
+        tokenizer = parse_tokenizer(self.tokenizer)
+        tokens = [
+            each.ids for chunk in batched(texts, 10_000, strict=False) for each in tokenizer.encode_batch_fast(chunk)
+        ]
+        return tokens if self.kept is None else [[self.kept[token] for token in sentence] for sentence in tokens]
+
+
+def cut_vocabulary(pretrained: Path, texts: Iterable[str], size: int) -> Vocabulary:
+    """The tokens that these texts use most."""
     words = Counter(word for text in texts for word in text.split())
     tokenizer, counts = load_tokenizer(pretrained), Counter[int]()
     for word, times in words.items():
@@ -28,4 +49,4 @@ def cut_vocabulary(pretrained: Path, texts: Iterable[str], size: int) -> tuple[l
     by_use = sorted((counts.keys() & range(len(pieces))) - needed, key=lambda token: (-counts[token], token))
     kept = sorted({*needed, *by_use[: size - len(needed)]})
     definition["model"]["vocab"] = [pieces[token] for token in kept]
-    return kept, json.dumps(definition, ensure_ascii=False, separators=(",", ":"))
+    return Vocabulary(kept, json.dumps(definition, ensure_ascii=False, separators=(",", ":")))

@@ -1,4 +1,4 @@
-"""Rebuilds the shipped model from the default labels and the public base: `make model`.
+"""Rebuilds the shipped model from the default labels and the public bases: `make model`.
 
 It needs a $FRUS_HOME of its own, into which it loads every labelled volume. Stopped, it resumes from its checkpoint.
 """
@@ -7,12 +7,12 @@ import hashlib
 import json
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_matrix
+import pandas as pd
 from sklearn.metrics import average_precision_score
 
 from frus_threats.errors import FrusError
@@ -23,10 +23,12 @@ from frus_threats.models.encoder.build import Build, trained_fingerprints
 from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
 from frus_threats.models.encoder.runtime import MODEL_FILE, TOKENIZER_FILE
+from frus_threats.models.encoder.vocabulary import cut_vocabulary
 from frus_threats.models.examples import Examples
 from frus_threats.models.features_check import features_digest
-from frus_threats.models.linear import features
+from frus_threats.models.linear import LinearModel, features
 from frus_threats.models.shipped import fitting
+from frus_threats.models.shipped.distillation import STUDENT, TEACHER, student_targets, teacher_logits
 from frus_threats.models.shipped.files import FOLDER, MANIFEST_FILE, ConstructInfo, Manifest
 from frus_threats.parallel import limit_native_threads
 from frus_threats.steps import run_step
@@ -34,28 +36,32 @@ from frus_threats.store import Store, digest
 from frus_threats.store.datasets import CORPUS, ENCODERS
 
 log = logging.getLogger(__package__)
-# Sentences whose fingerprints come before this, 3 in 16, are the linear stage's unlabelled sample.
-SAMPLED_BELOW = "3"
+VOCABULARY = 36_000
 
 
-def rebuild(store: Store, target: Path = FOLDER) -> None:
-    constructs = load_examples(store)
-    build = Build(Recipe.named(store.settings.encoder), constructs)
-    folder = store.home / "training" / build.key
-    build.fine_tune(folder, store.settings.workers)
-    build.export(folder, (text for _, text in _corpus(store)))
+def rebuild(store: Store, target: Path = FOLDER, teacher: Recipe = TEACHER, student: Recipe = STUDENT) -> None:
+    constructs, threads = load_examples(store), store.settings.workers
+    corpus = _corpus(store, constructs)
+    vocabulary = cut_vocabulary(student.fetch(), corpus, VOCABULARY)
+    large, build = (Build(recipe, constructs, vocabulary) for recipe in (teacher, student))
+    teachers_folder = store.home / "training" / digest(large.key, corpus)
+    logits = teacher_logits(large, corpus, teachers_folder, threads)
+    folder = teachers_folder / build.key
+    build.fine_tune(folder, threads, student_targets(logits))
+    build.export(folder)
     files = {name: (folder / name).read_bytes() for name in (MODEL_FILE, TOKENIZER_FILE, LABELS_FILE)}
     encoder_id, encoder = _hash(*files.values()), build.info(folder)
     store.put(ENCODERS.name(encoder_id), encoder_id, files=files, info=encoder)
 
     manifest = Manifest(features=features_digest(), encoder_id=encoder_id, encoder=encoder, constructs={})
-    unlabelled = _unlabelled(store, build.texts)
+    matrix = fitting.common_features(corpus)
     [outputs] = OutputCache(store).of(encoder_id, build.texts[:1], LABELS)
     for column, examples in enumerate(constructs):
         log.info("Fitting and calibrating %s", examples.construct)
         # The encoder's own logit for the construct, with no weight on its other outputs.
         head = np.eye(len(outputs) + 1)[column]
-        content, info = _fit(store, examples, unlabelled, encoder_id, head, trained_fingerprints(folder))
+        linear = fitting.linear_stage(examples, matrix, logits[examples.construct].to_numpy())
+        content, info = _fit(store, examples, linear, encoder_id, head, trained_fingerprints(folder))
         files[f"{examples.construct}.npz"], manifest["constructs"][examples.construct] = content, info
     target.mkdir(exist_ok=True)
     for name, content in {**files, MANIFEST_FILE: f"{json.dumps(manifest, indent=2)}\n".encode()}.items():
@@ -77,10 +83,9 @@ def load_examples(store: Store) -> list[Examples]:
 
 
 def _fit(
-    store: Store, examples: Examples, unlabelled: csr_matrix, encoder_id: str, head: np.ndarray, seen: np.ndarray
+    store: Store, examples: Examples, linear: LinearModel, encoder_id: str, head: np.ndarray, seen: np.ndarray
 ) -> tuple[bytes, ConstructInfo]:
     encode, labels = partial(OutputCache(store).of, shelf=LABELS), examples.held_out
-    linear = fitting.linear_stage(examples, unlabelled)
     classifier = fitting.cascade(linear, examples, encode, encoder_id, head, fitting.PASSED[examples.construct], seen)
     content, matrix = classifier.to_bytes(), features(labels.text.tolist())
     probabilities = classifier.probabilities(labels.text.to_numpy(object), matrix, encode)
@@ -97,19 +102,16 @@ def _fit(
     )
 
 
-def _corpus(store: Store) -> Iterator[tuple[str, str]]:
-    """The fingerprint and text of each sentence that is in no test set."""
-    for volume, record in CORPUS.all(store).items():
-        sentences = store.read(record, "sentences", ["document", "fingerprint", "text"]).to_pandas()
-        sealed = [document for document in sentences.document.unique() if is_sealed(volume, document)]
-        sentences = sentences[~sentences.document.isin(sealed)]
-        yield from zip(sentences.fingerprint.tolist(), sentences.text.tolist(), strict=True)
-
-
-def _unlabelled(store: Store, trained_on: Sequence[str]) -> csr_matrix:
-    """Having a random label makes a sentence no more or less likely to be in it."""
-    sample = {text for fingerprint, text in _corpus(store) if fingerprint < SAMPLED_BELOW}
-    return features(sorted(sample.difference(trained_on)))
+def _corpus(store: Store, constructs: Sequence[Examples]) -> list[str]:
+    """The sentences of the labelled volumes, but for those of sealed documents, those that calibrate, and copies."""
+    columns = ["volume", "document", "fingerprint", "text", "in_frame"]
+    records = (CORPUS.get(store, volume) for volume in loading.wanted_volumes(store, to_train=True))
+    sentences = pd.concat(store.read(record, "sentences", columns).to_pandas() for record in records if record)
+    documents = sentences[["volume", "document"]].drop_duplicates()
+    documents["sealed"] = [*map(is_sealed, documents.volume, documents.document, strict=True)]
+    sentences = sentences[sentences.in_frame].merge(documents)
+    tested = pd.concat([sentences.fingerprint[sentences.sealed], *(each.held_out.fingerprint for each in constructs)])
+    return sorted(set(sentences.text[~sentences.fingerprint.isin(tested)].tolist()))
 
 
 def _hash(*contents: bytes) -> str:
