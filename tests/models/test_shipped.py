@@ -101,6 +101,15 @@ def test_a_quick_run_takes_the_linear_stage_and_never_replaces_the_cascade(store
     pd.testing.assert_frame_equal(chosen_scores(store), frus_threats.score(TEXTS))
 
 
+@pytest.mark.parametrize("lost", ["chosen", "encoders", "classifiers", "models"])
+def test_a_lost_record_of_the_model_is_made_again(store, lost):
+    run(store, steps.take_shipped_model)
+    for name in store.records(lost):
+        store.remove(name)
+    assert run(store, steps.take_shipped_model).status == "done"
+    assert ENCODERS.all(store) and chosen_scores(store).threat.equals(frus_threats.score(TEXTS).threat)
+
+
 def test_own_labels_refit_their_construct_alone_and_a_rollback_stays(store):
     run(store, steps.take_shipped_model)
     rows = Examples.load(store, "threat").training.query("value == 1").drop_duplicates("fingerprint")[:30]

@@ -6,7 +6,7 @@ from typing import Any
 
 from frus_threats.models import registry
 from frus_threats.store import Record, Store
-from frus_threats.store.datasets import CHOSEN, MODELS, ModelInfo
+from frus_threats.store.datasets import CHOSEN, ENCODERS, MODELS, ModelInfo
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,12 @@ def standing_entries(store: Store) -> dict[str, Entry]:
     """Those of the chosen model that can score."""
     chosen = registry.model_at(store, CHOSEN)
     entries = _entries(store, chosen) if chosen else {}
-    return {construct: entry for construct, entry in entries.items() if registry.can_score(store, entry.classifier_id)}
+    return {
+        construct: entry
+        for construct, entry in entries.items()
+        if registry.can_score(store, entry.classifier_id)
+        and (not entry.encoder_id or ENCODERS.get(store, entry.encoder_id))
+    }
 
 
 def past_entries(store: Store) -> list[Entry]:
