@@ -24,6 +24,15 @@ HOST = "127.0.0.1"
 MAX_LOG_BYTES = 50_000_000
 # `airflow standalone` would also start log servers, which listen on every interface.
 SERVICES = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
+# Imported once, in the process that workers are forked from. Each task would spend seconds on them.
+PRELOADED = (
+    "airflow.executors.local_executor",
+    "airflow.sdk.execution_time.task_runner",
+    "duckdb",
+    "great_expectations",
+    "pyarrow.parquet",
+    "sklearn.linear_model",
+)
 
 
 def serve(store: Store, port: int) -> None:
@@ -95,6 +104,8 @@ def server_settings(home: Path, port: int) -> dict[str, str]:
         "CORE__EXECUTION_API_SERVER_URL": f"http://{HOST}:{port}/execution/",
         "CORE__SIMPLE_AUTH_MANAGER_USERS": ",".join(f"{name}:{role}" for name, role in users().items()),
         "CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": home / "passwords.json",
+        "SCHEDULER__MP_START_METHOD": "forkserver",
+        "SCHEDULER__MP_FORKSERVER_PRELOAD": ",".join(PRELOADED),
         "API__HOST": HOST,
         "API__PORT": port,
         "DAG_PROCESSOR__PARSING_PROCESSES": 1,
