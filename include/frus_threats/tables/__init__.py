@@ -2,7 +2,7 @@
 
 import re
 
-from frus_threats.tables import actors, corpus, evaluation, labels, measure, models, operations
+from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
@@ -11,6 +11,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Labels": labels.TABLES,
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,
+    "Who fears whom": attributions.TABLES,
     "Measurements": measure.TABLES,
     "Operations": operations.TABLES,
 }
