@@ -162,7 +162,7 @@ IN_USE = Dataset[InUseInfo]("in_use", tables=("model_in_use",))
 SCORES: Dataset = Dataset("scores", "volume", ("scores",), by_model=True)
 ATTRIBUTION_LABELS: Dataset = Dataset("attribution_labels", "volume", ("attribution_labels",))
 ATTRIBUTIONS: Dataset = Dataset(
-    "attributions", "volume", ("attributions", "pair_probabilities", "pair_scores"), by_model=True
+    "attributions", "volume", ("attributions", "pair_probabilities", "pair_scores", "document_actors"), by_model=True
 )
 DOCUMENT_SCORES: Dataset = Dataset("measure/documents", "volume", ("document_scores",), by_model=True)
 VALIDATION_SAMPLES: Dataset = Dataset("measure/validation_sample", "construct")

@@ -2,6 +2,10 @@
 
 from frus_threats.tables.declare import COUNT, DOCUMENT, FINGERPRINT, POSITION, SHARE, VOLUME, Column, table
 
+UNKNOWN, NONE, NON_STATE = "unknown", "none", "non-state"
+DOMAINS = ("nuclear", "military", "subversion", "economic", "political")
+LEAST_SCORE, LEAST_PAIR_PROBABILITY = 0.01, 0.01
+
 PERCEIVER = Column("perceiver", "VARCHAR", "Who feels the threat: an actor, non-state or unknown.")
 SOURCE = Column("source", "VARCHAR", "Who is feared: an actor, non-state, unknown, or none if nobody is its author.")
 DOMAIN = Column("domain", "VARCHAR", "nuclear, military, subversion, economic or political.")
@@ -9,8 +13,8 @@ DOMAIN = Column("domain", "VARCHAR", "nuclear, military, subversion, economic or
 TABLES = (
     table(
         "attributions",
-        "The likeliest answer for each sentence of the frame that may be a threat: one whose threat score is 0.01 or"
-        " more. Every probability supposes that the sentence is a threat.",
+        "The likeliest answer for each sentence of the frame that may be a threat: one whose threat score is"
+        f" {LEAST_SCORE} or more. Every probability supposes that the sentence is a threat.",
         VOLUME,
         DOCUMENT,
         POSITION,
@@ -26,7 +30,7 @@ TABLES = (
     ),
     table(
         "pair_probabilities",
-        "The pairs that each attributed sentence may be about. Very unlikely ones are left out.",
+        f"The pairs that each attributed sentence may be about. Those under {LEAST_PAIR_PROBABILITY} are left out.",
         VOLUME,
         DOCUMENT,
         POSITION,
@@ -44,6 +48,14 @@ TABLES = (
         SOURCE,
         Column("expected", "DOUBLE", "Sum over sentences of the threat score times the pair's probability.", COUNT),
         key="volume document perceiver source",
+    ),
+    table(
+        "document_actors",
+        "The actors that figure in each document: those that it refers to, and the sides that speak or are spoken to.",
+        VOLUME,
+        DOCUMENT,
+        Column("actor", "VARCHAR", "As in attributions. An official's name stands for their state."),
+        key="volume document actor",
     ),
     table(
         "attribution_labels",
