@@ -13,9 +13,10 @@ from frus_threats.search.steps import index_text
 from frus_threats.steps import Outcome, Output, Step, Wait, Work, due_partitions, run_step, step
 from frus_threats.steps.declare import SameAsBefore
 from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, Dataset, InUseInfo
+from frus_threats.voices.steps import find_voices
 
 # Within a list, and from one to the next, a step comes after those that it reads.
-TEXT = [assign_documents, find_mentions, list_actors, index_text]
+TEXT = [assign_documents, find_mentions, find_voices, list_actors, index_text]
 LABELS = [find_bare_labels, match_labels, attach_labels]
 MEASUREMENTS = [
     *(measure.pool_documents, measure.pool_mentions, measure.cross_fit),
@@ -32,7 +33,7 @@ def switch_model(work: Work) -> Output[InUseInfo]:
     store, chosen = work.store, work.one(CHOSEN)
     if work.last is None or work.last.key != chosen.key:
         # Ingests run beside the refresh. A volume that came late must not hold a model back.
-        for each in (find_mentions, *BY_MODEL):
+        for each in (find_mentions, find_voices, *BY_MODEL):
             run_step(store, each)
         if (behind := [each.name for each in BY_MODEL if due_partitions(store, each)]) or CHOSEN.get(store) != chosen:
             raise Wait(f"{chosen.key} has yet to finish {', '.join(behind) or 'its turn'}")

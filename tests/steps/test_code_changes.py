@@ -17,6 +17,7 @@ PACKAGE = "include/frus_threats"
 EDITS = [
     ("assign_documents", f"{PACKAGE}/ingest/membership.py"),
     ("find_mentions", f"{PACKAGE}/corpus/mentions.py"),
+    ("find_voices", f"{PACKAGE}/voices/speech.yaml"),
     ("list_actors", f"{PACKAGE}/corpus/actors.py"),
     ("index_text", f"{PACKAGE}/search/words.py"),
     ("find_bare_labels", f"{PACKAGE}/labels/matching.py"),

@@ -143,6 +143,7 @@ CORPUS = Dataset[CorpusInfo](
 STATES = Dataset[StateInfo]("states", "volume", ("volume_states", "checks"))
 COLLECTIONS = Dataset[CollectionInfo]("collections", "collection", ("collections",))
 MENTIONS: Dataset = Dataset("mentions", "volume", ("mentions",))
+VOICES: Dataset = Dataset("voices", "volume", ("voices",))
 LABEL_PLACES: Dataset = Dataset("label_places", "volume", ("label_places",))
 LABELS = Dataset[LabelsInfo](
     "labels",

@@ -2,12 +2,12 @@
 
 import re
 
-from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations
+from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations, voices
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
     "Corpus": corpus.TABLES,
-    "Actors": actors.TABLES,
+    "Actors": (*actors.TABLES, *voices.TABLES),
     "Labels": labels.TABLES,
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,

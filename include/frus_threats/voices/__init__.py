@@ -1,0 +1,1 @@
+"""Who speaks in each sentence, and for which side."""
