@@ -3,7 +3,7 @@
 from frus_threats.web.app import PAGES
 from frus_threats.web.rendering import STATIC
 
-EXAMPLES = {"collection": "marenport", "volume": "demo1961v01", "document": "d1", "name": "threat"}
+EXAMPLES = {"collection": "marenport", "volume": "demo1961v01", "document": "d1", "position": 1, "name": "threat"}
 
 
 def paths(method):

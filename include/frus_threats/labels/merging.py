@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.attributions import WHO_FEARS_WHOM
 from frus_threats.labels.coders import enrol
 from frus_threats.labels.constructs import BUILT_IN_WORDS
 from frus_threats.labels.journal import KEY, Answer, open_journal
@@ -56,7 +57,7 @@ def _check_names(path: Path, pack: Journal) -> None:
     volumes = [row[0] for row in pack.execute("SELECT DISTINCT volume FROM history WHERE volume NOT NULL")]
     constructs = {row[0] for row in pack.execute("SELECT DISTINCT construct FROM answers")}
     _refuse(path, [f"{volume[:80]!r} is not a volume's id." for volume in volumes if not is_safe_id(volume)])
-    _refuse(path, [f"{name[:80]!r} has no codebook." for name in constructs - {*BUILT_IN_WORDS, *revisions(pack)}])
+    _refuse(path, [f"{name[:80]!r} has no codebook." for name in constructs - {*BUILT_IN_WORDS, WHO_FEARS_WHOM, *revisions(pack)}])
 
 
 def _refuse(path: Path, conflicts: list[str]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations, voices
+from frus_threats.tables import actors, attributions, corpus, dyads, evaluation, labels, measure, models, operations, voices
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
@@ -11,7 +11,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Labels": labels.TABLES,
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,
-    "Who fears whom": attributions.TABLES,
+    "Who fears whom": (*attributions.TABLES, *dyads.TABLES),
     "Measurements": measure.TABLES,
     "Operations": operations.TABLES,
 }

@@ -1,10 +1,14 @@
 """The series of every collection, and one collection's periods as a table."""
 
+from typing import Literal
+
 from fastapi import APIRouter, Response
 from markupsafe import Markup
 
+from frus_threats.corpus.actors import UNITED_STATES
 from frus_threats.publishing.status import summarise
 from frus_threats.web import chart
+from frus_threats.web.feared import PAIR_SERIES, feared_in
 from frus_threats.web.page_context import PageContext
 from frus_threats.web.pages.models import classifier_in_use, model_history, model_in_use
 from frus_threats.web.periods import GRAINS, Grain, Period, periods_of
@@ -13,11 +17,20 @@ from frus_threats.web.rendering import TEMPLATES
 router = APIRouter()
 
 DEFAULT_GRAIN: Grain = "quarter"
+# A perceiver and a source. None for anyone's fear of anyone.
+type Pair = tuple[str, str] | None
 
 
 @router.get("/")
-def overview(context: PageContext, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
-    context.construct(construct)
+def overview(
+    context: PageContext,
+    construct: str = "threat",
+    grain: Grain = DEFAULT_GRAIN,
+    whose: Literal["american", "anyone"] = "american",
+) -> Response:
+    by_pair = context.construct(construct) == "threat" and whose == "american"
+    feared = {name: feared_in(context.snapshot, name) if by_pair else [] for name in context.collections}
+    pairs = {name: (UNITED_STATES, sources[0]["source"]) for name, sources in feared.items() if sources}
     status = summarise(context.store)
     return context.page(
         "overview.html",
@@ -25,7 +38,11 @@ def overview(context: PageContext, construct: str = "threat", grain: Grain = DEF
         grain=grain,
         grains=GRAINS,
         status=status,
-        figures={name: _figure(context, name, construct, grain) for name in context.collections},
+        whose=whose,
+        by_pair=by_pair,
+        feared=feared,
+        pairs=pairs,
+        figures={name: _figure(context, name, construct, grain, pairs.get(name)) for name in context.collections},
         in_use=model_in_use(context.snapshot),
         model=classifier_in_use(context.snapshot, construct),
         history=[row for row in model_history(context.snapshot) if row["construct"] == construct],
@@ -33,11 +50,20 @@ def overview(context: PageContext, construct: str = "threat", grain: Grain = DEF
 
 
 @router.get("/series/{collection}")
-def series(context: PageContext, collection: str, construct: str = "threat", grain: Grain = DEFAULT_GRAIN) -> Response:
-    chosen = context.collection(collection), context.construct(construct), grain
+def series(
+    context: PageContext,
+    collection: str,
+    construct: str = "threat",
+    grain: Grain = DEFAULT_GRAIN,
+    perceiver: str = UNITED_STATES,
+    source: str = "",
+) -> Response:
+    pair = (perceiver, source) if source and construct == "threat" else None
+    chosen = context.collection(collection), context.construct(construct), grain, pair
     return context.page(
         "series.html",
         collection=collection,
+        pair=pair,
         construct=construct,
         grain=grain,
         grains=GRAINS,
@@ -47,22 +73,24 @@ def series(context: PageContext, collection: str, construct: str = "threat", gra
     )
 
 
-def _figure(context: PageContext, collection: str, construct: str, grain: Grain) -> Markup:
+def _figure(context: PageContext, collection: str, construct: str, grain: Grain, pair: Pair) -> Markup:
     """The same for every user, and a weekly series has a thousand marks: so it is drawn once."""
-    chosen = collection, construct, grain
+    chosen = collection, construct, grain, pair
     return context.snapshot.remember(("figure", *chosen), lambda: _render(context, "chart.html", *chosen))
 
 
-def _render(context: PageContext, template: str, collection: str, construct: str, grain: Grain) -> Markup:
+def _render(context: PageContext, template: str, collection: str, construct: str, grain: Grain, pair: Pair) -> Markup:
     def rows(sql: str, *more: str) -> list[dict]:
         return context.snapshot.rows(sql, [collection, *more])
 
-    search = context.url("search", collection=collection, construct=construct, order="score")
+    actors = {"perceiver": pair[0], "source": pair[1]} if pair else {}
+    search = context.url("search", collection=collection, construct=construct, order="score", **actors)
 
     def evidence(period: Period) -> str:
         return f"{search}&from={period.start}&to={period.last_day}{'&flagged=on' if period.row['flagged'] else ''}"
 
-    series = rows("FROM series WHERE collection = ? AND construct = ? AND grain = ? ORDER BY period", construct, grain)
+    whole = "FROM series WHERE collection = ? AND construct = ? AND grain = ? ORDER BY period"
+    series = rows(PAIR_SERIES, *pair, grain) if pair else rows(whole, construct, grain)
     if not series:
         return Markup()
     periods = periods_of(series, grain)
@@ -71,9 +99,9 @@ def _render(context: PageContext, template: str, collection: str, construct: str
     return Markup(
         TEMPLATES.get_template(template).render(
             periods=periods,
-            chart=chart.lay_out(periods, weeks, volumes),
+            chart=chart.lay_out(periods, [] if pair else weeks, volumes),
             at=chart,
             evidence=evidence,
-            caption=f"{construct} in {collection}, by {grain}",
+            caption=f"{' fearing '.join(pair) if pair else construct} in {collection}, by {grain}",
         )
     )

@@ -1,0 +1,26 @@
+"""Whom the United States feared in a collection."""
+
+from typing import Any
+
+from frus_threats.corpus.actors import UNITED_STATES
+from frus_threats.store.snapshot import Snapshot
+from frus_threats.tables.attributions import NONE, UNKNOWN
+
+MOST_SOURCES = 6
+_SOURCES = """
+    SELECT source, sum(expected) AS expected, sum(expected) / sum(sum(expected)) OVER () AS share
+    FROM dyad_series WHERE collection = ? AND grain = 'year' AND perceiver = ?
+    GROUP BY source HAVING sum(expected) > 0 ORDER BY expected DESC, source
+"""
+# The columns that a pair shares with its period come from the series of all threats.
+PAIR_SERIES = """
+    SELECT dyad_series.*, NULL AS flagged, frame_share, reason, labelled_by
+    FROM dyad_series JOIN (FROM series WHERE construct = 'threat') USING (collection, grain, period)
+    WHERE collection = ? AND perceiver = ? AND source = ? AND grain = ? ORDER BY period
+"""
+
+
+def feared_in(snapshot: Snapshot, collection: str) -> list[dict[str, Any]]:
+    """The most feared first, each with its `share` of the American threats that have a pair."""
+    rows = snapshot.remember(("feared", collection), lambda: snapshot.rows(_SOURCES, [collection, UNITED_STATES]))
+    return [row for row in rows if row["source"] not in (NONE, UNKNOWN)][:MOST_SOURCES]
