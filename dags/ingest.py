@@ -13,7 +13,7 @@ from airflow.sdk import Param, chain, task
 from frus_threats.collections import Collection, load_collections
 from frus_threats.ingest.confirming import confirm_loaded
 from frus_threats.ingest.planning import plan_ingest
-from frus_threats.ingest.steps import assign_documents, start_collection
+from frus_threats.ingest.steps import assign_documents, keep_columns, start_collection
 from frus_threats.orchestration.graph import step_tasks
 from frus_threats.orchestration.loading import read_volumes
 from frus_threats.orchestration.tasks import CORPUS, fail_if_any_task_did, frus_dag, log, publish, working
@@ -57,7 +57,8 @@ def ingest_dag(collection: Collection) -> None:
         read = read_volumes.expand(jobs=planned)
         # One batch's failure must not keep the volumes of the others out.
         assign, _ = step_tasks(assign_documents, [CORPUS], trigger_rule="all_done")
-        chain(read, assign, publish.override(trigger_rule="none_failed")(), confirmed := confirm())
+        own = step_tasks(keep_columns, trigger_rule="all_done")[:1] if collection.archive == "own" else ()
+        chain(read, [assign, *own], publish.override(trigger_rule="none_failed")(), confirmed := confirm())
         planned >> confirmed
         fail_if_any_task_did(read)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from frus_threats.ingest.steps import assign_documents, find_mentions, list_actors
+from frus_threats.ingest.steps import assign_documents, find_mentions, keep_columns, list_actors, load_events
 from frus_threats.labels.steps import attach_labels, find_bare_labels, match_labels
 from frus_threats.measure import steps as measure
 from frus_threats.models import registry
@@ -15,7 +15,7 @@ from frus_threats.steps.declare import SameAsBefore
 from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, Dataset, InUseInfo
 
 # Within a list, and from one to the next, a step comes after those that it reads.
-TEXT = [assign_documents, find_mentions, list_actors, index_text]
+TEXT = [assign_documents, keep_columns, load_events, find_mentions, list_actors, index_text]
 LABELS = [find_bare_labels, match_labels, attach_labels]
 MEASUREMENTS = [
     *(measure.pool_documents, measure.pool_mentions, measure.cross_fit),

@@ -1,7 +1,11 @@
 SELECT
     collection,
     grain,
-    if(grain = 'week' AND date_precision = 'month', NULL, date_trunc(grain, date)::DATE) AS period,
+    if(
+        grain = 'week' AND date_precision = 'month' OR grain != 'year' AND date_precision = 'year',
+        NULL,
+        date_trunc(grain, date)::DATE
+    ) AS period,
     count(*) AS documents,
     count(*) FILTER (redacted.redactions > 0) AS redacted_documents,
     count(*) FILTER (withheld) AS withheld_documents,

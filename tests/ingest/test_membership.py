@@ -3,18 +3,12 @@ from pathlib import Path
 import pytest
 from support import edit_volume, ingest, run
 
-from frus_threats.archives import ARCHIVES, Archive
-from frus_threats.collections import Collection, Entry, find_collection
-from frus_threats.corpus.records import Document, Header, Paragraph, Volume
+from frus_threats.collections import find_collection
 from frus_threats.errors import FrusError
 from frus_threats.ingest.confirming import confirm_loaded
-from frus_threats.ingest.loading import ingest_batch
-from frus_threats.ingest.planning import plan_ingest
 from frus_threats.ingest.steps import assign_documents
 from frus_threats.labels.loading import plan_labelled
 from frus_threats.publishing.status import summarise
-from frus_threats.sources.folder import FolderSource
-from frus_threats.store import Store
 
 
 def define(store, text):
@@ -86,20 +80,3 @@ def test_a_changed_or_removed_collection_is_told_and_leaves_no_warning(demo_stor
     define(demo_store, "own: [spoilt]")
     ingest(demo_store, "own")
     assert demo_store.record("states/spoilt").info["state"] == "set_aside"
-
-
-def read_speech(volume, content, format):
-    paragraphs = [Paragraph(content.decode())]
-    return Volume(volume, "Speeches", [Document("one", Header("A speech"), paragraphs=paragraphs, url="urn:one")])
-
-
-def test_a_collection_is_read_and_cited_by_its_own_archive(tmp_path, monkeypatch):
-    (tmp_path / "speeches.xml").write_text("We shall not yield the strait.")
-    monkeypatch.setitem(ARCHIVES, "speeches", Archive(lambda settings: FolderSource(tmp_path), read_speech))
-    store = Store()
-    ingest_batch(store, *plan_ingest(store, Collection("own", (Entry("speeches"),), archive="speeches")))
-    with store.connect() as files:
-        found = files.sql(
-            "SELECT text, url, first_year FROM sentences NATURAL JOIN documents JOIN volumes USING (volume)"
-        )
-        assert found.fetchall() == [("We shall not yield the strait.", "urn:one", None)]

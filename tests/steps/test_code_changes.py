@@ -16,6 +16,8 @@ PACKAGE = "include/frus_threats"
 # A file that each step imports or reads, and that no step upstream of it does.
 EDITS = [
     ("assign_documents", f"{PACKAGE}/ingest/membership.py"),
+    ("keep_columns", f"{PACKAGE}/ingest/own.py"),
+    ("load_events", f"{PACKAGE}/archives/own/events.py"),
     ("find_mentions", f"{PACKAGE}/corpus/mentions.py"),
     ("list_actors", f"{PACKAGE}/corpus/actors.py"),
     ("index_text", f"{PACKAGE}/search/words.py"),

@@ -2,7 +2,8 @@
 
 from frus_threats.archives.archive import Archive
 from frus_threats.archives.frus import FRUS
+from frus_threats.archives.own import OWN
 
 __all__ = ["ARCHIVES", "Archive"]
 
-ARCHIVES: dict[str, Archive] = {"frus": FRUS}
+ARCHIVES: dict[str, Archive] = {"frus": FRUS, "own": OWN}

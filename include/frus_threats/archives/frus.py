@@ -2,14 +2,24 @@
 
 import re
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from frus_threats.archives.archive import Archive
 from frus_threats.corpus.records import Volume, Years
 from frus_threats.sources import open_source
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 SITE = "https://history.state.gov/historicaldocuments"
 _YEARS = re.compile(r"[a-z]+(\d{4})(?:-(\d{4}|\d\d))?")
 _EDITION = re.compile(r"(.+)Ed(\d+)")
+
+
+def read_tables(volume_id: str, content: bytes, format: str) -> dict[str, pa.Table]:
+    from frus_threats.corpus.tabulate import tabulate
+
+    return tabulate(read_volume(volume_id, content, format))
 
 
 def read_volume(volume_id: str, content: bytes, format: str = "tei") -> Volume:
@@ -37,4 +47,4 @@ def earlier_editions(volumes: Collection[str]) -> set[str]:
     return {f"{first}Ed{number}" if number > 1 else first for first, last in later for number in range(1, last)}
 
 
-FRUS = Archive(open_source, read_volume, earlier_editions)
+FRUS = Archive(open_source, read_tables, earlier_editions)

@@ -91,7 +91,7 @@ def _ingests(args: argparse.Namespace, store: Store) -> dict[str, dict[str, Any]
     }
     for option in ("force", "accept_loss"):
         for volume in getattr(args, option):
-            if not (name := next((each.name for each in wanted if each.lists(volume)), None)):
+            if not (name := next((each.name for each in wanted if each.loads(volume)), None)):
                 raise FrusError(f"{volume} is in none of the collections of this run. Add --collection all.")
             runs[name][option].append(volume)
     return {f"ingest_{name}": params for name, params in runs.items()}

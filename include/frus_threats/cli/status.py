@@ -51,6 +51,8 @@ def print_status(store: Store) -> None:
     for each in status.volumes:
         if each.state == "set_aside":
             print(f"Set aside: {each.volume}{', whose last good version stays' * bool(each.documents)}. {each.reason}")
+    for line in status.faults:
+        print(f"In {line}")
     for line in status.stale:
         print(f"Stale: {line}")
     _print_results(store)

@@ -23,7 +23,7 @@ Role = Literal[
     "address",  # a salutation, or the addressee's name and titles
     "close",  # "I have, etc.,"
 ]
-Precision = Literal["day", "month"]
+Precision = Literal["day", "month", "year"]
 # The first and last year that a volume covers, where its archive says.
 Years = tuple[int | None, int | None]
 

@@ -11,7 +11,6 @@ from functools import partial
 import pyarrow as pa
 
 from frus_threats.archives import ARCHIVES
-from frus_threats.corpus.tabulate import tabulate
 from frus_threats.errors import FrusError
 from frus_threats.ingest.checks import check_volumes, describe_failures
 from frus_threats.ingest.planning import Job
@@ -19,11 +18,9 @@ from frus_threats.ingest.states import UNSETTLED, is_settled, reader_version, re
 from frus_threats.parallel import map_in_processes
 from frus_threats.sources import SourceUnavailable
 from frus_threats.store import Record, Store, digest
-from frus_threats.store.datasets import CORPUS, RAW, STATES, CorpusInfo, RawInfo
+from frus_threats.store.datasets import CORPUS, RAW, RAW_FILE, STATES, CorpusInfo, RawInfo
 
 log = logging.getLogger(__name__)
-
-RAW_FILE = "volume.zst"
 
 
 def ingest_batch(store: Store, jobs: list[Job]) -> str:
@@ -57,9 +54,10 @@ def _stage(store: Store, job: Job) -> Record[CorpusInfo] | None:
     current = CORPUS.get(store, volume)
     if current and not job["forced"] and (current.info["sha256"], current.info["reader"]) == (sha256, reader):
         return current
+    archive, file = ARCHIVES[job["archive"]], store.path(raw, RAW_FILE)
     try:
-        with pa.input_stream(store.path(raw, RAW_FILE)) as stream:
-            tables = tabulate(ARCHIVES[job["archive"]].read(volume, stream.read(), raw.info["format"]))
+        with pa.input_stream(file) as stream:
+            tables = archive.read(volume, stream.read(), raw.info["format"])
     except OSError, MemoryError:
         raise
     except Exception as error:
@@ -69,7 +67,8 @@ def _stage(store: Store, job: Job) -> Record[CorpusInfo] | None:
         return None
     title, documents, sentences = tables["volumes"]["title"][0].as_py(), tables["documents"], tables["sentences"]
     info = CorpusInfo(title=title, documents=len(documents), sentences=len(sentences), sha256=sha256, reader=reader)
-    record = store.stage(CORPUS.name(volume), "", tables, volume=volume, info=info)
+    files = {RAW_FILE: file} if archive.keeps_good_file else {}
+    record = store.stage(CORPUS.name(volume), "", tables, files=files, volume=volume, info=info)
     # Keyed by its rows, so that a change to the file or the reader that changes no row is not felt downstream.
     rows = [hashlib.sha256(store.path(record, f"{table}.parquet").read_bytes()).hexdigest() for table in tables]
     return replace(record, key=digest(rows))

@@ -23,7 +23,7 @@ from frus_threats.store.datasets import CORPUS, RAW, STATES
 log = logging.getLogger(__name__)
 
 # A task costs Airflow several times the work of one TEI volume. A volume from the site takes hours.
-BATCH_SIZE = {"tei": 24, "html": 1}
+BATCH_SIZE = {"tei": 24, "html": 1, "own": 1}
 
 
 class Job(TypedDict):
@@ -74,7 +74,7 @@ def plan_ingest(
     ]
     unchanged = len(wanted) - len(jobs)
     named = {known.get(entry.volume.lower(), entry.volume) for entry in collection.entries if not entry.is_pattern}
-    absent = sorted({*named, *filter(collection.lists, states)} - versions.keys())
+    absent = sorted(filter(collection.loads, {*named, *states} - versions.keys()))
     for volume in absent:
         if job := job_from_kept_file(store, volume):
             jobs.append(job)

@@ -14,7 +14,7 @@ UNSETTLED = ""
 
 
 def reader_version(archive: str) -> str:
-    return digest(code_behind(ARCHIVES[archive].read, CORPUS.tables).hash, module_hash("frus_threats.corpus.tabulate"))
+    return code_behind(ARCHIVES[archive].read, CORPUS.tables).hash
 
 
 def settled_key(archive: str, version: str) -> str:

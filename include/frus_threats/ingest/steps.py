@@ -1,10 +1,20 @@
 """The steps that follow from the loaded text alone."""
 
-from frus_threats.collections import load_collections
+from frus_threats.archives.own.source import files_hash
+from frus_threats.collections import is_own, load_collections, load_timelines
 from frus_threats.ingest.planning import volumes_of
 from frus_threats.steps import Outcome, Output, Work, step
 from frus_threats.store import Store
-from frus_threats.store.datasets import COLLECTIONS, CORPUS, MENTIONS, CollectionInfo, Dataset
+from frus_threats.store.datasets import (
+    COLLECTIONS,
+    CORPUS,
+    DOCUMENT_COLUMNS,
+    EVENTS,
+    MENTIONS,
+    CollectionInfo,
+    Dataset,
+    FaultsInfo,
+)
 
 
 def start_collection(store: Store, name: str) -> None:
@@ -39,6 +49,32 @@ def assign_documents(work: Work) -> Output[CollectionInfo]:
     before = work.last.info["documents"] if work.last else 0
     detail = f"{work.partition}: {len(rows):,} documents" + f", from {before:,}" * (before not in (0, len(rows)))
     return Output({"collections": rows}, info=info, outcome=Outcome("done", detail))
+
+
+def _own_files(store: Store) -> dict[str, str]:
+    """A change to a column alone leaves the corpus's key as it is, so that nothing is scored again."""
+    return {volume: record.info["sha256"] for volume, record in CORPUS.all(store).items() if is_own(volume)}
+
+
+@step(reads=[CORPUS], writes=DOCUMENT_COLUMNS, watches=_own_files)
+def keep_columns(work: Work) -> Output[FaultsInfo]:
+    """The other columns of your own documents, and the rows and files that did not load."""
+    from frus_threats.ingest.own import columns_and_faults
+
+    work.depends_only_on(files := _own_files(work.store))
+    return columns_and_faults(work, list(files))
+
+
+def _event_sheets(store: Store) -> dict[str, str]:
+    return {name: files_hash(files) for name, files in load_timelines(store.settings).items()}
+
+
+@step(reads=[], writes=EVENTS, watches=_event_sheets)
+def load_events(work: Work) -> Output[FaultsInfo]:
+    """Your sheets of events."""
+    from frus_threats.ingest.own import events
+
+    return events(work)
 
 
 @step(reads=[CORPUS], writes=MENTIONS)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from frus_threats.collections import is_own
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import DEFAULT_CODER, check_coder, fold_name
 from frus_threats.labels.constructs import CODEBOOK_VERSION, constructs
@@ -143,4 +144,5 @@ class _RowReader:
             return None, None
         if not is_safe_id(volume) or not is_safe_id(document):
             raise FrusError(f"{volume[:80]!r} and {document[:80]!r} are not ids such as frus1961-63v15 and d52.")
-        return self.volumes.get(volume.lower(), volume), re.sub(r"^D?(?=\d)", "d", document)
+        document = document if is_own(volume) else re.sub(r"^D?(?=\d)", "d", document)
+        return self.volumes.get(volume.lower(), volume), document

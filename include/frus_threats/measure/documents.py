@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 # In a record of talks, the sender and recipient are only the first two who speak.
 WRITTEN = "kind NOT IN ('conversation', 'meeting')"
+TOO_COARSE = {"week": ["month", "year"], "month": ["year"], "quarter": ["year"], "year": []}
 SCORED = """
     SELECT volume, document, date, date_precision, kind, sentences, flagged, expected
     FROM collections JOIN documents USING (volume, document) JOIN document_scores USING (volume, document)
@@ -24,8 +25,8 @@ def scored_documents(files: DuckDBPyConnection, collection: str) -> Iterator[tup
 
 
 def dated_within(documents: pd.DataFrame, grain: str) -> pd.DataFrame:
-    """The documents whose date places them in one period. "May 1962" is in no one week."""
-    return documents[documents["date_precision"] != "month"] if grain == "week" else documents
+    """The documents whose date places them in one period. "May 1962" is in no one week, and "1962" in no month."""
+    return documents[~documents["date_precision"].isin(TOO_COARSE[grain])]
 
 
 def period_starts(dates: pd.Series, grain: str) -> pd.Series:

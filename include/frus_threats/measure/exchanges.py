@@ -24,7 +24,7 @@ PAIR = f"""
         JOIN (FROM correspondents WHERE role = 'sender') AS sender USING (volume, document)
         JOIN (FROM correspondents WHERE role = 'recipient') AS recipient USING (volume, document)
         WHERE sender.country != recipient.country AND date IS NOT NULL
-            AND date_precision IS DISTINCT FROM 'month' AND {WRITTEN}
+            AND coalesce(date_precision, 'day') = 'day' AND {WRITTEN}
     ), paired AS (
         SELECT letter.*,
             reply.date - letter.date <= {LONGEST_WAIT_DAYS} AS answered,

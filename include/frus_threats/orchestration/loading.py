@@ -26,5 +26,5 @@ def read_volumes(jobs: list[Any]) -> None:
         log.info(ingest_batch(store, jobs))
         if store.settings.source in NETWORK_SOURCES:
             # A download that failed may work at the next try. A bad file would not, and is left to `confirm`.
-            states = (STATES.get(store, job["volume"]) for job in jobs)
+            states = (STATES.get(store, job["volume"]) for job in jobs if job["archive"] == "frus")
             fail_if_set_aside((state for state in states if state and state.key == UNSETTLED), TemporaryError)

@@ -8,7 +8,16 @@ from frus_threats.archives import ARCHIVES
 from frus_threats.collections import load_collections
 from frus_threats.ingest.states import reader_version
 from frus_threats.store import Record, Store, digest
-from frus_threats.store.datasets import COLLECTIONS, CORPUS, PUBLISHED, STATES, CorpusInfo, StateInfo
+from frus_threats.store.datasets import (
+    COLLECTIONS,
+    CORPUS,
+    DOCUMENT_COLUMNS,
+    EVENTS,
+    PUBLISHED,
+    STATES,
+    CorpusInfo,
+    StateInfo,
+)
 
 # Every step adds to this table, even when it changed nothing else.
 LOG = "refreshes"
@@ -41,6 +50,8 @@ class Status:
     volumes: list[VolumeStatus]
     # One sentence for each thing that is behind its inputs, or that the user should know.
     stale: list[str]
+    # What is wrong in a user's own documents and events.
+    faults: list[str]
 
 
 def rows_key(records: list[Record]) -> str:
@@ -59,7 +70,9 @@ def summarise(store: Store) -> Status:
         collections.append(
             CollectionStatus(name, bool(members), sizes["volumes"], sizes["documents"], sizes["sentences"], missing)
         )
-    return Status(collections, volumes, _stale(store, records))
+    own = (record for record in live if DOCUMENT_COLUMNS.holds(record) or EVENTS.holds(record))
+    faults = [line for record in own for line in record.info["faults"]]
+    return Status(collections, volumes, _stale(store, records), faults)
 
 
 def _volume(state: Record[StateInfo], corpus: Record[CorpusInfo] | None) -> VolumeStatus:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from frus_threats.errors import FrusError
@@ -17,6 +18,9 @@ SEPARATORS = (ONE_COLUMN, "\t", ",", ";", "|")
 # A row's number, as a spreadsheet counts, and its cells.
 Line = tuple[int, list[str]]
 
+# Where a reader notes the rows that it cannot cut into cells, by number. With None, such a row is an error.
+Faults = dict[int, str] | None
+
 # One cell may hold a whole book. The file's size is the only limit.
 csv.field_size_limit(MAX_BYTES)
 
@@ -27,7 +31,7 @@ def loose_lines(text: str, separator: str) -> Iterator[Line]:
         yield from enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), 1)
 
 
-def checked_lines(path: Path, text: str, separator: str, width: int) -> list[Line]:
+def checked_lines(path: Path, text: str, separator: str, width: int, faults: Faults = None) -> list[Line]:
     """The rows of a table of `width` columns. No quotation mark takes in the rows below it."""
     lines = io.StringIO(text, newline="").readlines()
     try:
@@ -39,7 +43,9 @@ def checked_lines(path: Path, text: str, separator: str, width: int) -> list[Lin
         whole = all(len(cells) == width or not "".join(cells).strip() for cells in rows[below_titles:])
         if separator in (ONE_COLUMN, "\t") and whole and not re.search(r'[^\s"]""|""[^\s"]', text):
             return list(enumerate(rows, 1))
-        raise
+        if faults is None:
+            raise
+        return list(_quoted(path, lines, separator, width, faults))
 
 
 def is_table_row(line: str, separator: str, width: int, filled: int = 2) -> bool:
@@ -55,19 +61,24 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     )
 
 
-def _quoted(path: Path, lines: list[str], separator: str, width: int) -> Iterator[Line]:
+def _quoted(path: Path, lines: list[str], separator: str, width: int, faults: Faults = None) -> Iterator[Line]:
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    number = start = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if reader.line_num > start + 1 and _are_rows(lines[start : reader.line_num], separator, width):
-                raise FrusError(
-                    f"{path}, row {number} has an open quotation mark, which takes in the rows down to line "
-                    f"{reader.line_num}. Remove it, or if those lines are one cell, save the sheet as xlsx."
-                )
-            start = reader.line_num
-            yield number, cells
-    except csv.Error as error:
-        raise FrusError(
-            f"{path}, row {number + 1} has a stray quotation mark ({error}). Remove it, or save the sheet as xlsx."
-        ) from error
+    for number in count(1):
+        start = reader.line_num
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cause = f"has a stray quotation mark ({error}). Remove it, or save the sheet as xlsx."
+            # If the row may go on below this line, nothing tells where the next one starts.
+            if faults is None or reader.line_num > start + 1 or lines[start].count('"') % 2:
+                raise FrusError(f"{path}, row {number} {cause}") from error
+            faults[number] = cause
+            continue
+        if reader.line_num > start + 1 and _are_rows(lines[start : reader.line_num], separator, width):
+            raise FrusError(
+                f"{path}, row {number} has an open quotation mark, which takes in the rows down to line "
+                f"{reader.line_num}. Remove it, or if those lines are one cell, save the sheet as xlsx."
+            )
+        yield number, cells

@@ -5,15 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import islice
+from operator import eq
 from pathlib import Path
 from typing import NamedTuple
 
 from frus_threats.errors import FrusError
-from frus_threats.sheets.delimited import SEPARATORS, Line, checked_lines, is_table_row, loose_lines
+from frus_threats.sheets.delimited import SEPARATORS, Faults, Line, checked_lines, is_table_row, loose_lines
 from frus_threats.sheets.writing import unescaped
 from frus_threats.text_files import decoded, read_bytes
 
 HEADER_WITHIN_ROWS = 50
+TOO_LONG = "has more cells than the header. Is a separator in a text unquoted?"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -34,10 +36,10 @@ class Table(NamedTuple):
         return _names(self.header)
 
 
-def read_table(content: bytes, path: Path, wanted: Collection[str]) -> Table:
+def read_table(content: bytes, path: Path, wanted: Collection[str], faults: Faults = None) -> Table:
     """The rows that are not empty, below the first row that names any of the `wanted` columns."""
-    read = _workbook_lines if content.startswith(WORKBOOK_SIGNATURES) else _text_lines
-    lines = read(path, content, wanted)
+    is_workbook = content.startswith(WORKBOOK_SIGNATURES)
+    lines = _workbook_lines(path, content, wanted) if is_workbook else _text_lines(path, content, wanted, faults)
     header = _header(lines, wanted)
     if not (names := _names(header)):
         asked = " or ".join(map(repr, wanted))
@@ -47,17 +49,24 @@ def read_table(content: bytes, path: Path, wanted: Collection[str]) -> Table:
     rows = []
     for number, cells in lines:
         if any(cell.strip() for cell in cells[len(header) :]):
-            raise FrusError(f"{path}, row {number} has more cells than the header. Is a separator in a text unquoted?")
+            if faults is None:
+                raise FrusError(f"{path}, row {number} {TOO_LONG}")
+            faults[number] = TOO_LONG
+            continue
         # A table copied from a chat or a web page may end in a Markdown fence.
-        if "".join(cells).strip() not in ("", "```") and _names(cells) != names:
+        if "".join(cells).strip() not in ("", "```") and not _repeats_header(cells, names):
             padded = cells[: len(header)] + [""] * (len(header) - len(cells))
             rows.append((number, [unescaped(cell).strip() for cell in padded]))
     return Table([unescaped(cell).strip() for cell in header], rows)
 
 
 def read_sheet(path: Path, wanted: Collection[str]) -> list[Row]:
-    """`read_table`, with cells by name. Where columns of one name disagree, the cell has each value, as "1; 0"."""
-    table = read_table(read_bytes(path), path, wanted)
+    """`read_table`, with cells by name."""
+    return named_rows(read_table(read_bytes(path), path, wanted))
+
+
+def named_rows(table: Table) -> list[Row]:
+    """Where columns of one name disagree, the cell has each value, as "1; 0"."""
     columns = defaultdict(list)
     for at, name in enumerate(table.names):
         columns[name].append(at)
@@ -88,8 +97,20 @@ def holds_table(content: bytes, path: Path, wanted: Collection[str]) -> bool:
     return bool(_header(loose_lines("".join(rows), separator), wanted))
 
 
+def column_name(header: str) -> str:
+    return re.sub(r"[\s-]+", "_", header.strip().lower())
+
+
+def as_text(cell: object) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
 def _names(cells: list[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+    return list(map(column_name, cells))
+
+
+def _repeats_header(cells: list[str], names: list[str]) -> bool:
+    return len(cells) == len(names) and all(map(eq, map(column_name, cells), names))
 
 
 def _header(lines: Iterator[Line], wanted: Collection[str]) -> list[str]:
@@ -102,11 +123,11 @@ def _separator(text: str, wanted: Collection[str]) -> str:
     return max(SEPARATORS, key=lambda separator: len(_header(loose_lines(text, separator), wanted)))
 
 
-def _text_lines(path: Path, content: bytes, wanted: Collection[str]) -> Iterator[Line]:
+def _text_lines(path: Path, content: bytes, wanted: Collection[str], faults: Faults) -> Iterator[Line]:
     text = decoded(content, path)
     separator = _separator(text, wanted)
     width = len(_header(loose_lines(text, separator), wanted))
-    return iter(checked_lines(path, text, separator, width) if width else ())
+    return iter(checked_lines(path, text, separator, width, faults) if width else ())
 
 
 def _workbook_lines(path: Path, content: bytes, wanted: Collection[str]) -> Iterator[Line]:
@@ -122,13 +143,9 @@ def _workbook_lines(path: Path, content: bytes, wanted: Collection[str]) -> Iter
         raise FrusError(f"{path} cannot be read as a workbook: {error}.") from error
 
     def lines(name: str) -> Iterator[Line]:
-        return enumerate(([_as_text(cell) for cell in row] for row in grids[name]), 1)
+        return enumerate(([as_text(cell) for cell in row] for row in grids[name]), 1)
 
     fitting = [name for name in grids if _header(lines(name), wanted)]
     if len(fitting) > 1:
         raise FrusError(f"{path} has several worksheets that could be meant: {', '.join(fitting)}. Save one by itself.")
     return lines(fitting[0]) if fitting else iter(())
-
-
-def _as_text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

@@ -14,7 +14,7 @@ OTHER_SOURCES = "Set FRUS_SOURCE to a folder of TEI volumes, or try `make demo`,
 # Ids end up in file names and addresses.
 _SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 
-Format = Literal["tei", "html"]
+Format = Literal["tei", "html", "own"]
 Wanted = Callable[[str], bool]
 
 

@@ -17,7 +17,12 @@ from frus_threats.tables import TABLES, tables_named_in
 # These carry results and decide none. If they counted, a new step or table would redo all the others.
 PLUMBING = {"errors", "files", "parallel", "settings", "steps", "store", "tables"}
 LIBRARIES_OF_THE_STORE = ("duckdb", "pyarrow")
-DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml"}
+DISTRIBUTIONS = {
+    "dateutil": "python-dateutil",
+    "markdown_it": "markdown-it-py",
+    "sklearn": "scikit-learn",
+    "yaml": "pyyaml",
+}
 
 
 class Code(NamedTuple):

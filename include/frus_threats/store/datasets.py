@@ -70,6 +70,11 @@ class CollectionInfo(TypedDict):
     fault: str | None
 
 
+class FaultsInfo(TypedDict):
+    # Lines that name what is wrong in a user's files.
+    faults: list[str]
+
+
 class LabelsInfo(TypedDict):
     labels: int
     attached: int
@@ -135,6 +140,7 @@ class PublishedInfo(TypedDict):
 
 
 RAW = Dataset[RawInfo]("raw", "volume")
+RAW_FILE = "volume.zst"
 CORPUS = Dataset[CorpusInfo](
     "corpus",
     "volume",
@@ -142,6 +148,8 @@ CORPUS = Dataset[CorpusInfo](
 )
 STATES = Dataset[StateInfo]("states", "volume", ("volume_states", "checks"))
 COLLECTIONS = Dataset[CollectionInfo]("collections", "collection", ("collections",))
+DOCUMENT_COLUMNS = Dataset[FaultsInfo]("document_columns", tables=("document_columns", "document_faults"))
+EVENTS = Dataset[FaultsInfo]("events", tables=("events",))
 MENTIONS: Dataset = Dataset("mentions", "volume", ("mentions",))
 LABEL_PLACES: Dataset = Dataset("label_places", "volume", ("label_places",))
 LABELS = Dataset[LabelsInfo](

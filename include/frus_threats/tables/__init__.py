@@ -2,11 +2,12 @@
 
 import re
 
-from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations
+from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations, own
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
     "Corpus": corpus.TABLES,
+    "Your own documents and events": own.TABLES,
     "Actors": actors.TABLES,
     "Labels": labels.TABLES,
     "Evaluation": evaluation.TABLES,

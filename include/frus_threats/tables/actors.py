@@ -33,8 +33,8 @@ TABLES = (
             "resolved_from",
             "VARCHAR",
             "heading, list_of_persons, office_holders (our table of leaders), letter (its dateline, signature or"
-            " address), volume (another document), correspondence (the other party and the chapter), or"
-            " carried_letter for a leader whose letter travels inside a telegram.",
+            " address), volume (another document), correspondence (the other party and the chapter),"
+            " carried_letter for a leader whose letter travels inside a telegram, or columns (your own).",
         ),
         Column(
             "agency",

@@ -15,7 +15,7 @@ HEADING = (
     Column("sender", "VARCHAR", "Sender, as the heading names them."),
     Column("recipient", "VARCHAR", "Recipient, as the heading names them."),
 )
-PRECISION = Column("date_precision", "VARCHAR", "day, or month where the date is only the first of a printed month.")
+PRECISION = Column("date_precision", "VARCHAR", "day, or month or year where the date is only the first day of that.")
 LINES = Column("lines", "DOUBLE", "Lines withheld, where the editors count lines. Less than one counts as a half.")
 PAGES = Column("pages", "DOUBLE", "Pages withheld, where the editors count pages.")
 
@@ -47,7 +47,7 @@ TABLES = (
         *HEADING,
         Column("source_note", "VARCHAR", "The editors' note on where the original is kept."),
         Column("classification", "VARCHAR", "Classification marking, from the source note."),
-        Column("url", "VARCHAR", "Citable address at history.state.gov."),
+        Column("url", "VARCHAR", "Citable address at history.state.gov. For your own documents, yours or null."),
         PRECISION,
     ),
     table("attachments", "Papers attached to a document.", VOLUME, DOCUMENT, ATTACHMENT, *HEADING, PRECISION),

@@ -3,7 +3,7 @@
 from frus_threats.tables.declare import COLLECTION, DOCUMENT, VOLUME, Column, table, view
 
 # These say how the pipeline ran, and may name a user's folders. Reports and releases leave them out.
-LOGS = {"refreshes", "checks", "volume_states"}
+LOGS = {"refreshes", "checks", "volume_states", "document_faults"}
 TABLES = (
     table(
         "collections",

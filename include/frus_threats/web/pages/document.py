@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow.compute as pc
 from fastapi import APIRouter, HTTPException, Response
 
+from frus_threats.collections import is_own
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.page_context import PageContext
@@ -14,6 +15,7 @@ from frus_threats.web.page_context import PageContext
 router = APIRouter()
 Row = dict[str, Any]
 _PARAGRAPH_COLUMNS = ("paragraph", "attachment", "role", "footnote", "footnote_offset", "text")
+_OWN_COLUMNS = "SELECT name, value FROM document_columns WHERE volume = ? AND document = ? AND name != 'author'"
 
 
 @router.get("/documents/{volume}/{document}")
@@ -51,6 +53,8 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         flagged=sum(score["predicted"] for score in scores.values()),
         citation=_citation(heading, context.store.settings.demo),
         neighbours=neighbours,
+        site=_site(heading["url"]),
+        columns=snapshot.rows(_OWN_COLUMNS, [volume, document]) if is_own(volume) else [],
     )
 
 
@@ -111,15 +115,27 @@ def _with_marks(paragraph: Row, stretches: list[Row]) -> list[Row]:
 
 def _printed_date(heading: Row) -> str | None:
     date = heading["date"]
+    if heading["date_precision"] == "year":
+        return str(date.year)
     return date and f"{date:%B} {f'{date.day}, ' if heading['date_precision'] == 'day' else ''}{date.year}"
 
 
 def _number(heading: Row) -> str | None:
-    """An annual message has none."""
-    return f"Document {heading['document'][1:]}" if re.match(r"d\d", heading["document"]) else None
+    """An annual message has none, nor has a user's own document."""
+    numbered = re.match(r"d\d", heading["document"]) and not is_own(heading["volume"])
+    return f"Document {heading['document'][1:]}" if numbered else None
+
+
+def _site(url: str | None) -> str | None:
+    """None for an address that must not be a link, such as a user's `javascript:`."""
+    found = re.match(r"https?://([\w.:-]+)(?:[/?#]|$)", url or "")
+    return found[1] if found else None
 
 
 def _citation(heading: Row, invented: bool) -> str:
+    if is_own(heading["volume"]):
+        paper = ", ".join(filter(None, (heading["sender"], heading["title"], _printed_date(heading))))
+        return f"{paper}. {heading['url'] or ''}".strip()
     paper = ", ".join(part for part in (heading["title"], heading["place"], _printed_date(heading)) if part)
     source = ", ".join(filter(None, (heading["volume_title"], _number(heading))))
     return f"{paper}. {source}. {DEMO_NOTICE if invented else heading['url']}"

@@ -1,4 +1,4 @@
-"""Collections: named lists of volumes, or of chapters in them."""
+"""Collections: named lists of volumes or of chapters in them, or a user's own documents."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,6 +11,8 @@ from pathlib import Path
 import yaml
 from dateutil.parser import parse
 
+from frus_threats.collections.own import OWN_PREFIX, OwnFiles, is_own, own_files
+from frus_threats.collections.yaml_nodes import fault, items, mapping, text_of
 from frus_threats.errors import FrusError
 from frus_threats.settings import BUILT_IN_COLLECTIONS, Settings
 from frus_threats.text_files import decoded
@@ -34,7 +36,7 @@ class Entry:
         return any(mark in self.volume for mark in "*?[")
 
     def matches(self, volume: str) -> bool:
-        return fnmatchcase(volume.lower(), self.volume.lower())
+        return is_own(volume) == is_own(self.volume) and fnmatchcase(volume.lower(), self.volume.lower())
 
     def picks(self, headings: Sequence[str], day: date | None = None) -> bool:
         if (self.first_day or self.last_day) and not (day and (self.first_day or day) <= day <= (self.last_day or day)):
@@ -52,7 +54,12 @@ class Collection:
     name: str
     entries: tuple[Entry, ...]
     file: Path | None = None
-    archive: str = "frus"
+    documents: OwnFiles | None = None
+
+    @property
+    def archive(self) -> str:
+        """The one that its DAG loads from. Own documents in a list of FRUS volumes are loaded by their own DAG."""
+        return "own" if self.entries and all(is_own(entry.volume) for entry in self.entries) else "frus"
 
     @property
     def is_built_in(self) -> bool:
@@ -69,10 +76,18 @@ class Collection:
     def lists(self, volume: str) -> bool:
         return any(entry.matches(volume) for entry in self.entries)
 
+    def loads(self, volume: str) -> bool:
+        return self.lists(volume) and is_own(volume) == (self.archive == "own")
+
 
 def load_collections(settings: Settings) -> dict[str, Collection]:
     """The built-in collections, then the user's. One of the user's replaces a built-in one of its name."""
-    return {collection.name: collection for file in settings.collection_files for collection in _read(file)}
+    return {name: each for name, each in _definitions(settings).items() if isinstance(each, Collection)}
+
+
+def load_timelines(settings: Settings) -> dict[str, OwnFiles]:
+    """The sheets of events."""
+    return {name: each for name, each in _definitions(settings).items() if isinstance(each, OwnFiles)}
 
 
 def find_collection(settings: Settings, name: str) -> Collection:
@@ -82,7 +97,11 @@ def find_collection(settings: Settings, name: str) -> Collection:
     return known[name.lower()]
 
 
-def _read(file: Path) -> list[Collection]:
+def _definitions(settings: Settings) -> dict[str, Collection | OwnFiles]:
+    return {name: each for file in settings.collection_files for name, each in _read(file).items()}
+
+
+def _read(file: Path) -> dict[str, Collection | OwnFiles]:
     if not file.exists():
         raise FrusError(
             f"The collections file {file} is not there. "
@@ -91,9 +110,8 @@ def _read(file: Path) -> list[Collection]:
     try:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise ValueError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
-        # Nodes rather than values: they keep line numbers and repeated names, and read 1961 or "no" as text.
         root = yaml.compose(_as_typed(file), yaml.SafeLoader)
-        return [Collection(name, _entries(name, node), file) for name, node in _mapping(root).items()] if root else []
+        return {name: _definition(name, node, file) for name, node in mapping(root).items()} if root else {}
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
         raise FrusError(f"Cannot use the collections file {file}: {error}") from error
 
@@ -104,35 +122,39 @@ def _as_typed(file: Path) -> str:
     return re.sub(r"(?m)^```.*", "", text)
 
 
-def _entries(name: str, node: yaml.Node) -> tuple[Entry, ...]:
+def _definition(name: str, node: yaml.Node, file: Path) -> Collection | OwnFiles:
     if not NAME.fullmatch(name):
-        raise _fault(node, f"the name {name!r} must be up to 64 letters, digits, - and _")
-    entries = tuple(entry for item in _items(node) for entry in _entries_of_line(item))
+        raise fault(node, f"the name {name!r} must be up to 64 letters, digits, - and _")
+    if files := own_files(node, file.parent):
+        return files if files.kind == "events" else Collection(name, (Entry(OWN_PREFIX + name),), file, files)
+    entries = tuple(entry for item in items(node) for entry in _entries_of_line(item))
     if not entries:
-        raise _fault(node, f"{name} lists no volume")
-    return entries
+        raise fault(node, f"{name} lists no volume")
+    return Collection(name, entries, file)
 
 
 def _entries_of_line(node: yaml.Node) -> list[Entry]:
-    fields = _mapping(node) if isinstance(node, yaml.MappingNode) else {"volume": node}
+    fields = mapping(node) if isinstance(node, yaml.MappingNode) else {"volume": node}
     fields = {"volume" if name == "volumes" else name: value for name, value in fields.items()}
     if "volume" not in fields or fields.keys() - set(FIELDS):
-        raise _fault(node, f"an entry has volume, and may have {', '.join(FIELDS[1:])}; found {', '.join(fields)}")
+        raise fault(node, f"an entry has volume, and may have {', '.join(FIELDS[1:])}; found {', '.join(fields)}")
     volumes, chapters, except_chapters = (
-        tuple(map(_text, _items(fields[name]))) if name in fields else () for name in FIELDS[:3]
+        tuple(map(text_of, items(fields[name]))) if name in fields else () for name in FIELDS[:3]
     )
     for volume in volumes or [""]:
+        if re.search(r"/|\.(csv|tsv|xlsx|jsonl|parquet)$", volume):
+            raise fault(node, f"{volume!r} is not a volume id. For your own files, write {{documents: {volume}}}")
         if not PATTERN.fullmatch(volume):
-            raise _fault(node, f"{volume!r} is not a volume id or pattern. Write a list as [frus1955-57v15, frus1964*]")
+            raise fault(node, f"{volume!r} is not a volume id or pattern. Write a list as [frus1955-57v15, frus1964*]")
     first, last = _day(fields.get("from"), datetime(1, 1, 1)), _day(fields.get("to"), datetime(1, 12, 31))
     if first and last and first > last:
-        raise _fault(node, f"from, {first}, is after to, {last}")
+        raise fault(node, f"from, {first}, is after to, {last}")
     return [Entry(volume, chapters, except_chapters, first, last) for volume in volumes]
 
 
 def _day(node: yaml.Node | None, rest: datetime) -> date | None:
     """A year or a month stands for its first or last day, which `rest` supplies."""
-    if node is None or not (text := _text(node)):
+    if node is None or not (text := text_of(node)):
         return None
     readings = set()
     if re.search(r"\d{4}", text):
@@ -140,31 +162,6 @@ def _day(node: yaml.Node | None, rest: datetime) -> date | None:
             orders = (False,) if text[:4].isdecimal() else (False, True)
             readings = {parse(text, default=rest, dayfirst=day_first).date() for day_first in orders}
     if len(readings) != 1:
-        fault = "has two readings" if readings else "is not a date"
-        raise _fault(node, f"{text!r} {fault}. Write it as 1954, 1954-09 or 1954-09-03")
+        cause = "has two readings" if readings else "is not a date"
+        raise fault(node, f"{text!r} {cause}. Write it as 1954, 1954-09 or 1954-09-03")
     return readings.pop()
-
-
-def _mapping(node: yaml.Node) -> dict[str, yaml.Node]:
-    if not isinstance(node, yaml.MappingNode):
-        raise _fault(node, "expected lines such as suez: [frus1955-57v15, frus1955-57v17]")
-    fields: dict[str, yaml.Node] = {}
-    for key, value in node.value:
-        if (name := _text(key).lower()) in fields:
-            raise _fault(key, f"{name} is given twice")
-        fields[name] = value
-    return fields
-
-
-def _items(node: yaml.Node) -> list[yaml.Node]:
-    return [item for item in (node.value if isinstance(node, yaml.SequenceNode) else [node]) if item.value]
-
-
-def _text(node: yaml.Node) -> str:
-    if not isinstance(node, yaml.ScalarNode):
-        raise _fault(node, "expected a name here, not a list")
-    return node.value.strip()
-
-
-def _fault(node: yaml.Node, cause: str) -> ValueError:
-    return ValueError(f"line {node.start_mark.line + 1}: {cause}.")

@@ -1,0 +1,78 @@
+"""Own documents as the corpus's tables. Their dates, authors and addresses are the user's, and none is inferred."""
+
+import textwrap
+from functools import cache
+from typing import Any
+
+import pyarrow as pa
+
+from frus_threats.archives.own.dates import first_day
+from frus_threats.archives.own.records import OwnDocument, OwnVolume
+from frus_threats.collections import OWN_PREFIX
+from frus_threats.corpus.actor_names import actor_named, senses, words_of
+from frus_threats.corpus.actors import actors, ccode, government_in
+from frus_threats.corpus.formulae import with_formulae
+from frus_threats.corpus.garbage_collection import garbage_collection_paused
+from frus_threats.corpus.kinds import is_editorial, kind_of
+from frus_threats.corpus.records import Paragraph
+from frus_threats.corpus.text_tables import text_tables
+from frus_threats.store.datasets import CORPUS
+from frus_threats.store.parquet import conform
+
+# The length of the opening words that stand for a missing title.
+OPENING = 80
+
+
+@garbage_collection_paused()
+def tabulate(volume: str, own: OwnVolume) -> dict[str, pa.Table]:
+    years = [int(document.date[:4]) for document in own.documents if document.date]
+    span = {"first_year": min(years, default=None), "last_year": max(years, default=None)}
+    rows = {
+        "volumes": [{"volume": volume, "title": volume.removeprefix(OWN_PREFIX), "bad_dates": 0, **span}],
+        "documents": [_document(volume, ordinal, each) for ordinal, each in enumerate(own.documents, 1)],
+        "correspondents": [row for each in own.documents if (row := _sender(volume, each))],
+    }
+    texts = {each.id: with_formulae(list(map(Paragraph, each.paragraphs))) for each in own.documents}
+    return {name: conform(name, rows.get(name, [])) for name in CORPUS.tables} | text_tables(volume, texts)
+
+
+def _document(volume: str, ordinal: int, document: OwnDocument) -> dict[str, Any]:
+    title = " ".join(document.columns.get("title", "").split())
+    date, precision = first_day(document.date)
+    return {
+        "volume": volume,
+        "document": document.id,
+        "ordinal": ordinal,
+        "chapters": [],
+        "kind": kind_of(title) if title and not is_editorial(title) else "other",
+        "title": title or textwrap.shorten(document.paragraphs[0][: 2 * OPENING], OPENING, placeholder=" …"),
+        "date": date,
+        "sender": document.columns.get("author"),
+        "url": document.columns.get("url"),
+        "date_precision": precision,
+    }
+
+
+def _sender(volume: str, document: OwnDocument) -> dict[str, Any] | None:
+    author, written = document.columns.get("author"), document.columns.get("country")
+    if not (author or written):
+        return None
+    year = int(document.date[:4]) if document.date else None
+    country = written and _country(written, year)
+    return {
+        "volume": volume,
+        "document": document.id,
+        "role": "sender",
+        "person": author,
+        "country": country,
+        "resolved_from": "columns",
+        "ccode": ccode(country, year) if country in actors() else None,
+    }
+
+
+@cache
+def _country(written: str, year: int | None) -> str:
+    """Under its name in `actors`, if it is there."""
+    words = tuple(words_of(written))
+    actor = actor_named(words, year) if words in senses() else None
+    return government_in(actor, year) if actor else written
