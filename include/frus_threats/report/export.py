@@ -11,6 +11,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from frus_threats.collections import is_own
 from frus_threats.errors import FrusError
 from frus_threats.files import flush, put_in_place
 from frus_threats.report.export_formats import write_table
@@ -24,7 +25,7 @@ README = """\
 # Threat in the Foreign Relations of the United States: release {release}
 
 {notice}Cite as: frus-threats {version}, release {release}, model {model}, exported {day}.
-
+{own}
 | Where | What |
 |---|---|
 | `parquet/` | Every table, exactly as stored |
@@ -39,6 +40,7 @@ In CSV and Stata, the items of a list are joined by `|`.
 Labels whose `coder_kind` is `model`, as all default labels are, are model-labelled: no person has checked them.
 A row of `series` whose `method` is `uncorrected` carries the classifier's errors, and has no interval.
 """
+OWN = "\nThese volumes are no part of FRUS, but the exporter's own documents, with their full text: {}.\n"
 
 
 def export(store: Store, folder: Path | None = None) -> Path:
@@ -82,6 +84,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
             version=manifest["code"]["version"],
             model=manifest["model_id"] or "none",
             day=manifest["exported_at"][:10],
+            own=OWN.format(", ".join(volumes)) if (volumes := [*filter(is_own, manifest["volumes"])]) else "",
             logs=", ".join(sorted(LOGS)),
         ),
     }

@@ -110,7 +110,8 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _repeats_header(cells: list[str], names: list[str]) -> bool:
-    return len(cells) == len(names) and all(map(eq, map(column_name, cells), names))
+    """Most rows differ in their first cell, and a later one may be a whole speech."""
+    return len(cells) == len(names) and all(map(eq, map(column_name, cells), names, strict=True))
 
 
 def _header(lines: Iterator[Line], wanted: Collection[str]) -> list[str]:

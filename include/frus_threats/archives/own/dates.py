@@ -11,24 +11,7 @@ from frus_threats.errors import FrusError
 
 YEARS = range(1500, 2101)
 # What people and statistics packages write where there is no date.
-NO_DATE = {
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "nd",
-    "n.d.",
-    "undated",
-    "unknown",
-    "-",
-    "–",
-    "?",
-    ".",
-}
+NO_DATE = {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nd", "n.d.", "undated", "unknown", "-", "?", "."}
 _TIME = re.compile(
     r"(?:(?<=\d)T|,? (?:at )?)\d{1,2}:\d\d(?::[\d.]+)? ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,4})?[+\d:-]*\b", re.I
 )

@@ -37,8 +37,8 @@ def folder_drafts(files: OwnFiles, last_good: list[OwnDocument]) -> list[Draft]:
     for name, path in paths.items():
         draft = _file_draft(name, path, described.get(name, {}), known)
         if sheet and name not in described and not draft.fault:
-            draft.remark = f"is in no row of {sheet.name}."
-            draft.fault = draft.remark if in_doubt else ""
+            draft.unlisted = f"is in no row of {sheet.name}."
+            draft.fault = draft.unlisted if in_doubt else ""
         if (size := size + sum(map(len, draft.paragraphs))) > MAX_BYTES:
             raise FrusError(f"{files.path} holds more than {MAX_BYTES // 1_000_000} MB of text. Split it.")
         drafts.append(draft)

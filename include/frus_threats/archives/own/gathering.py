@@ -1,4 +1,4 @@
-"""From a sheet or a folder to a volume: what is sound loads, and what is not is named and keeps its last good version."""
+"""From a sheet or a folder to a volume: what is sound loads. The rest is named, and keeps its last good version."""
 
 from collections import defaultdict
 from itertools import compress
@@ -6,7 +6,7 @@ from itertools import compress
 from frus_threats.archives.own.dates import DateReader
 from frus_threats.archives.own.folder import folder_drafts
 from frus_threats.archives.own.ids import made_ids, safe_id
-from frus_threats.archives.own.records import Draft, Fault, OwnDocument, OwnVolume, first_faults
+from frus_threats.archives.own.records import Draft, Fault, Outcome, OwnDocument, OwnVolume, first_faults
 from frus_threats.archives.own.sheet import sheet_drafts
 from frus_threats.collections import OwnFiles
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
@@ -70,9 +70,9 @@ def _choose(versions: list[Version], earlier: OwnDocument | None, faults: list[F
         if draft is not chosen:
             other = chosen or next((each for each, _ in versions if each is not draft), draft)
             repeat = f"has the same id, {draft.id[:100]!r}, as" if draft.id else "is the same in every cell as"
-            outcome = "last_good_version" if earlier and not chosen else "left_out"
+            outcome: Outcome = "last_good_version" if earlier and not chosen else "left_out"
             faults.append(Fault(draft.place, draft.fault or f"{repeat} {other.place}.", outcome))
     if chosen and document:
-        remarks = filter(None, [chosen.remark, "" if document.date else UNDATED])
+        remarks = filter(None, [chosen.remark, chosen.unlisted, "" if document.date else UNDATED])
         faults += [Fault(chosen.place, remark, "loaded") for remark in remarks]
     return document

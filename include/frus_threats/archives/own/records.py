@@ -46,6 +46,8 @@ class Draft:
     id: str = ""
     read_from: str = ""
     remark: str = ""
+    # A remark for a file that the metadata sheet does not list.
+    unlisted: str = ""
 
 
 class OwnVolume(NamedTuple):

@@ -49,10 +49,10 @@ def files_hash(files: OwnFiles) -> str:
 
 def files_in(folder: Path) -> dict[str, Path]:
     """By their path within the folder. A folder that cannot be listed is among them, so that reading names it."""
-    found = []
+    found: list[str] = []
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(error.filename)):
         folders[:] = [name for name in folders if not name.lower().startswith(LITTER)]
-        found += [f"{parent}/{name}" for name in names if not name.lower().startswith(LITTER)]
+        found.extend(f"{parent}/{name}" for name in names if not name.lower().startswith(LITTER))
     return {path.removeprefix(f"{folder}/"): Path(path) for path in sorted(found)}
 
 

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass, field
+from typing import Any
 
 import lxml.html
 import yaml
@@ -111,7 +112,7 @@ def _front_matter(text: str) -> tuple[dict[str, str], str]:
 
 def _html_paragraphs(page: str) -> list[str]:
     page = re.sub(r"(?i)(?:<br ?/?>\s*){2,}", _END_OF_BLOCK, _CONTROL.sub("", page).replace("\f", " "))
-    root = lxml.html.document_fromstring(f"<body>{page}")
+    root: Any = lxml.html.document_fromstring(f"<body>{page}")
     # Besides what no reader sees, the links to and from a Word document's notes.
     for hidden in root.xpath("//script | //style | //a[contains(@href, 'note-') and starts-with(@href, '#')]"):
         hidden.drop_tree()
