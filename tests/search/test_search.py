@@ -21,6 +21,7 @@ from frus_threats.store import Store, digest
 from frus_threats.store.snapshot import Snapshot, Snapshots
 
 VOCABULARY = ["the", "free", "city", "Blockade", "blockaded", "détente", "U.S.", "cease-fire", "1958", "O’Hare", "—"]
+SPEAKERS = [("author", None, "Peru"), ("Secretary", "Doe, Jane", "Peru"), ("Müller", None, "People's Bloc")]
 
 
 def put_volume(store, volume, documents, seed=0, scored=True):
@@ -58,6 +59,16 @@ def put_volume(store, volume, documents, seed=0, scored=True):
     }
     store.put(f"corpus/{volume}", key, tables, volume=volume)
     if scored:
+        voices = [
+            place | dict(zip(("speaker", "person", "side"), chance.choice(SPEAKERS), strict=True))
+            for place, text in keys
+            if text.count(" ") > 1
+        ]
+        attributions = [
+            place | {"perceiver": "Peru", "source": chance.choice(["Chile", "none"]), "domain": "military"}
+            for place, _ in chance.sample(keys, len(keys) // 2)
+        ]
+        store.put(f"voices/{volume}", key, {"voices": voices, "attributions": attributions}, volume=volume)
         scores = [
             place | {"construct": construct, "probability": probability, "predicted": probability > 0.5}
             for place, _ in keys
@@ -114,10 +125,17 @@ def found(snapshot, **fields):
             "min_score": st.sampled_from(["0", "0.1", "0,7"]),
         },
     ),
+    voice=st.sampled_from(
+        [
+            *[{}] * 4,
+            *({"speaker": name} for name in ("muller", "secretary DOE", "Do")),
+            *({"side": "People's Bloc"}, {"perceiver": "Peru", "source": "Chile"}, {"domain": "military"}),
+        ]
+    ),
     page=st.sampled_from([(0, 2000), (0, 3), (5, 10)]),
 )
-def test_the_index_gives_the_rows_of_the_sql(snapshot, files, fields, page):
-    criteria = Criteria.parse(fields)
+def test_the_index_gives_the_rows_of_the_sql(snapshot, files, fields, voice, page):
+    criteria = Criteria.parse(fields | voice)
     expected = files.sql(criteria.sql()).to_arrow_table()
     results = search(snapshot, criteria, *page)
     assert expected.column_names == list(COLUMNS)

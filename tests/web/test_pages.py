@@ -1,4 +1,5 @@
 import html
+import re
 import shutil
 
 from support import attach_labels, edit_volume, ingest
@@ -6,7 +7,9 @@ from web.routes import paths
 from web.standalone import client_for, offered
 
 from frus_threats.settings import Settings
+from frus_threats.steps import run_step
 from frus_threats.store import Store
+from frus_threats.voices.steps import find_voices
 
 
 def test_a_home_with_nothing_in_it_has_every_page(tmp_path):
@@ -58,3 +61,19 @@ def test_a_volume_set_aside_and_a_label_that_lost_its_sentence_are_shown(demo_st
     reason = demo_store.record("states/demo1961v01").info["reason"]
     assert all(reason in html.unescape(client.get(path).text) for path in ("/", "/status"))
     assert sentence in client.get("/agreement").text.partition('id="unattached"')[2]
+
+
+def test_who_speaks_is_shown_and_can_be_searched(demo_store):
+    talk = """<div type="document" xml:id="d0"><head>Memorandum of Conversation</head><dateline>May 2, 1961</dateline>
+        <p>Chairman Voronin said the quay was shut. Boats would wait. Secretary Whitlock said the quay was open.</p>
+        </div><div type="document" """
+    edit_volume(demo_store, "demo1961v01", lambda xml: xml.replace('<div type="document" ', talk, 1))
+    ingest(demo_store, "marenport")
+    run_step(demo_store, find_voices)
+    client = client_for(demo_store)
+    marks = re.findall(r'data-name="(.*?)"></span><span id="s(\d)"', client.get("/documents/demo1961v01/d0").text)
+    assert marks == [("Voronin, Pavel I. (Soviet Union)", "1"), ("Whitlock, Edith (United States)", "3")]
+    for filters in ({"speaker": "voronin"}, {"side": "Soviet Union"}):
+        found = client.get("/search", params={"q": "quay"} | filters).text
+        assert "was shut" in found and "was open" not in found
+    assert client.get("/search", params={"domain": "naval"}).status_code == 400

@@ -13,6 +13,7 @@ from frus_threats.store.query import literal
 
 MATCHES = ("words", "stems", "phrase")
 ORDERS = ("date", "score")
+DOMAINS = ("nuclear", "military", "subversion", "economic", "political")
 MAX_CHARACTERS = 500
 DOCUMENT_ORDER = "d.date, volume, d.ordinal"
 
@@ -28,6 +29,9 @@ class Criteria:
     sender: tuple[str, ...] = ()
     recipient: tuple[str, ...] = ()
     kind: str = ""
+    speaker: tuple[str, ...] = ()
+    # Pairs of a column of `voices` or `attributions`, and the value that it must have.
+    equal: tuple[tuple[str, str], ...] = ()
     flagged: bool = False
     min_score: float | None = None
     order: str = "date"
@@ -44,6 +48,7 @@ class Criteria:
         last = _span(given["to"])[1] if "to" in given else None
         if first and last and first > last:
             raise FrusError(f"The dates run backwards: {first} is after {last}.")
+        _one_of(DOMAINS, given, "domain")
         return cls(
             construct=given.get("construct", cls.construct),
             phrases=phrases,
@@ -54,6 +59,8 @@ class Criteria:
             sender=_some_words(given.get("sender", "")),
             recipient=_some_words(given.get("recipient", "")),
             kind=given.get("kind", ""),
+            speaker=_some_words(given.get("speaker", "")),
+            equal=tuple((name, given[name]) for name in ("side", "perceiver", "source", "domain") if name in given),
             flagged="flagged" in given,
             min_score=_probability(given["min_score"]) if "min_score" in given else None,
             order=_one_of(ORDERS, given, "order"),
@@ -68,13 +75,18 @@ class Criteria:
             *(phrase_sql("s.text", phrase) for phrase in self.phrases),
             *(f"list_contains(s.stems, {literal(stem)})" for stem in self.stems),
             *self._document_conditions(),
+            *(phrase_sql("concat_ws(' ', speaker, person)", [word]) for word in self.speaker),
+            *(f"{name} = {literal(value)}" for name, value in self.equal),
             *self._score_conditions(),
         ]
         return (
             "SELECT volume, document, position, d.date, d.kind, d.sender, d.recipient, d.title,\n"
-            "       s.text, c.probability, c.predicted, c.model_id, d.url\n"
+            "       s.text, c.probability, c.predicted, c.model_id, d.url,\n"
+            "       speaker, person, side, perceiver, source, domain\n"
             "FROM sentences s\n"
             "JOIN documents d USING (volume, document)\n"
+            "LEFT JOIN voices USING (volume, document, position)\n"
+            "LEFT JOIN attributions USING (volume, document, position)\n"
             f"LEFT JOIN (FROM scores WHERE construct = {literal(self.construct)}) c USING (volume, document, position)"
             f"{_where(conditions)}\n"
             f"{self.order_sql(f'{DOCUMENT_ORDER}, position')}"

@@ -1,6 +1,7 @@
 """Gives the rows of `Criteria.sql()`. The indexes find the words, and DuckDB applies the criteria's own SQL."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,14 +11,18 @@ import pyarrow.compute as pc
 from frus_threats.search.criteria import Criteria
 from frus_threats.search.index import VolumeIndex, among
 from frus_threats.search.scores import UNSCORED, scores_by_row
+from frus_threats.search.side_tables import SIDE_TABLES, column_by_row, passing
 from frus_threats.search.steps import SEARCH, index_text
+from frus_threats.search.words import words
 from frus_threats.steps import due_partitions, run_step
 from frus_threats.store.query import open_memory
 from frus_threats.store.snapshot import Snapshot
 
+_SIDE_COLUMNS = tuple(chain.from_iterable(SIDE_TABLES.values()))
 COLUMNS = (
     *("volume", "document", "position", "date", "kind", "sender", "recipient", "title"),
     *("text", "probability", "predicted", "model_id", "url"),
+    *_SIDE_COLUMNS,
 )
 _NO_ROWS = pa.table({name: [] for name in COLUMNS})
 
@@ -54,7 +59,7 @@ def _candidates(
 ) -> pa.RecordBatch | None:
     """The sentences with the words, in those documents of a volume that have passed. `rank` is the document's."""
     index = _index(snapshot, volume)
-    rows = _matching_rows(index, criteria)
+    rows = _with_voices(snapshot, criteria, volume, index, _matching_rows(index, criteria))
     if not len(rows):
         return None
     ordinal_of_row = index.sentences["ordinal"].to_numpy()[rows]
@@ -78,6 +83,25 @@ def _matching_rows(index: VolumeIndex, criteria: Criteria) -> np.ndarray:
     return np.arange(len(index.sentences)) if rows is None else rows
 
 
+def _with_voices(
+    snapshot: Snapshot, criteria: Criteria, volume: str, index: VolumeIndex, rows: np.ndarray
+) -> np.ndarray:
+    """The rows that have the speaker and the attribution asked for."""
+    if not len(rows):
+        return rows
+    column = partial(column_by_row, snapshot, index, volume)
+    for name, value in criteria.equal:
+        rows = rows[passing(column(name), rows, value.__eq__)]
+    for word in criteria.speaker:
+        has_word = partial(_has_word, word)
+        rows = rows[passing(column("speaker"), rows, has_word) | passing(column("person"), rows, has_word)]
+    return rows
+
+
+def _has_word(word: str, text: str) -> bool:
+    return word in words(text)
+
+
 def _describe(snapshot: Snapshot, criteria: Criteria, documents: pa.Table, rows: np.ndarray) -> pa.Table:
     """The columns of each sentence, and those of its document."""
     if not len(rows):
@@ -92,6 +116,8 @@ def _describe(snapshot: Snapshot, criteria: Criteria, documents: pa.Table, rows:
             "text": index.texts(wanted),
             "model_id": pc.if_else(scores["probability"].is_valid(), pa.scalar(model_id, pa.string()), None),
         }
+        for name in _SIDE_COLUMNS:
+            own[name] = column_by_row(snapshot, index, volume, name).take(wanted).dictionary_decode()
         pieces.append(pa.table(own | scores))
     sentences = pa.concat_tables(pieces).sort_by("place")
     wanted_ids = f"SELECT unnest(?::BIGINT[]) AS id, unnest(range({len(rows)})) AS at_place"

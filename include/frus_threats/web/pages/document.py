@@ -1,7 +1,9 @@
 """One document in full, with a construct's sentences marked and the editors' words apart."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import pyarrow.compute as pc
@@ -12,6 +14,7 @@ from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
+MOST_SPEAKERS = 8
 Row = dict[str, Any]
 _PARAGRAPH_COLUMNS = ("paragraph", "attachment", "role", "footnote", "footnote_offset", "text")
 
@@ -27,9 +30,13 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         for row in rows_of(snapshot, "scores", volume, document, *columns)
         if row["construct"] == construct
     }
+    voices = rows_of(snapshot, "voices", volume, document, "position", "speaker", "person", "side", "turn")
+    turns = {row["position"]: row for row in _first_of_each_turn(voices)}
     sentences = defaultdict(list)
     for row in rows_of(snapshot, "sentences", volume, document, "position", "paragraph", "text"):
-        sentences[row["paragraph"]].append(row | {"score": scores.get(row["position"])})
+        sentences[row["paragraph"]].append(
+            row | {"score": scores.get(row["position"]), "voice": turns.get(row["position"])}
+        )
     paragraphs, footnotes = _set_footnotes_apart(
         rows_of(snapshot, "paragraphs", volume, document, *_PARAGRAPH_COLUMNS),
         sentences,
@@ -46,6 +53,7 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         paragraphs=paragraphs,
         footnotes=footnotes,
         attachments={row["attachment"]: row for row in rows_of(snapshot, "attachments", volume, document)},
+        speakers=Counter((row["person"] or row["speaker"], row["side"]) for row in voices).most_common(MOST_SPEAKERS),
         scored=len(scores),
         model_id=next((score["model_id"] for score in scores.values()), None),
         flagged=sum(score["predicted"] for score in scores.values()),
@@ -71,6 +79,12 @@ def rows_of(snapshot: Snapshot, table: str, volume: str, document: str, *columns
         read = snapshot.store.read(record, table, ["document", *columns] if columns else None)
         rows += read.filter(pc.equal(read["document"], document)).to_pylist()
     return rows
+
+
+def _first_of_each_turn(voices: list[Row]) -> list[Row]:
+    """A document in which only the author speaks needs no marks."""
+    firsts = [next(rows) for _, rows in groupby(sorted(voices, key=itemgetter("position")), itemgetter("turn"))]
+    return [] if [row["speaker"] for row in firsts] == ["author"] else firsts
 
 
 def _set_footnotes_apart(rows: list[Row], sentences: dict[int, list[Row]]) -> tuple[list[Row], list[Row]]:

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from frus_threats.errors import FrusError
-from frus_threats.search.criteria import MATCHES, Criteria
+from frus_threats.search.criteria import DOMAINS, MATCHES, Criteria
 from frus_threats.search.engine import Results, search
 from frus_threats.search.highlight import highlighted
 from frus_threats.settings import DEMO_NOTICE
@@ -17,10 +17,13 @@ router = APIRouter()
 
 FIELDS = (
     *("q", "match", "collection", "from", "to", "sender", "recipient", "kind"),
+    *("speaker", "side", "perceiver", "source", "domain"),
     *("construct", "flagged", "min_score", "order"),
 )
 PER_PAGE = 25
 MAX_ROWS = 100_000
+# A user's own documents may name a country that is no actor of ours.
+ACTORS = "SELECT actor FROM actors UNION SELECT country FROM correspondents WHERE country IS NOT NULL ORDER BY 1"
 
 
 @router.get("/search")
@@ -28,6 +31,10 @@ def search_page(context: PageContext, page: Annotated[int, Query(ge=1, le=MAX_RO
     form = _form(context)
     kinds = context.snapshot.column("SELECT DISTINCT kind FROM documents WHERE kind <> 'editorial_note' ORDER BY 1")
     values: dict[str, object] = {"form": form, "kinds": kinds, "matches": MATCHES, "results": None, "problem": None}
+    values |= {
+        "domains": DOMAINS,
+        "actors": context.snapshot.remember("actors", lambda: context.snapshot.column(ACTORS)),
+    }
     if not any(form.values()):
         return context.page("search.html", **values)
     try:
