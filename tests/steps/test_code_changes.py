@@ -19,6 +19,7 @@ EDITS = [
     ("keep_columns", f"{PACKAGE}/ingest/own.py"),
     ("load_events", f"{PACKAGE}/archives/own/events.py"),
     ("find_mentions", f"{PACKAGE}/corpus/mentions.py"),
+    ("find_voices", f"{PACKAGE}/voices/speech.yaml"),
     ("list_actors", f"{PACKAGE}/corpus/actors.py"),
     ("index_text", f"{PACKAGE}/search/words.py"),
     ("find_bare_labels", f"{PACKAGE}/labels/matching.py"),

@@ -151,6 +151,7 @@ COLLECTIONS = Dataset[CollectionInfo]("collections", "collection", ("collections
 DOCUMENT_COLUMNS = Dataset[FaultsInfo]("document_columns", tables=("document_columns", "document_faults"))
 EVENTS = Dataset[FaultsInfo]("events", tables=("events",))
 MENTIONS: Dataset = Dataset("mentions", "volume", ("mentions",))
+VOICES: Dataset = Dataset("voices", "volume", ("voices",))
 LABEL_PLACES: Dataset = Dataset("label_places", "volume", ("label_places",))
 LABELS = Dataset[LabelsInfo](
     "labels",
