@@ -39,19 +39,22 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace, store: Store) -> int:
     from frus_threats.cli.status import print_status
+    from frus_threats.collections import load_collections
     from frus_threats.orchestration.runner import run_dags
     from frus_threats.sources import open_source
 
     settings, runs = store.settings, _ingests(args, store)
+    own = {f"ingest_{name}" for name, each in load_collections(settings).items() if each.archive == "own"}
     logging.basicConfig(format="%(message)s")
     mend(store)
     try:
         open_source(settings).listing(lambda volume: False)
     except FrusError as error:
-        if args.ingest_only or not CORPUS.all(store):
+        runs = {dag: params for dag, params in runs.items() if dag in own}
+        if not runs and (args.ingest_only or not CORPUS.all(store)):
             raise
-        print(f"{error}\nGoing on with the volumes that are already loaded.", file=sys.stderr)
-        runs = {}
+        going_on = "your own documents, and " * bool(runs) + "the volumes that are already loaded"
+        print(f"{error}\nGoing on with {going_on}.", file=sys.stderr)
     else:
         for change in settings.remember():
             print(change)
