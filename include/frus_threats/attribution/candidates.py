@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frus_threats.attribution.cues import AUDIENCE, SPEAKER
-from frus_threats.attribution.reading import NAMELESS, Document, Reading, Sentence
+from frus_threats.attribution.cues import AUDIENCE, SPEAKER, communist_in
+from frus_threats.attribution.reading import BLOC, NAMELESS, Document, Reading, Sentence
 from frus_threats.attribution.references import references_in, words_in
 from frus_threats.attribution.surroundings import (
     ACTS,
@@ -18,7 +18,7 @@ from frus_threats.attribution.surroundings import (
     passages,
     surroundings,
 )
-from frus_threats.corpus.actors import actors, ccode
+from frus_threats.corpus.actors import UNITED_STATES, actors, ccode
 
 CANDIDATES = 14
 LONGEST = 72
@@ -75,17 +75,20 @@ def _cases(
         [
             _scaled(near)[each_row, chosen],
             fixed[chosen],
-            np.stack([is_side, is_audience], -1)[each_row, chosen],
+            np.stack([is_side, is_audience], -1)[each_row, chosen] * 2,
             around.pairs[sides, numbers],
             around.pairs[numbers, sides],
         ],
         -1,
         dtype=np.float32,
     )
-    pairs, passage = around.pairs[numbers[:, :, None], numbers[:, None]], _passage(document, rows)
+    camps = np.isin(named, [*communist_in(document.heading.year)])[chosen]
+    opposed = camps[:, :, None, None] != camps[:, None, :, None]
+    pairs = np.concatenate([around.pairs[numbers[:, :, None], numbers[:, None]], opposed], -1)
+    passage = _passage(document, rows)
     for row, sentence in enumerate(sentences):
         listed = named[chosen[row]].tolist()
-        words, places = _masked(sentence, listed)
+        words, places = _masked(sentence, listed, camps[row])
         yield Case(
             document.id, sentence.position, words, listed, sentence.side, places, features[row], pairs[row], passage[row]
         )
@@ -107,7 +110,8 @@ def _in_heading(reading: Reading, document: Document, named: np.ndarray) -> np.n
         {each.actor for each in references_in(words_in(text), heading.year, reading.people)}
         for text in (heading.title, heading.chapter, heading.chapters, reading.title.partition(", ")[2])
     ]
-    groups += [{heading.sender or ""}, {heading.recipient or ""}, *({each} for each in NAMELESS)]
+    groups += [{heading.sender or ""}, {heading.recipient or ""}, {*communist_in(heading.year)}]
+    groups += [{each} for each in NAMELESS]
     return np.array(
         [
             [
@@ -130,13 +134,20 @@ def _passage(document: Document, rows: np.ndarray) -> np.ndarray:
         *((heading.year or 0) >= year for year in ERAS),
     ]
     own = [
-        [*(each.cue == cue for cue in CUES), each.side == heading.sender, not each.references, len(each.words) / 40]
+        [
+            *(each.cue == cue for cue in CUES),
+            *(actor == UNITED_STATES for actor in (each.side, each.audience)),
+            *(actor in communist_in(heading.year) for actor in (each.side, each.audience)),
+            each.side == heading.sender,
+            not each.references,
+            len(each.words) / 40,
+        ]
         for each in (document.sentences[row] for row in rows)
     ]
     return np.concatenate([topics[rows], nearby, np.tile(whole, (len(rows), 1)), np.minimum(own, 2)], 1, dtype=np.float32)
 
 
-def _masked(sentence: Sentence, listed: list[str]) -> tuple[list[str], np.ndarray]:
+def _masked(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -> tuple[list[str], np.ndarray]:
     words = sentence.words.copy()
     places = np.zeros((len(listed), len(words)), np.float32)
     kept = np.ones(len(words), bool)
@@ -145,6 +156,8 @@ def _masked(sentence: Sentence, listed: list[str]) -> tuple[list[str], np.ndarra
         if manner != "group":
             words[start] = MASKS[(voices.index(actor) if actor in voices else 2) + 3 * (manner == "person")]
             kept[start + 1 : end] = False
+        elif actor == BLOC:
+            places[is_communist, start] = 0.5
         if actor in listed:
             places[listed.index(actor), start] = 1
     for pronouns, actor in ((SPEAKER, sentence.side), (AUDIENCE, sentence.audience)):

@@ -6,11 +6,18 @@ from typing import Any
 
 import yaml
 
+from frus_threats.corpus.actors import UNDATED, dated_entries
+
 _TABLE: dict[str, Any] = yaml.load(Path(__file__).with_name("cues.yaml").read_bytes(), yaml.CSafeLoader)
 TOPICS = list(_TABLE["topics"])
 HALVES: dict[str, list[str]] = _TABLE["halves"]
 GROUP_OF = {word: actor for actor, words in _TABLE["groups"].items() for word in words.split()}
 SPEAKER, AUDIENCE = (frozenset(_TABLE[name].split()) for name in ("speaker", "audience"))
+
+
+@cache
+def communist_in(year: int | None) -> frozenset[str]:
+    return frozenset(actor for actor, years in dated_entries(_TABLE["communist"]) if (year or UNDATED) in years)
 
 
 @lru_cache(maxsize=1 << 18)

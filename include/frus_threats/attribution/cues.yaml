@@ -10,6 +10,12 @@ groups:
     dissidents extremists radicals leftists mob mobs rioters hijackers mercenaries fedayeen vc cong vietcong minh
     vietminh pathet nlf pki pkk plo fln mpla huk huks fenian fenians boxers tudeh elas cp cpg pci pcf
 
+# Whom "the Communists" may also mean, and from when.
+communist: >
+  Communist bloc, Warsaw Pact, Soviet Union, People's Republic of China, East Germany, North Korea, North Vietnam,
+  Vietnam 1976-, Cuba 1961-, Mongolia 1924-1990, Poland 1947-1989, Czechoslovakia 1948-1989, Hungary 1948-1989,
+  Romania 1947-1989, Bulgaria 1946-1989, Albania 1946-1990, Yugoslavia 1945-1948
+
 # Whom the name of a divided country may mean.
 halves:
   China: [People's Republic of China, Republic of China]

@@ -21,10 +21,11 @@ from frus_threats.attribution.references import (
 from frus_threats.corpus.nationality import default_country, named_country
 from frus_threats.tables.attributions import NON_STATE, NONE, UNKNOWN
 
-# What is counted of each actor. `alarmed` is a reference in a sentence with a word of alarm.
-COUNTED = ("named", "alarmed", "acts", "suffers", "fears", "speaks")
+# What is counted of each actor. `alarmed` is a reference in a sentence with a word of alarm, and `leads` is a
+# sentence's first, which a later "they" often means.
+COUNTED = ("named", "alarmed", "acts", "suffers", "fears", "speaks", "leads")
 # Answers that need no name in the text. `unknown` also stands for any actor that is not a candidate.
-NAMELESS = (UNKNOWN, NONE, NON_STATE, "Communist bloc")
+NAMELESS = (UNKNOWN, NONE, NON_STATE, BLOC := "Communist bloc")
 
 _SENTENCES = """
     SELECT document, position, paragraph, text, side, audience, cue
@@ -129,7 +130,9 @@ def _document(document: str, heading: Heading, sentences: list[Sentence], number
         events.append((row, numbers.setdefault(sentence.side, len(numbers)), COUNTED.index("speaks")))
         if sentence.audience:
             numbers.setdefault(sentence.audience, len(numbers))
+        first = min((each.start for each in sentence.references), default=0)
         for reference in sentence.references:
-            parts = ["named", *["alarmed"] * ("alarm" in cues), *parts_played(reference, sentence.words)]
+            parts = ["named", *parts_played(reference, sentence.words)]
+            parts += ["alarmed"] * ("alarm" in cues) + ["leads"] * (reference.start == first)
             events += [(row, numbers.setdefault(reference.actor, len(numbers)), COUNTED.index(part)) for part in parts]
     return Document(document, heading, sentences, np.array(topics, np.float32), np.array(events, np.int32))

@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 
 from frus_threats.attribution.reading import COUNTED, Document, Reading
 
-NAMED, ALARMED, ACTS, SUFFERS, FEARS, SPEAKS = range(len(COUNTED))
+NAMED, ALARMED, ACTS, SUFFERS, FEARS, SPEAKS, LEADS = range(len(COUNTED))
 # For the first actor of a pair and the second, what is counted of each in one sentence.
 _TOGETHER = ((SPEAKS, ACTS), (SPEAKS, ALARMED), (SPEAKS, NAMED), (ALARMED, ALARMED), (SUFFERS, ACTS), (FEARS, NAMED))
 

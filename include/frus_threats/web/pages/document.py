@@ -1,19 +1,24 @@
 """One document in full, with a construct's sentences marked and the editors' words apart."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import pyarrow.compute as pc
 from fastapi import APIRouter, HTTPException, Response
 
+from frus_threats.collections import is_own
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
+MOST_SPEAKERS = 8
 Row = dict[str, Any]
 _PARAGRAPH_COLUMNS = ("paragraph", "attachment", "role", "footnote", "footnote_offset", "text")
+_OWN_COLUMNS = "SELECT name, value FROM document_columns WHERE volume = ? AND document = ? AND name != 'author'"
 
 
 @router.get("/documents/{volume}/{document}")
@@ -27,9 +32,13 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         for row in rows_of(snapshot, "scores", volume, document, *columns)
         if row["construct"] == construct
     }
+    voices = rows_of(snapshot, "voices", volume, document, "position", "speaker", "person", "side", "turn")
+    turns = {row["position"]: row for row in _first_of_each_turn(voices)}
     sentences = defaultdict(list)
     for row in rows_of(snapshot, "sentences", volume, document, "position", "paragraph", "text"):
-        sentences[row["paragraph"]].append(row | {"score": scores.get(row["position"])})
+        sentences[row["paragraph"]].append(
+            row | {"score": scores.get(row["position"]), "voice": turns.get(row["position"])}
+        )
     paragraphs, footnotes = _set_footnotes_apart(
         rows_of(snapshot, "paragraphs", volume, document, *_PARAGRAPH_COLUMNS),
         sentences,
@@ -46,11 +55,14 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         paragraphs=paragraphs,
         footnotes=footnotes,
         attachments={row["attachment"]: row for row in rows_of(snapshot, "attachments", volume, document)},
+        speakers=Counter((row["person"] or row["speaker"], row["side"]) for row in voices).most_common(MOST_SPEAKERS),
         scored=len(scores),
         model_id=next((score["model_id"] for score in scores.values()), None),
         flagged=sum(score["predicted"] for score in scores.values()),
         citation=_citation(heading, context.store.settings.demo),
         neighbours=neighbours,
+        site=_site(heading["url"]),
+        columns=snapshot.rows(_OWN_COLUMNS, [volume, document]) if is_own(volume) else [],
     )
 
 
@@ -71,6 +83,12 @@ def rows_of(snapshot: Snapshot, table: str, volume: str, document: str, *columns
         read = snapshot.store.read(record, table, ["document", *columns] if columns else None)
         rows += read.filter(pc.equal(read["document"], document)).to_pylist()
     return rows
+
+
+def _first_of_each_turn(voices: list[Row]) -> list[Row]:
+    """A document in which only the author speaks needs no marks."""
+    firsts = [next(rows) for _, rows in groupby(sorted(voices, key=itemgetter("position")), itemgetter("turn"))]
+    return [] if [row["speaker"] for row in firsts] == ["author"] else firsts
 
 
 def _set_footnotes_apart(rows: list[Row], sentences: dict[int, list[Row]]) -> tuple[list[Row], list[Row]]:
@@ -111,15 +129,27 @@ def _with_marks(paragraph: Row, stretches: list[Row]) -> list[Row]:
 
 def _printed_date(heading: Row) -> str | None:
     date = heading["date"]
+    if heading["date_precision"] == "year":
+        return str(date.year)
     return date and f"{date:%B} {f'{date.day}, ' if heading['date_precision'] == 'day' else ''}{date.year}"
 
 
 def _number(heading: Row) -> str | None:
-    """An annual message has none."""
-    return f"Document {heading['document'][1:]}" if re.match(r"d\d", heading["document"]) else None
+    """An annual message has none, nor has a user's own document."""
+    numbered = re.match(r"d\d", heading["document"]) and not is_own(heading["volume"])
+    return f"Document {heading['document'][1:]}" if numbered else None
+
+
+def _site(url: str | None) -> str | None:
+    """None for an address that must not be a link, such as a user's `javascript:`."""
+    found = re.match(r"https?://([\w.:-]+)(?:[/?#]|$)", url or "")
+    return found[1] if found else None
 
 
 def _citation(heading: Row, invented: bool) -> str:
+    if is_own(heading["volume"]):
+        paper = ", ".join(filter(None, (heading["sender"], heading["title"], _printed_date(heading))))
+        return f"{paper}. {heading['url'] or ''}".strip()
     paper = ", ".join(part for part in (heading["title"], heading["place"], _printed_date(heading)) if part)
     source = ", ".join(filter(None, (heading["volume_title"], _number(heading))))
     return f"{paper}. {source}. {DEMO_NOTICE if invented else heading['url']}"
