@@ -53,7 +53,9 @@ PAIR_YEARS = """
 def report(name: str, rows: pd.DataFrame) -> None:
     pairs = rows.groupby(["low", "high"]).ngroup().to_numpy()
     count, rivals = pairs.max() + 1, rows.rivals.to_numpy()
-    print(f"{name}: {len(rows):,} pair-years of {count:,} pairs; {rivals.sum()} of {len(set(pairs[rivals]))} are rivals")
+    print(
+        f"{name}: {len(rows):,} pair-years of {count:,} pairs; {rivals.sum()} of {len(set(pairs[rivals]))} are rivals"
+    )
     times = np.random.default_rng(SEED).multinomial(count, np.full(count, 1 / count), RESAMPLES)
     areas = {measure: resampled_areas(rows[measure].to_numpy(), rivals, times[:, pairs]) for measure in MEASURES}
     for measure in MEASURES:

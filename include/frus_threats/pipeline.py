@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from frus_threats.attribution.steps import attribute, match_attributions
 from frus_threats.ingest.steps import assign_documents, find_mentions, keep_columns, list_actors, load_events
 from frus_threats.labels.steps import attach_labels, find_bare_labels, match_labels
 from frus_threats.measure import steps as measure
@@ -17,10 +18,12 @@ from frus_threats.voices.steps import find_voices
 
 # Within a list, and from one to the next, a step comes after those that it reads.
 TEXT = [assign_documents, keep_columns, load_events, find_mentions, find_voices, list_actors, index_text]
-LABELS = [find_bare_labels, match_labels, attach_labels]
+LABELS = [find_bare_labels, match_labels, attach_labels, match_attributions]
 MEASUREMENTS = [
+    attribute,
     *(measure.pool_documents, measure.pool_mentions, measure.cross_fit),
     *(measure.series, measure.seniority, measure.regimes, measure.forecasts, measure.exchanges),
+    measure.dyad_years,
 ]
 EVALUATION = [evaluate, measure.classify_memos]
 PAPER = [paper.count_collections, paper.cross_validate, paper.reproduce_paper, paper.add_covariates]
@@ -33,7 +36,7 @@ def switch_model(work: Work) -> Output[InUseInfo]:
     store, chosen = work.store, work.one(CHOSEN)
     if work.last is None or work.last.key != chosen.key:
         # Ingests run beside the refresh. A volume that came late must not hold a model back.
-        for each in (find_mentions, find_voices, *BY_MODEL):
+        for each in (find_mentions, find_voices, match_attributions, *BY_MODEL):
             run_step(store, each)
         if (behind := [each.name for each in BY_MODEL if due_partitions(store, each)]) or CHOSEN.get(store) != chosen:
             raise Wait(f"{chosen.key} has yet to finish {', '.join(behind) or 'its turn'}")

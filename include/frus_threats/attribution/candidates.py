@@ -90,7 +90,15 @@ def _cases(
         listed = named[chosen[row]].tolist()
         words, places = _masked(sentence, listed, camps[row])
         yield Case(
-            document.id, sentence.position, words, listed, sentence.side, places, features[row], pairs[row], passage[row]
+            document.id,
+            sentence.position,
+            words,
+            listed,
+            sentence.side,
+            places,
+            features[row],
+            pairs[row],
+            passage[row],
         )
 
 
@@ -144,7 +152,9 @@ def _passage(document: Document, rows: np.ndarray) -> np.ndarray:
         ]
         for each in (document.sentences[row] for row in rows)
     ]
-    return np.concatenate([topics[rows], nearby, np.tile(whole, (len(rows), 1)), np.minimum(own, 2)], 1, dtype=np.float32)
+    return np.concatenate(
+        [topics[rows], nearby, np.tile(whole, (len(rows), 1)), np.minimum(own, 2)], 1, dtype=np.float32
+    )
 
 
 def _masked(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -> tuple[list[str], np.ndarray]:

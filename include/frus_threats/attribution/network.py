@@ -79,11 +79,9 @@ def logits(
 
     count = len(batch.words)
     pretrained = drop(vectors[batch.words])
-    # Only the commonest words have a part that is learnt here.
-    own = weights["words"][batch.words * (batch.words < len(weights["words"]))]
-    local = convolved("local", layer("project", pretrained) + drop(own), 1)
+    local = convolved("local", layer("project", pretrained), 1)
     hidden = (local + convolved("wider", local, 1)) * batch.present
-    topical = layer("topical", pretrained, own).clip(min=0) * batch.present
+    topical = layer("topical", pretrained).clip(min=0) * batch.present
     size = (batch.present.sum(1) + 1) ** 0.5
     wording = drop(xp.concatenate([xp.amax(hidden, 1), xp.amax(topical, 1), topical.sum(1) / size / 3], -1))
     sentence = layer("sentence", wording, batch.passage)

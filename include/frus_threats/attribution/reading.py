@@ -108,7 +108,9 @@ def _sentences(rows: list[tuple], heading: Heading, people: dict[str, str], late
     found = [references_in(words, heading.year, people) for words in split]
     for actor in lately:
         lately[actor] //= 2
-    lately.update(each.actor for each in references_in(words_in(f"{heading.title} {heading.chapter}"), heading.year, {}))
+    lately.update(
+        each.actor for each in references_in(words_in(f"{heading.title} {heading.chapter}"), heading.year, {})
+    )
     lately.update(each.actor for each in chain.from_iterable(found))
     short = abbreviations(lately)
     for (_, position, paragraph, text, side, audience, cue), words, references in zip(rows, split, found, strict=True):

@@ -39,7 +39,9 @@ def rebuild(store: Store) -> None:
             examples[sample].append(example)
     model = train(examples["enriched"], *word_vectors(words), Recipe())
     calibrate(model, examples["random_threat"]).write(MODEL_FILE)
-    print(f"Wrote {MODEL_FILE}, from", " and ".join(f"{len(each):,} {name}" for name, each in examples.items()), "labels.")
+    print(
+        f"Wrote {MODEL_FILE}, from", " and ".join(f"{len(each):,} {name}" for name, each in examples.items()), "labels."
+    )
 
 
 def _examples(reading: Reading, labels: pd.DataFrame) -> Iterator[tuple[str, Example]]:

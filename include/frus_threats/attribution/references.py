@@ -29,7 +29,7 @@ def words_in(text: str) -> list[str]:
 
 
 def officials(people: Iterable[tuple[str | None, str | None]]) -> dict[str, str]:
-    """The foreign country of each surname, from pairs of a name and a country. A name that is shared goes by majority."""
+    """The foreign country of each surname, from pairs of a name and a country. A shared name goes by majority."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for name, country in people:
         if name and country in actors() and (words := [*filter(str.istitle, words_in(name.partition(",")[0]))]):

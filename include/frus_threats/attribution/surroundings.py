@@ -63,7 +63,9 @@ def after(counts: np.ndarray, decay: float) -> np.ndarray:
 def _pairs(reading: Reading) -> np.ndarray:
     """How often two actors meet in a sentence, as a share of the first one's meetings and of the second's."""
     starts = np.cumsum([0, *(len(each.sentences) for each in reading.documents)])
-    events = np.concatenate([each.events + np.array([start, 0, 0]) for each, start in zip(reading.documents, starts[:-1], strict=True)])
+    events = np.concatenate(
+        [each.events + np.array([start, 0, 0]) for each, start in zip(reading.documents, starts[:-1], strict=True)]
+    )
     shape = (starts[-1], len(reading.actors))
     seen = [
         (coo_array((np.ones(len(some)), (some[:, 0], some[:, 1])), shape).tocsr() > 0).astype(np.float32)

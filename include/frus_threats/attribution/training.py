@@ -26,7 +26,6 @@ class Recipe(NamedTuple):
     # How often a word, or an actor's name, is hidden. Hiding names makes it work for actors that it never met.
     hidden_words: float = 0.1
     hidden_actors: float = 0.3
-    learnt_words: int = 3000
     labels_for_a_weight: int = 20
     word_size: int = 32
     size: int = 64
@@ -42,12 +41,14 @@ class Example(NamedTuple):
     @property
     def answer(self) -> tuple[int, int, int]:
         listed = self.case.actors
-        perceiver, source = (listed.index(each if each in listed else UNKNOWN) for each in (self.perceiver, self.source))
+        perceiver, source = (
+            listed.index(each if each in listed else UNKNOWN) for each in (self.perceiver, self.source)
+        )
         return perceiver, source, DOMAINS.index(self.domain)
 
 
 def train(examples: Sequence[Example], words: list[str], vectors: np.ndarray, recipe: Recipe) -> Model:
-    """`words` are in order of frequency, and the first stands for any other."""
+    """The words' vectors stay as they are: learning them too fits the labels better, and new volumes worse."""
     counts = Counter(actor for each in examples for actor in (each.perceiver, each.source))
     actors = ["", *sorted(actor for actor, count in counts.items() if count >= recipe.labels_for_a_weight)]
     model = Model(words, vectors, actors, [], np.eye(1, len(NAMELESS) + 1)[0], np.eye(1, len(DOMAINS) + 1)[0])
@@ -122,7 +123,7 @@ def _first_weights(model: Model, case: Case, recipe: Recipe) -> dict[str, Any]:
         "project": (pretrained, word),
         "local": (3 * word, size),
         "wider": (3 * size, size),
-        "topical": (pretrained + word, size),
+        "topical": (pretrained, size),
         "sentence": (wording, size),
         "actor": (3 * size + features, size),
         "again": (size, size),
@@ -135,5 +136,5 @@ def _first_weights(model: Model, case: Case, recipe: Recipe) -> dict[str, Any]:
     }
     weights = {name: torch.randn(shape) * 0.6 / shape[0] ** 0.5 for name, shape in shapes.items()}
     weights |= {f"{name}_bias": torch.zeros(shape[1]) for name, shape in shapes.items()}
-    weights |= {"words": torch.zeros(recipe.learnt_words, word), "actors": torch.zeros(len(model.actors), size)}
-    return {name: values.requires_grad_() for name, values in (weights | {"same": -torch.ones(1)}).items()}
+    weights |= {"actors": torch.zeros(len(model.actors), size), "same": -torch.ones(1)}
+    return {name: values.requires_grad_() for name, values in weights.items()}

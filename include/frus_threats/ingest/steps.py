@@ -6,13 +6,13 @@ from frus_threats.ingest.planning import volumes_of
 from frus_threats.steps import Outcome, Output, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
+    ACTORS,
     COLLECTIONS,
     CORPUS,
     DOCUMENT_COLUMNS,
     EVENTS,
     MENTIONS,
     CollectionInfo,
-    Dataset,
     FaultsInfo,
 )
 
@@ -87,7 +87,7 @@ def find_mentions(work: Work) -> Output:
     return Output({"mentions": mentions.find_mentions(sentences, documents)})
 
 
-@step(reads=[], writes=Dataset("actors", tables=("actors",)))
+@step(reads=[], writes=ACTORS)
 def list_actors(work: Work) -> Output:
     """The states, with their years and Correlates of War codes."""
     from frus_threats.corpus.actors import actor_rows

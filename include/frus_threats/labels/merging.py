@@ -57,7 +57,13 @@ def _check_names(path: Path, pack: Journal) -> None:
     volumes = [row[0] for row in pack.execute("SELECT DISTINCT volume FROM history WHERE volume NOT NULL")]
     constructs = {row[0] for row in pack.execute("SELECT DISTINCT construct FROM answers")}
     _refuse(path, [f"{volume[:80]!r} is not a volume's id." for volume in volumes if not is_safe_id(volume)])
-    _refuse(path, [f"{name[:80]!r} has no codebook." for name in constructs - {*BUILT_IN_WORDS, WHO_FEARS_WHOM, *revisions(pack)}])
+    _refuse(
+        path,
+        [
+            f"{name[:80]!r} has no codebook."
+            for name in constructs - {*BUILT_IN_WORDS, WHO_FEARS_WHOM, *revisions(pack)}
+        ],
+    )
 
 
 def _refuse(path: Path, conflicts: list[str]) -> None:

@@ -8,7 +8,7 @@ _PAIRS = """
     WITH dated AS (
         SELECT volume, document, year(date) AS year, sentences
         FROM documents JOIN document_scores USING (volume, document)
-        WHERE construct = 'threat' AND date IS NOT NULL
+        WHERE construct = 'threat' AND date IS NOT NULL AND NOT starts_with(volume, 'own-')
     ),
     exposed AS (
         SELECT volume, document, one.actor AS perceiver, other.actor AS source
@@ -18,10 +18,12 @@ _PAIRS = """
     years AS (
         SELECT perceiver, source, year, count(*) AS documents, sum(sentences)::BIGINT AS exposure,
             coalesce(sum(expected::DECIMAL(18, 9)), 0)::DOUBLE AS expected
-        FROM exposed JOIN dated USING (volume, document) LEFT JOIN pair_scores USING (volume, document, perceiver, source)
+        FROM exposed JOIN dated USING (volume, document)
+        LEFT JOIN pair_scores USING (volume, document, perceiver, source)
         GROUP BY ALL
     )
-    SELECT years.*, expected / exposure AS share, ? AS model_id, one.ccode AS perceiver_ccode, other.ccode AS source_ccode
+    SELECT years.*, expected / exposure AS share, ? AS model_id,
+        one.ccode AS perceiver_ccode, other.ccode AS source_ccode
     FROM years
     LEFT JOIN actors AS one ON one.actor = perceiver AND least(year, 2016) BETWEEN one.first_year AND one.last_year
     LEFT JOIN actors AS other ON other.actor = source AND least(year, 2016) BETWEEN other.first_year AND other.last_year

@@ -2,6 +2,8 @@
 
 from frus_threats.steps import Output, Work, step
 from frus_threats.store.datasets import (
+    ACTORS,
+    ATTRIBUTIONS,
     COLLECTIONS,
     CORPUS,
     DOCUMENT_SCORES,
@@ -97,3 +99,14 @@ def classify_memos(work: Work) -> Output:
     from frus_threats.measure.memos import compare_classifiers
 
     return Output(outcome=compare_classifiers(work))
+
+
+@step(
+    reads=[CORPUS, ACTORS, DOCUMENT_SCORES, ATTRIBUTIONS],
+    writes=Dataset("measure/dyad_years", tables=("dyad_years", "uncoded_dyad_years"), by_model=True),
+)
+def dyad_years(work: Work) -> Output:
+    """The threats of each directed pair in each year, over all FRUS volumes."""
+    from frus_threats.measure.dyad_years import tables
+
+    return Output(tables(work))

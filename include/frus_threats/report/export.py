@@ -31,6 +31,7 @@ README = """\
 | `parquet/` | Every table, exactly as stored |
 | `csv/` | The same in UTF-8. Text that a spreadsheet would run as a formula has an apostrophe put before it |
 | `stata/` | The same for Stata 14 and later. A large table comes in numbered parts, to be appended |
+| `dyad_years`, in each of those | Directed dyad-years: merge on `perceiver_ccode`, `source_ccode` and `year` |
 | `data-dictionary.md` | What each table and column means. The pipeline's logs ({logs}) are left out |
 | `codebooks/` | The definition of each construct |
 | `manifest.json` | The hashes of the volumes, labels, code and these files, the model, and each table's rows |
@@ -77,6 +78,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
     pages = {
         "data-dictionary.md": dictionary.render(),
         "codebooks/threat-danger-issued.md": built_in,
+        "codebooks/who-fears-whom.md": (INCLUDE / "labels" / "attribution" / "codebook.md").read_text(encoding="utf-8"),
         **{f"codebooks/{construct}.md": f"{codebook}\n" for construct, codebook in own},
         "README.md": README.format(
             release=manifest["release"],

@@ -152,6 +152,7 @@ DOCUMENT_COLUMNS = Dataset[FaultsInfo]("document_columns", tables=("document_col
 EVENTS = Dataset[FaultsInfo]("events", tables=("events",))
 MENTIONS: Dataset = Dataset("mentions", "volume", ("mentions",))
 VOICES: Dataset = Dataset("voices", "volume", ("voices",))
+ACTORS: Dataset = Dataset("actors", tables=("actors",))
 LABEL_PLACES: Dataset = Dataset("label_places", "volume", ("label_places",))
 LABELS = Dataset[LabelsInfo](
     "labels",

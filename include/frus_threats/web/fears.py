@@ -14,6 +14,6 @@ def fears_in(store: Store, volume: str, document: str, attributions: list[Row]) 
     found = {row["position"]: row for row in attributions if row["answered_by"] == "model"}
     own, corpus = corrections(store, volume), corpus_record(store, volume)
     if corpus and len(own):
-        rows = placed(store, corpus, own).to_dict("records")
-        found |= {row["position"]: {str(name): row[name] for name in row} for row in rows if row["document"] == document}
+        rows = placed(store, corpus, own)
+        found |= rows[rows.document == document].set_index("position").to_dict("index")
     return found

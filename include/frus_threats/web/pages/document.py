@@ -12,10 +12,13 @@ from fastapi import APIRouter, HTTPException, Response
 from frus_threats.collections import is_own
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store.snapshot import Snapshot
+from frus_threats.web.fears import fears_in
 from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 MOST_SPEAKERS = 8
+# The constructs that have a perceiver and a source.
+FEARS = ("threat", "danger")
 Row = dict[str, Any]
 _PARAGRAPH_COLUMNS = ("paragraph", "attachment", "role", "footnote", "footnote_offset", "text")
 _OWN_COLUMNS = "SELECT name, value FROM document_columns WHERE volume = ? AND document = ? AND name != 'author'"
@@ -34,10 +37,17 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
     }
     voices = rows_of(snapshot, "voices", volume, document, "position", "speaker", "person", "side", "turn")
     turns = {row["position"]: row for row in _first_of_each_turn(voices)}
+    attributions = rows_of(snapshot, "attributions", volume, document) if construct in FEARS else []
+    fears = {
+        position: row
+        for position, row in fears_in(context.store, volume, document, attributions).items()
+        if "coder" in row or scores.get(position, {}).get("predicted")
+    }
     sentences = defaultdict(list)
     for row in rows_of(snapshot, "sentences", volume, document, "position", "paragraph", "text"):
         sentences[row["paragraph"]].append(
-            row | {"score": scores.get(row["position"]), "voice": turns.get(row["position"])}
+            row
+            | {name: rows.get(row["position"]) for name, rows in (("score", scores), ("voice", turns), ("fear", fears))}
         )
     paragraphs, footnotes = _set_footnotes_apart(
         rows_of(snapshot, "paragraphs", volume, document, *_PARAGRAPH_COLUMNS),
@@ -56,6 +66,7 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         footnotes=footnotes,
         attachments={row["attachment"]: row for row in rows_of(snapshot, "attachments", volume, document)},
         speakers=Counter((row["person"] or row["speaker"], row["side"]) for row in voices).most_common(MOST_SPEAKERS),
+        pairs=Counter((row["perceiver"], row["source"]) for row in fears.values()).most_common(),
         scored=len(scores),
         model_id=next((score["model_id"] for score in scores.values()), None),
         flagged=sum(score["predicted"] for score in scores.values()),
