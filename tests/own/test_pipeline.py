@@ -16,7 +16,7 @@ from frus_threats.publishing.status import summarise
 
 HEADER = "date,author,country,party,url,text\n"
 ROWS = [
-    "1961-06-04,Ann Roe,USSR,<b>Red</b>,javascript:alert(1),They may seize the canal. We meet again soon.\n",
+    "1961-06-04,Ann\xa0Roe,the soviet union.,<b>Red</b>,javascript:alert(1),They may seize the canal. We meet again soon.\n",
     "1962,Bo Doe,Erewhon,Blue,https://example.org/2,We meet again soon. The fleet is not ready.\n",
     "May 1963,,,,,The harvest was good this year.\n",
 ]

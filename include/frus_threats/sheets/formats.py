@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
@@ -47,7 +48,8 @@ def _json_records(text: str, path: Path, faults: dict[int, str]) -> Iterator[tup
         except (ValueError, RecursionError) as error:
             raise FrusError(f"{path} cannot be read as JSON: {error}.") from error
     else:
-        values = [(number, _json_line(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        lines = enumerate((line.strip().rstrip(",") for line in re.split("\r\n?|\n", text)), 1)
+        values = [(number, _json_line(line)) for number, line in lines if line and not line.startswith("```")]
     for number, value in values:
         if isinstance(value, dict):
             yield number, value

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import compress
+from unicodedata import normalize
 
 from frus_threats.archives.own.dates import DateReader
 from frus_threats.archives.own.folder import folder_drafts
@@ -49,15 +50,17 @@ def _by_id(drafts: list[Draft], files: OwnFiles, last_good: list[OwnDocument]) -
 
 def _document(draft: Draft, dates: DateReader) -> OwnDocument:
     """Notes in the draft what is wrong with it."""
-    columns, date = draft.cells or {}, ""
+    # Cells that look alike must fall into one group.
+    columns, date = {name: normalize("NFC", " ".join(cell.split())) for name, cell in (draft.cells or {}).items()}, ""
     try:
         date = dates.read(columns.pop("date", ""))
     except ValueError as error:
         draft.fault = draft.fault or str(error)
     if not draft.paragraphs:
         draft.fault = draft.fault or "has no text."
-    id = draft.id and safe_id(draft.id)
-    return OwnDocument(id, date, draft.paragraphs, columns, draft.read_from, draft.remark)
+    id = draft.id and safe_id(normalize("NFC", draft.id))
+    paragraphs = [normalize("NFC", paragraph) for paragraph in draft.paragraphs]
+    return OwnDocument(id, date, paragraphs, columns, draft.read_from, draft.remark)
 
 
 def _choose(versions: list[Version], earlier: OwnDocument | None, faults: list[Fault]) -> OwnDocument | None:

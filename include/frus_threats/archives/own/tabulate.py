@@ -3,14 +3,15 @@
 import textwrap
 from functools import cache
 from typing import Any
+from unicodedata import normalize
 
 import pyarrow as pa
 
 from frus_threats.archives.own.dates import first_day
 from frus_threats.archives.own.records import OwnDocument, OwnVolume
 from frus_threats.collections import OWN_PREFIX
-from frus_threats.corpus.actor_names import actor_named, senses, words_of
-from frus_threats.corpus.actors import actors, ccode, government_in
+from frus_threats.corpus.actor_names import Words, actor_named, senses, words_of
+from frus_threats.corpus.actors import actors, ccode
 from frus_threats.corpus.formulae import with_formulae
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.corpus.kinds import is_editorial, kind_of
@@ -37,7 +38,7 @@ def tabulate(volume: str, own: OwnVolume) -> dict[str, pa.Table]:
 
 
 def _document(volume: str, ordinal: int, document: OwnDocument) -> dict[str, Any]:
-    title = " ".join(document.columns.get("title", "").split())
+    title = document.columns.get("title", "")
     date, precision = first_day(document.date)
     return {
         "volume": volume,
@@ -73,6 +74,16 @@ def _sender(volume: str, document: OwnDocument) -> dict[str, Any] | None:
 @cache
 def _country(written: str, year: int | None) -> str:
     """Under its name in `actors`, if it is there."""
-    words = tuple(words_of(written))
-    actor = actor_named(words, year) if words in senses() else None
-    return government_in(actor, year) if actor else written
+    name = _names().get(_letters(written))
+    return (name and actor_named(name, year)) or written
+
+
+@cache
+def _names() -> dict[str, Words]:
+    return {_letters("".join(name)): name for name in senses()}
+
+
+def _letters(name: str) -> str:
+    """So that "U.S.", "the united states" and "FRANCE." are found."""
+    words = words_of(normalize("NFKC", name))
+    return "".join(filter(str.isalpha, "".join(words[words[:1] in (["the"], ["The"]) :]))).casefold()
