@@ -1,10 +1,12 @@
 """Own documents and events in a home."""
 
+import re
+
 import pytest
 from support import attach_labels, run
 from web.standalone import client_for
 
-from frus_threats.collections import load_collections
+from frus_threats.collections import load_collections, load_timelines
 from frus_threats.errors import FrusError
 from frus_threats.ingest.confirming import confirm_loaded
 from frus_threats.ingest.steps import load_events
@@ -13,10 +15,11 @@ from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.loading import plan_labelled
 from frus_threats.measure.documents import dated_within
 from frus_threats.publishing.status import summarise
+from frus_threats.settings import SHIPPED
 
 HEADER = "date,author,country,party,url,text\n"
 ROWS = [
-    "1961-06-04,Ann\xa0Roe,the soviet union.,<b>Red</b>,javascript:alert(1),They may seize the canal. We meet again soon.\n",
+    "1961-06-04,Ann\xa0Roe,the soviet union.,<b>Red</b>,javascript:alert(1),They may seize it. We meet again soon.\n",
     "1962,Bo Doe,Erewhon,Blue,https://example.org/2,We meet again soon. The fleet is not ready.\n",
     "May 1963,,,,,The harvest was good this year.\n",
 ]
@@ -102,6 +105,15 @@ def test_events_load_and_a_bad_row_or_sheet_loses_none(define, tmp_path):
         assert rows(store, query) == expected
         assert cause in summarise(store).faults[0]
     assert run(define(""), load_events).status == "done" and rows(store, query) == []
+
+
+def test_the_manuals_definitions_are_read_as_it_says(define):
+    first, second = re.findall(r"(?s)```yaml\n(.*?)```", (SHIPPED / "docs" / "own-documents.md").read_text())
+    assert list(load_timelines(define(first).settings)) == ["crises"]
+    found = load_collections(define(second).settings)
+    speeches = found["speeches"].documents
+    assert (dict(speeches.columns)["date"], speeches.day_first, speeches.first_year) == ("Delivered", True, 1930)
+    assert found["briefs"].documents.metadata.name == "catalogue.csv" and found["cold-war"].loads("own-speeches")
 
 
 @pytest.mark.parametrize(
