@@ -12,7 +12,7 @@ from frus_threats.ingest.confirming import confirm_loaded
 from frus_threats.ingest.steps import load_events
 from frus_threats.labels.coding import answer
 from frus_threats.labels.journal import SentenceKey
-from frus_threats.labels.loading import plan_labelled
+from frus_threats.labels.loading import plan_labelled, plan_rereading
 from frus_threats.measure.documents import dated_within
 from frus_threats.publishing.status import summarise
 from frus_threats.settings import SHIPPED
@@ -88,6 +88,10 @@ def test_with_no_ids_a_label_outlasts_edits_a_new_order_and_new_rows(define, loa
     attach_labels(store)
     assert store.record("states/own-talks").info["state"] == "loaded"
     placed = "SELECT position, year(date) FROM labels JOIN documents USING (volume, document) WHERE coder = 'ann'"
+    assert rows(store, placed) == [(2, 1964)]
+
+    assert plan_rereading(define("")) == [] and rows(store, "FROM sentences") == []
+    load(define("talks: {documents: a.csv}"), "talks")
     assert rows(store, placed) == [(2, 1964)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from frus_threats.archives import ARCHIVES
+from frus_threats.collections import OWN_PREFIX, is_own, load_collections
 from frus_threats.errors import FrusError
 from frus_threats.steps.code_hash import code_behind, module_hash
 from frus_threats.store import Record, Store, digest
@@ -52,6 +53,16 @@ def record_state(
     if not before or (before.key, before.info) != (key, info):
         row = {"volume": volume, "state": state, "reason": reason, "sha256": sha256}
         store.put(STATES.name(volume), key, {"volume_states": [row], "checks": list(checks)}, volume=volume, info=info)
+
+
+def remove_disowned(store: Store) -> None:
+    """Own documents may be private, so they leave the tables with their collection. Their kept file and labels stay."""
+    defined = {OWN_PREFIX + name for name, each in load_collections(store.settings).items() if each.documents}
+    for volume in filter(is_own, CORPUS.all(store).keys() - defined):
+        with store.lock(f"ingest/{volume}"):
+            # The state goes first: by itself, it would have the rows made again.
+            store.remove(STATES.name(volume))
+            store.remove(CORPUS.name(volume))
 
 
 def forget_troubles(store: Store, is_wanted: Callable[[str], bool]) -> None:

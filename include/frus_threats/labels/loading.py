@@ -2,7 +2,7 @@
 
 from frus_threats.collections import Collection, Entry, load_collections
 from frus_threats.ingest.planning import BATCH_SIZE, Job, job_from_kept_file, plan_ingest
-from frus_threats.ingest.states import fail_if_set_aside, forget_troubles
+from frus_threats.ingest.states import fail_if_set_aside, forget_troubles, remove_disowned
 from frus_threats.parallel import batches
 from frus_threats.store import Store
 from frus_threats.store.datasets import COLLECTIONS, RAW, STATES
@@ -11,6 +11,7 @@ from frus_threats.store.integrity import mend
 
 def plan_rereading(store: Store) -> list[list[Job]]:
     mend(store)
+    remove_disowned(store)
     jobs = [job for volume in RAW.all(store) if (job := job_from_kept_file(store, volume))]
     return batches(jobs, BATCH_SIZE["tei"])
 
