@@ -1,0 +1,67 @@
+"""A construct's labels and error model, read from the tables of any connection."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from frus_threats.measure.estimator.cells import read_cells
+from frus_threats.measure.estimator.design_based import tuned_power
+from frus_threats.measure.estimator.error_model import ErrorModel, Precision
+from frus_threats.measure.estimator.selection import Selection
+from frus_threats.measure.estimator.totals import total
+from frus_threats.store.keys import rows_digest
+
+
+class Estimator:
+    def __init__(self, construct: str, labels: pd.DataFrame, effects: pd.DataFrame, people_only: bool = False) -> None:
+        """The frames hold rows of error_labels and error_effects. With no effects, nothing is corrected."""
+        self.construct, self.people_only = construct, people_only
+        self._every_label = labels = labels.astype({"value": float, "corrects": bool})
+        self.model = ErrorModel(labels[labels["corrects"]], effects) if len(effects) else None
+        fitted, rise = (pd.Series(each, self.model.labels.index) for each in self.model.fitted()) if self.model else (0, 0)
+        # Those in the loaded text.
+        self.labels = labels.assign(fitted=fitted, rise=rise).dropna(subset="position").reset_index(drop=True)
+        self.power = tuned_power(labels[labels["corrects"]])
+
+    @classmethod
+    def load(cls, files: DuckDBPyConnection, construct: str, people_only: bool = False) -> Estimator:
+        wanted = [construct, "people" if people_only else "everyone"]
+        labels, effects = (
+            files.execute(f"{table} WHERE construct = ? AND standard = ? ORDER BY ordinal", wanted)
+            .to_arrow_table()
+            .to_pandas()
+            for table in ("FROM error_labels", "FROM error_effects")
+        )
+        return cls(construct, labels, effects, people_only)
+
+    @property
+    def can_correct(self) -> bool:
+        return self.model is not None
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of the labels and scores that the fit is from."""
+        return rows_digest(self._every_label)
+
+    @cached_property
+    def precision(self) -> Precision | None:
+        return self.model.precision() if self.model else None
+
+    def select(
+        self,
+        files: DuckDBPyConnection,
+        sentences: str,
+        parameters: Sequence[object] | Mapping[str, object] = (),
+        weights: str | None = None,
+    ) -> Selection:
+        """The sentences that a query gives: `volume`, `document`, `position`, and any columns to group them by.
+
+        `weights` is a query that shares sentences out among further groups, such as pairs: the same three columns,
+        `weight`, the groups' columns, and optionally `member`, which is null unless a label says whether it is one.
+        """
+        whole = Selection(self, total(self, read_cells(self, files, sentences, parameters)))
+        if weights is None:
+            return whole
+        return Selection(self, total(self, read_cells(self, files, sentences, parameters, weights)), whole)

@@ -1,0 +1,71 @@
+"""Fitting the error model. GPBoost estimates how far the shifts spread, and their posterior follows from that."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import expit
+
+from frus_threats.measure.estimator import terms
+from frus_threats.measure.estimator.error_model import COEFFICIENT, ErrorModel
+
+# Information is the sum of p(1 - p) over the labels' scores, so it does not depend on how many were positive.
+# The default spreads count for this much of it, and stand alone where there is less than a fifth of that.
+DEFAULTS_INFORMATION = 50
+# A spread is often estimated at 0 by chance, which would collapse an interval.
+LEAST_SHARE_OF_DEFAULT, WIDEST_SPREAD = 0.7, 2.0
+MAX_STEPS, TOLERANCE, LONGEST_STEP = 60, 0.005, 2.0
+
+
+def fit(labels: pd.DataFrame) -> pd.DataFrame:
+    """The rows of error_effects, from labels with their `value`, `probability` and covariates."""
+    spreads = estimate_spreads(labels)
+    shifts = [
+        pd.DataFrame({"term": term, "level": np.sort(level.dropna().unique()), "spread": spreads[term]})
+        for term, level in terms.levels(labels).items()
+    ]
+    coefficients = pd.DataFrame(terms.COEFFICIENTS.items(), columns=["level", "spread"]).assign(term=COEFFICIENT)
+    effects = pd.concat([*shifts, coefficients], ignore_index=True).astype({"term": "str", "level": "str"})
+    nested = effects["term"].isin(terms.NESTED).to_numpy()
+    effects = effects.assign(ordinal=effects.index, effect=0.0, variance=nested * effects["spread"] ** 2)
+
+    model, each = ErrorModel(labels, effects), sparse.eye_array(len(effects), format="csr")
+    for _ in range(MAX_STEPS):
+        errors = labels["value"].to_numpy(float) - model.fitted()[0]
+        gradient = model.design.T @ errors - (effects["effect"] / effects["spread"] ** 2).to_numpy()
+        own, shared = model.precision().loadings(each)
+        step = own @ (own.T @ gradient) + shared @ (shared.T @ gradient)
+        longest = np.abs(model.design @ step).max()
+        effects["effect"] += step / max(1, longest / LONGEST_STEP)
+        effects["variance"] = own.power(2).sum(axis=1)
+        if longest < TOLERANCE:
+            break
+    return effects
+
+
+def estimate_spreads(labels: pd.DataFrame) -> dict[str, float]:
+    scores, values = terms.log_odds(labels["probability"].to_numpy()), labels["value"].to_numpy(float)
+    information = np.sum(expit(scores) * expit(-scores))
+    levels = {term: pd.factorize(level)[0] for term, level in terms.levels(labels).items()}
+    varying = [term for term in terms.NESTED | terms.CROSSED if levels[term].max() > 0]
+    if information < DEFAULTS_INFORMATION / 5 or not varying or values.min() == values.max():
+        return terms.SPREADS
+
+    import gpboost
+
+    defaults = np.array([terms.SPREADS[term] ** 2 for term in varying])
+    covariates = np.column_stack([scores, np.maximum(scores + 3, 0), labels["context"]])
+    mixed = gpboost.GPModel(
+        group_data=np.column_stack([levels[term] for term in varying]),
+        likelihood="bernoulli_logit",
+        matrix_inversion_method="cholesky",
+        num_parallel_threads=1,
+    )
+    mixed.fit(
+        values,
+        X=np.column_stack([np.ones(len(labels)), covariates[:, np.ptp(covariates, axis=0) > 0]]),
+        params={"init_cov_pars": defaults, "delta_rel_conv": 1e-5, "maxit": MAX_STEPS},
+    )
+    estimated = np.fmin(mixed.get_cov_pars(format_pandas=False).ravel(), WIDEST_SPREAD**2)
+    variances = np.average([estimated, defaults], axis=0, weights=[information, DEFAULTS_INFORMATION])
+    spreads = np.maximum(np.sqrt(variances), LEAST_SHARE_OF_DEFAULT * np.sqrt(defaults))
+    return terms.SPREADS | dict(zip(varying, spreads.tolist(), strict=True))

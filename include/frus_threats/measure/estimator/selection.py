@@ -1,0 +1,109 @@
+"""A pooled set of sentences, and its estimates by any of its columns."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from frus_threats.measure.estimator import design_based, uncertainty
+from frus_threats.measure.estimator.shares import Shares
+from frus_threats.measure.estimator.terms import indicators
+from frus_threats.measure.estimator.totals import Totals
+
+if TYPE_CHECKING:
+    from frus_threats.measure.estimator.estimator import Estimator
+
+DOCUMENT = ["volume", "document"]
+TOO_FEW = "the construct has too few random labels"
+
+
+class Grouping(NamedTuple):
+    # One row for each group, sorted.
+    names: pd.DataFrame
+    # Groups by rows: 1 where the row is in the group.
+    members: sparse.csr_array
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, columns: Sequence[str]) -> Grouping:
+        columns = list(dict.fromkeys(columns))
+        codes = rows.groupby(columns, dropna=False).ngroup().to_numpy(int) if columns else np.zeros(len(rows), int)
+        first = np.unique(codes, return_index=True)[1]
+        return cls(rows[columns].iloc[first].reset_index(drop=True), indicators(codes, len(first)).T.tocsr())
+
+    def add_up(self, sums: pd.DataFrame) -> pd.DataFrame:
+        return pd.DataFrame(self.members @ sums.to_numpy(float), columns=sums.columns)
+
+    def matching(self, names: pd.DataFrame) -> Grouping:
+        """For each row of `names`, which has these columns and perhaps more, the group that holds it."""
+        both = Grouping.of(pd.concat([self.names, names[self.names.columns]]), list(self.names.columns))
+        return Grouping(names, (both.members[:, len(self.names) :].T @ self.members).tocsr())
+
+
+class Selection:
+    def __init__(self, estimator: Estimator, totals: Totals, whole: Selection | None = None) -> None:
+        """With weights, `whole` is the same sentences without them: the denominator."""
+        self.estimator, self.totals, self._whole = estimator, totals, whole or self
+        self._documents = Grouping.of(self._whole.totals.groups, DOCUMENT) if whole is None else whole._documents
+        # Units by documents.
+        self._in_document = self._documents.members.T.tocsr()
+        if whole:
+            every = Grouping(self._documents.names, sparse.eye_array(len(self._documents.names), format="csr"))
+            self._in_document = every.matching(totals.groups).members
+
+    def by(
+        self, columns: Sequence[str], documents_as_sample: bool = False, errors_by: Sequence[str] | None = None
+    ) -> Shares:
+        """The share in each group. `errors_by` names fewer columns whose groups are the ones to be compared."""
+        groups, denominators = self._groupings(columns)
+        sums, whole = groups.add_up(self.totals.sums), denominators.add_up(self._whole.totals.sums)
+        reason = design_based.why_too_few(whole)
+        labels, people = whole["labels"], whole["by_people"]
+        table = pd.DataFrame(
+            {
+                "sentences": whole["sentences"].astype(int),
+                "documents": np.diff((denominators.members @ self._whole._in_document).indptr),
+                "labels": labels.astype(int),
+                "positives": sums["positives"].astype(int),
+                "labelled_by": pd.Series("both", sums.index, "str").case_when(
+                    [(labels == 0, None), (people == 0, "model"), (people == labels, "person")]
+                ),
+                "method": pd.Series(np.where(reason.isna(), "corrected", "borrowed"), dtype="str"),
+                "reason": reason,
+                "mean_probability": (sums["predicted"] / whole["sentences"]).clip(0, 1),
+                "frame_share": (whole["framed"] / whole["sentences"]).clip(0, 1),
+            }
+        ).join(design_based.estimates(sums, whole).where(reason.isna() & self.estimator.can_correct, axis=0))
+        if not self.estimator.can_correct:
+            return Shares(groups.names, table.assign(method="uncorrected", reason=TOO_FEW), sums["predicted"], None)
+
+        compared = Grouping.of(groups.names, columns if errors_by is None else errors_by).members
+        counts = uncertainty.counts(self.estimator, self.totals, groups.members, compared, sums, self._in_document)
+        if documents_as_sample:
+            expected = groups.members @ sparse.diags_array(self.totals.sums["expected"].to_numpy()) @ self._in_document
+            sizes = sparse.diags_array(self._whole.totals.sums["sentences"].to_numpy()) @ self._whole._in_document
+            counts = uncertainty.with_sampled_documents(counts, expected, denominators.members @ sizes, compared)
+        return Shares(groups.names, table, counts.mean, counts)
+
+    def outcomes(self) -> pd.DataFrame:
+        """A design-based count for each document and group: its predictions, plus its labels' errors over their chance
+        of being drawn (Egami and others 2023). Nothing is shrunk, so one may be negative, but their sums are right."""
+        groups, denominators = self._groupings(list(self.totals.groups.columns))
+        sums, whole = groups.add_up(self.totals.sums), denominators.add_up(self._whole.totals.sums)
+        volumes = Grouping.of(groups.names, ["volume"])
+        left = volumes.members.T @ design_based.unscored_share(volumes.add_up(sums)).to_numpy()
+        return groups.names.assign(
+            sentences=whole["sentences"].astype(int),
+            predicted=sums["predicted"],
+            outcome=sums["known"] + sums["open_predicted"] + left * sums["error"],
+            labels=whole["labels"].astype(int),
+            inclusion_probability=whole["inclusion_probability"] / denominators.members.sum(axis=1),
+        )
+
+    def _groupings(self, columns: Sequence[str]) -> tuple[Grouping, Grouping]:
+        """The units of each group, and those of its denominator."""
+        groups, rows = Grouping.of(self.totals.groups, columns), self._whole.totals.groups
+        if self._whole is self:
+            return groups, groups
+        return groups, Grouping.of(rows, [name for name in columns if name in rows]).matching(groups.names)

@@ -1,0 +1,68 @@
+"""The terms of the error model: what moves a label's log odds away from those of its score.
+
+A curve over the score, a slope on the document's mean score, and a shift for each level of each grouping below.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import logit
+
+# Standard deviations of the shifts, in log odds, until labels say otherwise. Each level lies within one of the next.
+NESTED = {"document": 0.5, "month": 0.25, "year": 0.15, "volume": 0.2}
+CROSSED = {"decade": 0.15, "kind": 0.15, "agency": 0.15, "side": 0.15}
+# No default label is from outside FRUS, so this one is an assumption: the odds there are within a factor of four.
+OUTSIDE = {"archive": 0.7}
+SPREADS = NESTED | CROSSED | OUTSIDE
+
+KNOTS = np.arange(-9.0, 8, 2)
+# The curve is a line, plus a departure from it at each knot.
+CURVE = np.column_stack([np.ones(len(KNOTS)), KNOTS + 2, np.eye(len(KNOTS))])
+COEFFICIENTS = {"intercept": 1.0, "slope": 0.3, **{f"knot {knot:.0f}": 0.3 for knot in KNOTS}, "context": 0.3}
+
+COVARIATES = ["archive", "month", "kind", "agency", "side", "context"]
+# One row for each document. `context` is its mean score in log odds, with a few calm sentences added.
+DOCUMENT_COVARIATES = """
+    SELECT volume, document, if(starts_with(volume, 'own-'), volume, NULL) AS archive,
+        coalesce(strftime(date, '%Y-%m'), 'undated') AS month, coalesce(kind, 'unknown') AS kind,
+        ln((expected + 0.05) / (sentences - expected + 5)) AS context
+    FROM documents JOIN document_scores USING (volume, document) WHERE construct = {construct}
+"""
+SPEAKERS = "LEFT JOIN (FROM correspondents WHERE role = 'sender') AS voice USING (volume, document)"
+SPEAKER_COVARIATES = """coalesce(voice.agency, 'unknown') AS {prefix}agency,
+    CASE WHEN coalesce(voice.country, 'unknown') IN ('United States', 'unknown') THEN coalesce(voice.country, 'unknown')
+        ELSE 'foreign' END AS {prefix}side"""
+
+
+def levels(rows: pd.DataFrame) -> dict[str, pd.Series]:
+    """Each row's level in each grouping. Null where it has none."""
+    volume, month = rows["volume"].astype("str"), rows["month"].astype("str")
+    in_volume = volume + "/" + month
+    return {
+        "document": in_volume + "/" + rows["document"].astype("str"),
+        "month": in_volume,
+        "year": volume + "/" + month.str[:4],
+        "volume": volume,
+        "decade": month.str[:3] + "0s",
+        **{name: rows[name].astype("str") for name in ("kind", "agency", "side", "archive")},
+    }
+
+
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    return logit(np.asarray(probabilities, float)).clip(KNOTS[0], KNOTS[-1])
+
+
+def between_knots(scores: np.ndarray) -> sparse.csr_array:
+    """The weights that interpolate each score, in log odds, between its two knots."""
+    place = (scores - KNOTS[0]) / (KNOTS[1] - KNOTS[0])
+    left = np.minimum(place.astype(int), len(KNOTS) - 2)
+    weights, columns = np.column_stack([left + 1 - place, place - left]), np.column_stack([left, left + 1])
+    return sparse.csr_array(
+        (weights.ravel(), columns.ravel(), np.arange(0, 2 * len(scores) + 1, 2)), shape=(len(scores), len(KNOTS))
+    )
+
+
+def indicators(codes: np.ndarray, count: int) -> sparse.csr_array:
+    """A row for each code, with a 1 in that column. A negative code's row is empty."""
+    has = codes >= 0
+    return sparse.csr_array((np.ones(has.sum()), codes[has], np.r_[0, has.cumsum()]), shape=(len(codes), count))

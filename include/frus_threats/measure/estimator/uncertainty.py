@@ -1,0 +1,94 @@
+"""Each group's expected count, and all that is unknown about it, as loadings on independent standard normals."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import ndtri, stdtrit
+
+from frus_threats.measure.estimator.totals import Totals
+
+if TYPE_CHECKING:
+    from frus_threats.measure.estimator.estimator import Estimator
+
+# Standard deviations in log odds. A group may be one that no term of the model knows, so each has a shift of its own.
+GROUP_SPREAD = 0.15
+# Weights, such as a pair's probability, err by group, and far more by document.
+WEIGHT_GROUP_SPREAD, WEIGHT_DOCUMENT_SPREAD = 0.5, 1.5
+# A group's labels widen its spread when they stray, but not on less information than this.
+STRAYING_INFORMATION = 4
+# Two passes of a language model over the same sentences differ in how many they find. This is a share of the count.
+PASS_SPREAD = 0.05
+# The rule of three: n labels can miss an error that strikes 3 sentences in n. That is two standard deviations.
+UNDETECTED_ERRORS = 1.5
+
+
+class Counts(NamedTuple):
+    mean: np.ndarray
+    # Groups by standard normals.
+    loadings: sparse.csr_array
+    # What labels have settled: the count is a whole number, from `least` to `least + open`.
+    least: np.ndarray
+    open: np.ndarray
+    is_whole: bool = True
+
+
+def counts(
+    estimator: Estimator,
+    totals: Totals,
+    members: sparse.csr_array,
+    compared: sparse.csr_array,
+    sums: pd.DataFrame,
+    in_document: sparse.csr_array,
+) -> Counts:
+    """`members` is groups by units, `compared` is compared groups by groups, and `in_document` units by documents."""
+    assert estimator.model and estimator.precision
+    mean, labels = sums["expected"].to_numpy(copy=True), estimator.model.labels
+    nested, shared = estimator.precision.loadings(members @ totals.by_effect)
+    by_model = (labels["coder_kind"] == "model").mean()
+    loadings = [
+        nested,
+        shared,
+        members @ totals.by_unseen,
+        sparse.diags_array(np.sqrt(sums["chance_variance"].clip(lower=0).to_numpy())),
+        PASS_SPREAD * by_model * sums[["by_other_pass"]].to_numpy(),
+        UNDETECTED_ERRORS / len(labels) * sums[["open_weight"]].to_numpy(),
+        members @ sparse.diags_array(WEIGHT_DOCUMENT_SPREAD * totals.sums["weight_rise"].to_numpy()) @ in_document,
+    ]
+    for prefix, spread in (("", GROUP_SPREAD), ("weight_", WEIGHT_GROUP_SPREAD)):
+        residual, information = (compared @ sums[prefix + name].to_numpy() for name in ("residual", "information"))
+        shift, unknown = _own_shift(residual, information, spread)
+        rises = sparse.diags_array(sums[prefix + "rise"].to_numpy()) @ compared.T
+        mean += rises @ shift
+        loadings.append(rises @ sparse.diags_array(unknown))
+    least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
+    together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
+    return Counts(mean.clip(least, least + unsettled), together, least, unsettled)
+
+
+def _own_shift(residual: np.ndarray, information: np.ndarray, spread: float) -> tuple[np.ndarray, np.ndarray]:
+    """The posterior mean and standard deviation of a shift, as in Fay and Herriot (1979)."""
+    straying = (residual**2 - information) / (information + STRAYING_INFORMATION) ** 2
+    variance = 1 / (information + 1 / np.maximum(spread**2, straying))
+    return residual * variance, np.sqrt(variance)
+
+
+def with_sampled_documents(
+    counts: Counts, expected: sparse.csr_array, sizes: sparse.csr_array, compared: sparse.csr_array
+) -> Counts:
+    """Adds the variance of drawing other documents, clustered by document (HC2). Both matrices are groups by documents."""
+    sentences, totals = sizes.sum(axis=1), expected.sum(axis=1)
+    # A group of one document is held against its compared group's share, and failing that against all.
+    alone, compared_sizes = np.diff(sizes.indptr) == 1, compared @ sizes
+    wider = np.where(
+        np.diff(compared_sizes.indptr) > 1, compared @ totals / (compared @ sentences), totals.sum() / sentences.sum()
+    )
+    residuals = (expected - sparse.diags_array(np.where(alone, compared.T @ wider, totals / sentences)) @ sizes).tocsr()
+    inflation = (sparse.diags_array(~alone / sentences) @ sizes).tocsr()
+    inflation.data = (1 - inflation.data) ** -0.5 - 1
+    residuals += residuals.multiply(inflation)
+    # Student's t, for the number of equal documents that each compared group is worth.
+    worth = compared_sizes.sum(axis=1) ** 2 / compared_sizes.power(2).sum(axis=1)
+    widened = sparse.diags_array(compared.T @ (stdtrit(np.maximum(worth - 1, 2), 0.975) / ndtri(0.975))) @ residuals
+    return Counts(counts.mean, sparse.hstack([counts.loadings, widened], format="csr"), 0 * sentences, sentences, False)
