@@ -19,7 +19,7 @@ from frus_threats.voices.steps import find_voices
 TEXT = [assign_documents, find_mentions, find_voices, list_actors, index_text]
 LABELS = [find_bare_labels, match_labels, attach_labels]
 MEASUREMENTS = [
-    *(measure.pool_documents, measure.pool_mentions, measure.cross_fit),
+    *(measure.pool_documents, measure.pool_mentions, measure.fit_errors),
     *(measure.series, measure.seniority, measure.regimes, measure.forecasts, measure.exchanges),
 ]
 EVALUATION = [evaluate, measure.classify_memos]

@@ -28,7 +28,7 @@ EDITS = [
     ("score", f"{PACKAGE}/models/scoring.py"),
     ("pool_documents", f"{PACKAGE}/measure/pooling.py"),
     ("pool_mentions", f"{PACKAGE}/measure/pooling.py"),
-    ("cross_fit", f"{PACKAGE}/measure/validation_sample.py"),
+    ("fit_errors", f"{PACKAGE}/measure/estimator/fitting.py"),
     ("series", f"{PACKAGE}/measure/series.py"),
     ("seniority", f"{PACKAGE}/measure/slopes.py"),
     ("regimes", f"{PACKAGE}/measure/hmm.py"),

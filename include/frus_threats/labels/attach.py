@@ -49,7 +49,7 @@ def attach(work: Work) -> Output[LabelsInfo]:
         "given_labels": labels,
         "label_history": history,
         "random_draws": draws,
-        "label_coverage": _coverage(frames, documents, _frame_sizes(store, sampled)),
+        "label_coverage": _coverage(frames, peoples_frames, documents, _frame_sizes(store, sampled)),
         "memo_labels": placed_memos(store),
         "agreement": agreement,
         "disagreements": disagreements,
@@ -80,10 +80,13 @@ def _frame_sizes(store: Store, corpus: dict[str, Record]) -> FrameSizes:
     return sizes
 
 
-def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame], sizes: FrameSizes) -> list[dict[str, Any]]:
+def _coverage(
+    frames: list[Frame], peoples_frames: list[Frame], loaded: dict[str, pd.DataFrame], sizes: FrameSizes
+) -> list[dict[str, Any]]:
     rows = []
     for construct in sorted({frame.construct for frame in frames}):
         own = [frame for frame in frames if frame.construct == construct]
+        peoples = [frame for frame in peoples_frames if frame.construct == construct]
         covered = {
             (volume, document)
             for frame in own
@@ -102,6 +105,7 @@ def _coverage(frames: list[Frame], loaded: dict[str, pd.DataFrame], sizes: Frame
                         "frames": [frame.name for frame in own if frame.covers(volume, document, min(size))],
                         "inclusion_probability": best,
                         "left_out": sum(size[since] for since in size if chances[since] < min(best, MIN_INCLUSION)),
+                        "people_inclusion_probability": inclusion_probability(peoples, volume, document, min(size)),
                     }
                 )
     return rows

@@ -13,11 +13,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
 from frus_threats.labels.sealing import is_sealed
-from frus_threats.measure.validation_sample import DOCUMENT, read_validation_sample
+from frus_threats.labels.training import labelled_sentences
+from frus_threats.measure.memo_scores import DOCUMENT, cross_fitted_scores
 from frus_threats.models.metrics import Bootstrap, Prediction, add_results, best_f1_threshold, result_rows
 from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Outcome, Wait, Work
-from frus_threats.store.datasets import CORPUS, DOCUMENT_SCORES, LABELS, VALIDATION_SAMPLES
+from frus_threats.store.datasets import CORPUS, DOCUMENT_SCORES, LABELS
 from frus_threats.store.keys import rows_digest
 
 # The rows to train on, and those to test on.
@@ -33,6 +34,10 @@ MEMOS = """
     FROM sentences SEMI JOIN codes USING (volume, document)
     WHERE in_frame GROUP BY ALL ORDER BY volume, document
 """
+SENTENCES = """
+    SELECT volume, document, text FROM sentences SEMI JOIN codes USING (volume, document)
+    WHERE in_frame ORDER BY volume, document, position
+"""
 
 
 def compare_classifiers(work: Work) -> Outcome:
@@ -43,12 +48,17 @@ def compare_classifiers(work: Work) -> Outcome:
     )
     if len(pooled) < len(texts):
         raise Wait("a volume with labelled memos has no scores yet")
-    samples = [each for each in work.of(VALIDATION_SAMPLES) if each.name.rpartition("/")[2] in POOLED_FROM]
-    work.depends_only_on(rows_digest(codes), [record.key for record in (*pooled, *samples)])
+    labels = {name: labelled_sentences(work.store, name) for name in dict.fromkeys(POOLED_FROM.values())}
+    work.depends_only_on(
+        rows_digest(codes),
+        [record.key for record in pooled],
+        [rows_digest(each.drop(columns="stems")) for each in labels.values()],
+    )
     with work.store.connect([*texts, *pooled]) as files:
         files.register("codes", codes)
         memos = files.sql(MEMOS).df().merge(codes)
         scores = files.sql("FROM document_scores SEMI JOIN codes USING (volume, document)").df()
+        sentences = files.sql(SENTENCES).df()
     targets = [code for code in POOLED_FROM if MIN_MEMOS <= memos[code].sum() <= len(memos) - MIN_MEMOS]
     if not targets:
         return Outcome("skipped", "too few labelled memos")
@@ -56,9 +66,10 @@ def compare_classifiers(work: Work) -> Outcome:
     splits = list(KFold(FOLDS, shuffle=True, random_state=0).split(memos))
     by_fold = list(map_in_processes(partial(_text_features, memos), splits, workers))
     by_text = {name: [fold[name] for fold in by_fold] for name in by_fold[0]}
+    cross_fitted = cross_fitted_scores(labels, sentences)
 
     def classify(code: str) -> list[dict[str, Any]]:
-        linear = memos[DOCUMENT].merge(read_validation_sample(work, POOLED_FROM[code]).documents, "left")
+        linear = memos[DOCUMENT].merge(cross_fitted[POOLED_FROM[code]], "left")
         in_use = memos[DOCUMENT].merge(scores[scores["construct"] == POOLED_FROM[code]], "left")
         features = {**by_text, "pooled_cross_fitted": [_pool(memos, linear["predicted"], linear["top"])] * FOLDS}
         for model in in_use["model_id"].dropna().unique():

@@ -7,15 +7,16 @@ from typing import Any
 import pandas as pd
 
 from frus_threats.measure.documents import WRITTEN, scored_documents
-from frus_threats.measure.rates import MIN_EFFECTIVE_LABELS, MIN_POSITIVES, effective_labels
+from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator.design_based import MIN_EFFECTIVE_LABELS
 from frus_threats.measure.slopes import slope
-from frus_threats.measure.validation_sample import DOCUMENT, ValidationSample, read_validation_sample
 from frus_threats.steps import Work
 
 RANKED = f"""
     SELECT volume, document, role, seniority IN ('head_of_government', 'cabinet') AS senior
     FROM correspondents JOIN documents USING (volume, document) WHERE seniority IS NOT NULL AND {WRITTEN}
 """
+SENTENCES = "SELECT volume, document, position FROM collections JOIN sentences USING (volume, document) WHERE in_frame"
 # On each side. An interval clustered by document needs more than a handful of them.
 MIN_DOCUMENTS = 10
 
@@ -25,22 +26,17 @@ def tables(work: Work) -> dict[str, Any]:
     with work.connect() as files:
         ranked = files.sql(RANKED).df()
         for names, documents in scored_documents(files, work.partition):
-            sample = read_validation_sample(work, names["construct"])
+            outcomes = Estimator.load(files, names["construct"]).select(files, SENTENCES).outcomes()
             for role in ("sender", "recipient"):
                 known = documents.merge(ranked[ranked["role"] == role])
-                rows += [{**names, "role": role, **row} for row in seniority_effects(known, sample)]
+                rows += [{**names, "role": role, **row} for row in seniority_effects(known, outcomes)]
     return {"seniority_effects": rows}
 
 
-def seniority_effects(documents: pd.DataFrame, sample: ValidationSample) -> Iterator[dict[str, Any]]:
+def seniority_effects(documents: pd.DataFrame, outcomes: pd.DataFrame) -> Iterator[dict[str, Any]]:
     uncorrected = documents.assign(total=documents["expected"])
-    # Design-based supervised learning (Egami and others 2023): each document's predicted count, plus its labelled
-    # sentences' errors over their chance of being drawn. A classifier that errs more on seniors cannot bias that.
-    labels = sample.labels
-    errors = labels.assign(error=(labels["value"] - labels["prediction"]) / labels["inclusion_probability"])
-    by_document = errors.groupby(DOCUMENT, as_index=False)[["error", "value"]].sum()
-    framed = documents.merge(sample.documents.dropna()).merge(by_document, "left").fillna({"error": 0, "value": 0})
-    framed["total"] = framed["predicted"] + framed["error"]
+    # A classifier that errs more on seniors cannot bias these.
+    framed = documents.merge(outcomes.query("inclusion_probability > 0")).rename(columns={"outcome": "total"})
     # The widest frame that has enough labels, so that a thinly sampled part does not cost the rest its correction.
     chances = framed["inclusion_probability"]
     frames = [framed[chances >= least] for least in sorted(chances.unique())]
@@ -73,5 +69,5 @@ def _effect(method: str, adjusted: bool, documents: pd.DataFrame) -> dict[str, A
 
 
 def _enough_labels(sides: list[pd.DataFrame]) -> bool:
-    worth = (effective_labels(*side[["sentences", "inclusion_probability"]].to_numpy(float).T) for side in sides)
-    return min(worth) >= MIN_EFFECTIVE_LABELS and sum(side["value"].sum() for side in sides) >= MIN_POSITIVES
+    worth = (side["sentences"].sum() ** 2 / (side["sentences"] / side["inclusion_probability"]).sum() for side in sides)
+    return min(worth) >= MIN_EFFECTIVE_LABELS

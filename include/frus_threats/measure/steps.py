@@ -1,20 +1,33 @@
 """The steps that turn scores into measurements. Each model has its own, so that they switch with its scores."""
 
+import hashlib
+
 from frus_threats.steps import Output, Work, step
+from frus_threats.store import Store
 from frus_threats.store.datasets import (
     COLLECTIONS,
     CORPUS,
     DOCUMENT_SCORES,
+    ERROR_MODELS,
     IN_USE,
     LABELS,
     MENTIONS,
     RESULTS,
     SCORES,
-    VALIDATION_SAMPLES,
+    VOICES,
     Dataset,
 )
 
 BY_DOCUMENT: list[Dataset] = [COLLECTIONS, CORPUS, DOCUMENT_SCORES]
+# What a step reads to use the estimator.
+ESTIMATED_FROM: list[Dataset] = [CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES, ERROR_MODELS]
+# Among the default labels.
+SHIPPED_SCORES = "validation/scores.parquet"
+
+
+def _shipped_scores(store: Store) -> str | None:
+    file = store.settings.default_labels / SHIPPED_SCORES
+    return hashlib.sha256(file.read_bytes()).hexdigest() if file.exists() else None
 
 
 def _by_collection(name: str, *tables: str) -> Dataset:
@@ -23,7 +36,7 @@ def _by_collection(name: str, *tables: str) -> Dataset:
 
 @step(reads=[CORPUS, SCORES], writes=DOCUMENT_SCORES)
 def pool_documents(work: Work) -> Output:
-    """Pool the scores by document. The other measurements start from these, so none reads sentences again."""
+    """Pool the scores by document. Regimes, forecasts and rankings start from these."""
     from frus_threats.measure.pooling import DOCUMENTS, pooled
 
     return Output({"document_scores": pooled(work, DOCUMENTS)})
@@ -39,15 +52,15 @@ def pool_mentions(work: Work) -> Output:
     return Output({"mention_scores": pooled(work, DOCUMENTS_AND_ACTORS)})
 
 
-@step(reads=[CORPUS, LABELS], writes=VALIDATION_SAMPLES)
-def cross_fit(work: Work) -> Output:
-    """The random labels beside cross-fitted predictions, from which rates are corrected."""
-    from frus_threats.measure.validation_sample import sample_files
+@step(reads=[CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES], writes=ERROR_MODELS, watches=_shipped_scores)
+def fit_errors(work: Work) -> Output:
+    """Learn from the random labels how the model errs, and how that varies. Every estimate starts from this."""
+    from frus_threats.measure.estimator.step import tables
 
-    return Output(files=sample_files(work))
+    return Output(tables(work, work.store.settings.default_labels / SHIPPED_SCORES))
 
 
-@step(reads=[*BY_DOCUMENT, VALIDATION_SAMPLES], writes=_by_collection("series", "series"))
+@step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("series", "series"))
 def series(work: Work) -> Output:
     """The share of sentences that show each construct, by period."""
     from frus_threats.measure.series import tables
@@ -55,7 +68,7 @@ def series(work: Work) -> Output:
     return Output(tables(work))
 
 
-@step(reads=[*BY_DOCUMENT, VALIDATION_SAMPLES], writes=_by_collection("seniority", "seniority_effects"))
+@step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("seniority", "seniority_effects"))
 def seniority(work: Work) -> Output:
     """Senior officials against the rest."""
     from frus_threats.measure.seniority import tables
@@ -88,7 +101,7 @@ def exchanges(work: Work) -> Output:
 
 
 @step(
-    reads=[CORPUS, LABELS, VALIDATION_SAMPLES, DOCUMENT_SCORES, IN_USE],
+    reads=[CORPUS, LABELS, DOCUMENT_SCORES, IN_USE],
     writes=Dataset("measure/memos"),
     also_writes=[RESULTS],
 )

@@ -166,7 +166,7 @@ ATTRIBUTIONS: Dataset = Dataset(
     "attributions", "volume", ("attributions", "pair_probabilities", "pair_scores"), by_model=True
 )
 DOCUMENT_SCORES: Dataset = Dataset("measure/documents", "volume", ("document_scores",), by_model=True)
-VALIDATION_SAMPLES: Dataset = Dataset("measure/validation_sample", "construct")
+ERROR_MODELS: Dataset = Dataset("measure/errors", "construct", ("error_labels", "error_effects"), by_model=True)
 SEALED = Dataset[SealedInfo]("sealed", tables=("sealed_predictions",))
 # One record for each run of an experiment. None is ever replaced.
 RESULTS: Dataset = Dataset("results", "id", ("results",))

@@ -2,7 +2,18 @@
 
 import re
 
-from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations, voices
+from frus_threats.tables import (
+    actors,
+    attributions,
+    corpus,
+    error_model,
+    evaluation,
+    labels,
+    measure,
+    models,
+    operations,
+    voices,
+)
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
@@ -12,6 +23,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,
     "Who fears whom": attributions.TABLES,
+    "The error model": error_model.TABLES,
     "Measurements": measure.TABLES,
     "Operations": operations.TABLES,
 }

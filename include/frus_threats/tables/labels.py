@@ -140,6 +140,7 @@ TABLES = (
             "Its sentences that entered the frame after those draws, and had no such chance.",
             COUNT,
         ),
+        Column("people_inclusion_probability", "DOUBLE", "The chance in the draws that people labelled.", SHARE),
         key="construct volume document",
     ),
     table(

@@ -25,10 +25,11 @@ QUERY = """
     WITH __sentences AS (
         SELECT volume, document, {groups} __labels.label AS __label, {probability} AS __probability,
             coalesce({member}::INTEGER, {weight})::DOUBLE AS __weight, {weight}::DOUBLE AS __stated,
-            {member} IS NOT NULL AS __attributed, {speaker}
+            {member} IS NOT NULL AS __attributed, {agency} AS __agency, {side} AS __side
         FROM ({sentences}
         ) AS __chosen {joins}
-        LEFT JOIN __labels USING (volume, document, position) {speakers}
+        LEFT JOIN __labels USING (volume, document, position)
+        LEFT JOIN voices AS __voice USING (volume, document, position)
     ), __cells AS (
         SELECT volume, document, {keys} __agency, __side, coalesce(__label, -1) AS __label,
             count(*) AS __sentences, sum(__weight) AS __weight,
@@ -41,8 +42,8 @@ QUERY = """
     ), __units AS (
         SELECT volume, document, {keys} __agency, __side, {lists} FROM __cells GROUP BY ALL
     )
-    SELECT __units.*, {covariates}, coalesce(frame.{chance}, 0) AS __inclusion, coalesce(frame.left_out, 0) AS __left_out,
-        frame.sentences AS __document_sentences
+    SELECT __units.*, {covariates}, coalesce(frame.{chance}, 0) AS __inclusion,
+        coalesce(frame.left_out, 0) AS __left_out, frame.sentences AS __document_sentences
     FROM __units JOIN ({documents}) AS known USING (volume, document)
     LEFT JOIN (
         SELECT * FROM label_coverage JOIN document_scores USING (construct, volume, document)
@@ -86,8 +87,8 @@ def read_cells(
         probability=f"{probability}::DOUBLE",
         weight="__weights.weight" if weights else "1",
         member="__weights.member" if "member" in shared else "NULL",
-        speaker=terms.SPEAKER_COVARIATES.format(prefix="__"),
-        speakers=terms.SPEAKERS,
+        agency=terms.AGENCY,
+        side=terms.SIDE,
         lists=", ".join(f"list(__{name}) AS __{name}" for name in SUMS),
         covariates=", ".join(f"known.{name} AS __{name}" for name in ("archive", "month", "kind", "context")),
         chance="people_inclusion_probability" if estimator.people_only else "inclusion_probability",
@@ -97,7 +98,7 @@ def read_cells(
     labels = estimator.labels[SENTENCE].astype({"position": int}).reset_index(names="label")
     files.register("__labels", labels)
     try:
-        found = files.execute(query, parameters).to_arrow_table().combine_chunks()
+        found = files.sql(query, params=parameters or None).to_arrow_table().combine_chunks()
     finally:
         files.unregister("__labels")
     cells = pd.DataFrame({name: pc.list_flatten(found[f"__{name}"]).to_numpy() for name in SUMS})

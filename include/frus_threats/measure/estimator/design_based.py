@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from frus_threats.labels.frames import MIN_INCLUSION
+
 MIN_LABELS = 100
 MIN_EFFECTIVE_LABELS = 50
-# A document that was sampled more thinly is in no frame: one of its labels would outweigh all others together.
-MIN_INCLUSION = 0.001
 # A few sentences that entered a sampled document after the draw, such as its author's footnotes, are corrected as the
 # rest are. That is off by at most their share, times the difference in the model's error on them.
 MIN_FRAME_SHARE = 0.98

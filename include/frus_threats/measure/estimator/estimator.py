@@ -18,18 +18,20 @@ class Estimator:
     def __init__(self, construct: str, labels: pd.DataFrame, effects: pd.DataFrame, people_only: bool = False) -> None:
         """The frames hold rows of error_labels and error_effects. With no effects, nothing is corrected."""
         self.construct, self.people_only = construct, people_only
-        self._every_label = labels = labels.astype({"value": float, "corrects": bool})
+        self._every_label = labels = labels.astype({"value": float, "corrects": bool}).reset_index(drop=True)
         self.model = ErrorModel(labels[labels["corrects"]], effects) if len(effects) else None
-        fitted, rise = (pd.Series(each, self.model.labels.index) for each in self.model.fitted()) if self.model else (0, 0)
+        if self.model:
+            fitted = dict(zip(("fitted", "rise"), self.model.fitted(), strict=True))
+            labels = labels.join(pd.DataFrame(fitted, self.model.labels.index))
         # Those in the loaded text.
-        self.labels = labels.assign(fitted=fitted, rise=rise).dropna(subset="position").reset_index(drop=True)
+        self.labels = labels.dropna(subset="position").reset_index(names="row")
         self.power = tuned_power(labels[labels["corrects"]])
 
     @classmethod
     def load(cls, files: DuckDBPyConnection, construct: str, people_only: bool = False) -> Estimator:
         wanted = [construct, "people" if people_only else "everyone"]
         labels, effects = (
-            files.execute(f"{table} WHERE construct = ? AND standard = ? ORDER BY ordinal", wanted)
+            files.sql(f"{table} WHERE construct = ? AND standard = ? ORDER BY ordinal", params=wanted)
             .to_arrow_table()
             .to_pandas()
             for table in ("FROM error_labels", "FROM error_effects")

@@ -8,10 +8,12 @@ from scipy.special import expit
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.error_model import COEFFICIENT, ErrorModel
 
-# Information is the sum of p(1 - p) over the labels' scores, so it does not depend on how many were positive.
-# The default spreads count for this much of it, and stand alone where there is less than a fifth of that.
-DEFAULTS_INFORMATION = 50
-# A spread is often estimated at 0 by chance, which would collapse an interval.
+# With fewer labels, the default spreads stand.
+MIN_LABELS_FOR_SPREADS = 500
+# A nested term's default counts for as much as labels with this sum of squared errors. A crossed term's counts for
+# this many levels, since two or three say little of their spread.
+DEFAULT_ERRORS, DEFAULT_LEVELS = 15, 2
+# A nested spread is often estimated at 0 by chance, which would collapse an interval.
 LEAST_SHARE_OF_DEFAULT, WIDEST_SPREAD = 0.7, 2.0
 MAX_STEPS, TOLERANCE, LONGEST_STEP = 60, 0.005, 2.0
 
@@ -44,10 +46,9 @@ def fit(labels: pd.DataFrame) -> pd.DataFrame:
 
 def estimate_spreads(labels: pd.DataFrame) -> dict[str, float]:
     scores, values = terms.log_odds(labels["probability"].to_numpy()), labels["value"].to_numpy(float)
-    information = np.sum(expit(scores) * expit(-scores))
     levels = {term: pd.factorize(level)[0] for term, level in terms.levels(labels).items()}
     varying = [term for term in terms.NESTED | terms.CROSSED if levels[term].max() > 0]
-    if information < DEFAULTS_INFORMATION / 5 or not varying or values.min() == values.max():
+    if len(labels) < MIN_LABELS_FOR_SPREADS or not varying or values.min() == values.max():
         return terms.SPREADS
 
     import gpboost
@@ -63,9 +64,12 @@ def estimate_spreads(labels: pd.DataFrame) -> dict[str, float]:
     mixed.fit(
         values,
         X=np.column_stack([np.ones(len(labels)), covariates[:, np.ptp(covariates, axis=0) > 0]]),
-        params={"init_cov_pars": defaults, "delta_rel_conv": 1e-5, "maxit": MAX_STEPS},
+        params={"init_cov_pars": defaults, "delta_rel_conv": 1e-5, "maxit": 200},
     )
     estimated = np.fmin(mixed.get_cov_pars(format_pandas=False).ravel(), WIDEST_SPREAD**2)
-    variances = np.average([estimated, defaults], axis=0, weights=[information, DEFAULTS_INFORMATION])
-    spreads = np.maximum(np.sqrt(variances), LEAST_SHARE_OF_DEFAULT * np.sqrt(defaults))
-    return terms.SPREADS | dict(zip(varying, spreads.tolist(), strict=True))
+    errors, spreads = np.sum((values - expit(scores)) ** 2), dict(terms.SPREADS)
+    for term, variance, default in zip(varying, estimated, defaults, strict=True):
+        weights = [errors, DEFAULT_ERRORS] if term in terms.NESTED else [levels[term].max(), DEFAULT_LEVELS]
+        least = (term in terms.NESTED) * LEAST_SHARE_OF_DEFAULT**2 * default
+        spreads[term] = float(np.sqrt(max(np.average([variance, default], weights=weights), least)))
+    return spreads

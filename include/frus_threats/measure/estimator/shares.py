@@ -26,7 +26,7 @@ class Shares:
         self.table = groups.join(table)
 
     def combine(self, matrix: ArrayLike | sparse.sparray) -> pd.DataFrame:
-        """Weighted sums of the shares, one for each row of `matrix`, with normal intervals. [[1, -1]] is a difference."""
+        """A weighted sum of the shares for each row of `matrix`, with a normal interval. [[1, -1]] is a difference."""
         weights = sparse.csr_array(matrix if sparse.issparse(matrix) else np.atleast_2d(matrix), dtype=float)
         estimate, error = weights @ self._estimate, np.full(weights.shape[0], np.nan)
         if self._counts:

@@ -10,7 +10,7 @@ from scipy.special import logit
 
 # Standard deviations of the shifts, in log odds, until labels say otherwise. Each level lies within one of the next.
 NESTED = {"document": 0.5, "month": 0.25, "year": 0.15, "volume": 0.2}
-CROSSED = {"decade": 0.15, "kind": 0.15, "agency": 0.15, "side": 0.15}
+CROSSED = {"decade": 0.2, "kind": 0.6, "agency": 0.6, "side": 0.6}
 # No default label is from outside FRUS, so this one is an assumption: the odds there are within a factor of four.
 OUTSIDE = {"archive": 0.7}
 SPREADS = NESTED | CROSSED | OUTSIDE
@@ -28,10 +28,9 @@ DOCUMENT_COVARIATES = """
         ln((expected + 0.05) / (sentences - expected + 5)) AS context
     FROM documents JOIN document_scores USING (volume, document) WHERE construct = {construct}
 """
-SPEAKERS = "LEFT JOIN (FROM correspondents WHERE role = 'sender') AS voice USING (volume, document)"
-SPEAKER_COVARIATES = """coalesce(voice.agency, 'unknown') AS {prefix}agency,
-    CASE WHEN coalesce(voice.country, 'unknown') IN ('United States', 'unknown') THEN coalesce(voice.country, 'unknown')
-        ELSE 'foreign' END AS {prefix}side"""
+# Of a sentence's row of voices, which is named __voice.
+AGENCY = "coalesce(__voice.agency, 'unknown')"
+SIDE = "if(__voice.side NOT IN ('United States', 'unknown'), 'foreign', coalesce(__voice.side, 'unknown'))"
 
 
 def levels(rows: pd.DataFrame) -> dict[str, pd.Series]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.measure.estimator import design_based, terms
 from frus_threats.measure.estimator.cells import Cells
 from frus_threats.measure.estimator.error_model import chances
@@ -22,6 +23,8 @@ class Totals(NamedTuple):
     # How its expected count moves with each fitted effect, and with each that no label is from.
     by_effect: sparse.csr_array
     by_unseen: sparse.csr_array
+    # How the fitted count among its random labels moves with each fitted effect.
+    labels_by_effect: sparse.csr_array
 
 
 def total(estimator: Estimator, pooled: Cells) -> Totals:
@@ -45,7 +48,7 @@ def total(estimator: Estimator, pooled: Cells) -> Totals:
     weight, squared = (cells[name].to_numpy(float) * is_open for name in ("weight", "weight_squared"))
     sentences = over_cells(cells["sentences"])
     inclusion = units["inclusion"].to_numpy(float)
-    in_frame = inclusion >= design_based.MIN_INCLUSION
+    in_frame = inclusion >= MIN_INCLUSION
     known = label["value"] * labelled["weight"]
     sums = {
         "sentences": sentences,
@@ -63,7 +66,7 @@ def total(estimator: Estimator, pooled: Cells) -> Totals:
     }
     sums |= {name: over_labels(each) for name, each in design_based.parts(label, labelled, estimator.power).items()}
     if not (model := estimator.model):
-        return Totals(groups, pd.DataFrame(sums), sparse.csr_array((size, 0)), sparse.csr_array((size, 0)))
+        return Totals(groups, pd.DataFrame(sums), *[sparse.csr_array((size, 0))] * 3)
 
     fitted, unseen, variance = model.shifts(units)
     effect, scores = model.effects["effect"].to_numpy(), terms.log_odds(scores)
@@ -71,6 +74,7 @@ def total(estimator: Estimator, pooled: Cells) -> Totals:
     variance += fitted @ model.effects["variance"].to_numpy()
     chance, rise = chances(scores + knots @ (model.curve @ effect) + (fitted @ effect)[unit], variance[unit])
     corrects = label["corrects"]
+    by_model = ~corrects & (label["coder_kind"] == "model")
     answered = corrects * labelled["attributed"] * label["value"]
     sums |= {
         "expected": over_cells(weight * chance) + sums["known"],
@@ -78,11 +82,15 @@ def total(estimator: Estimator, pooled: Cells) -> Totals:
         "rise": over_cells(weight * rise),
         "residual": over_labels((labelled["stated"] * (label["value"] - label["fitted"])).where(corrects, 0)),
         "information": over_labels((labelled["stated"] * label["rise"]).where(corrects, 0)),
-        "by_other_pass": over_cells(weight * chance) + over_labels(known * ~corrects * (label["coder_kind"] == "model")),
+        "by_other_pass": over_cells(weight * chance) + over_labels(known * by_model),
         "weight_rise": over_cells(chance * (weight - squared)) + over_labels(known * (1 - known)),
         "weight_residual": over_labels(answered * (labelled["weight"] - labelled["stated"])),
         "weight_information": over_labels(answered * labelled["stated"] * (1 - labelled["stated"])),
     }
     rises = sparse.diags_array(sums["rise"])
     by_knot = terms.indicators(unit, size).T @ (sparse.diags_array(weight * rise) @ knots)
-    return Totals(groups, pd.DataFrame(sums), (rises @ fitted + by_knot @ model.curve).tocsr(), rises @ unseen)
+    by_effect = (rises @ fitted + by_knot @ model.curve).tocsr()
+    design = model.design[model.labels.index.get_indexer(label.loc[corrects, "row"])]
+    label_rises = sparse.diags_array((labelled["stated"] * label["rise"])[corrects].to_numpy(float))
+    of_labels = terms.indicators(labelled.loc[corrects, "unit"].to_numpy(int), size).T @ (label_rises @ design)
+    return Totals(groups, pd.DataFrame(sums), by_effect, rises @ unseen, of_labels.tocsr())

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 GROUP_SPREAD = 0.15
 # Weights, such as a pair's probability, err by group, and far more by document.
 WEIGHT_GROUP_SPREAD, WEIGHT_DOCUMENT_SPREAD = 0.5, 1.5
+# Information is the sum of p(1 - p) over a group's labels. The more it has, the less its shift is held back: this
+# much doubles the spread. Otherwise a well-labelled group would keep a part of its error.
+TRUSTED_INFORMATION = 10
 # A group's labels widen its spread when they stray, but not on less information than this.
 STRAYING_INFORMATION = 4
 # Two passes of a language model over the same sentences differ in how many they find. This is a share of the count.
@@ -56,28 +59,36 @@ def counts(
         UNDETECTED_ERRORS / len(labels) * sums[["open_weight"]].to_numpy(),
         members @ sparse.diags_array(WEIGHT_DOCUMENT_SPREAD * totals.sums["weight_rise"].to_numpy()) @ in_document,
     ]
-    for prefix, spread in (("", GROUP_SPREAD), ("weight_", WEIGHT_GROUP_SPREAD)):
-        residual, information = (compared @ sums[prefix + name].to_numpy() for name in ("residual", "information"))
-        shift, unknown = _own_shift(residual, information, spread)
-        rises = sparse.diags_array(sums[prefix + "rise"].to_numpy()) @ compared.T
-        mean += rises @ shift
-        loadings.append(rises @ sparse.diags_array(unknown))
+    # The fitted effects have taken up part of each group's own shift, and would give it back if that were fitted too.
+    of_nested, of_shared = estimator.precision.loadings(compared @ members @ totals.labels_by_effect)
+    taken = of_nested.power(2).sum(axis=1) + (of_shared**2).sum(axis=1)
+    given_back = nested.multiply(compared.T @ of_nested).sum(axis=1) + (shared * (compared.T @ of_shared)).sum(axis=1)
+    for prefix, spread, less_information, less_rise in (
+        ("", GROUP_SPREAD, taken, given_back),
+        ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
+    ):
+        residual, information, rise = (sums[prefix + name].to_numpy() for name in ("residual", "information", "rise"))
+        shift, variance = _own_shift(compared @ residual, (compared @ information - less_information).clip(0), spread)
+        net_rise = (rise - less_rise).clip(0)
+        mean += net_rise * (compared.T @ shift)
+        loadings.append(sparse.diags_array(np.sqrt(rise.clip(0) * net_rise)) @ compared.T @ sparse.diags_array(variance**0.5))
     least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
     return Counts(mean.clip(least, least + unsettled), together, least, unsettled)
 
 
 def _own_shift(residual: np.ndarray, information: np.ndarray, spread: float) -> tuple[np.ndarray, np.ndarray]:
-    """The posterior mean and standard deviation of a shift, as in Fay and Herriot (1979)."""
+    """The posterior mean and variance of a shift, as in Fay and Herriot (1979)."""
     straying = (residual**2 - information) / (information + STRAYING_INFORMATION) ** 2
-    variance = 1 / (information + 1 / np.maximum(spread**2, straying))
-    return residual * variance, np.sqrt(variance)
+    allowed = spread * (1 + information / TRUSTED_INFORMATION)
+    variance = 1 / (information + 1 / np.maximum(allowed**2, straying))
+    return residual * variance, variance
 
 
 def with_sampled_documents(
     counts: Counts, expected: sparse.csr_array, sizes: sparse.csr_array, compared: sparse.csr_array
 ) -> Counts:
-    """Adds the variance of drawing other documents, clustered by document (HC2). Both matrices are groups by documents."""
+    """Adds the variance of drawing other documents (HC2). `expected` and `sizes` are groups by documents."""
     sentences, totals = sizes.sum(axis=1), expected.sum(axis=1)
     # A group of one document is held against its compared group's share, and failing that against all.
     alone, compared_sizes = np.diff(sizes.indptr) == 1, compared @ sizes

@@ -1,0 +1,93 @@
+"""The rows of error_labels and error_effects: gathering a construct's labels, and fitting to them."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from frus_threats.labels.training import labelled_sentences
+from frus_threats.measure.estimator import terms
+from frus_threats.measure.estimator.fitting import fit
+from frus_threats.models import registry
+from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.examples import Examples
+from frus_threats.steps import Work
+from frus_threats.store.datasets import LABELS, MODELS
+from frus_threats.store.keys import rows_digest
+from frus_threats.store.query import literal
+
+# The fewest random labels that a fit takes, however many of them are positive.
+MIN_LABELS_TO_FIT = 50
+SENTENCE = ["volume", "document", "position"]
+KEY = ["volume", "document", "fingerprint"]
+SCORED = """
+    SELECT volume, document, position, probability::DOUBLE AS probability, archive, month, kind, context,
+        {agency} AS agency, {side} AS side
+    FROM wanted JOIN (FROM scores WHERE construct = {construct}) USING (volume, document, position)
+    JOIN ({documents}) USING (volume, document) JOIN voices AS __voice USING (volume, document, position)
+"""
+
+
+def tables(work: Work, shipped_scores: Path) -> dict[str, pd.DataFrame]:
+    store, construct = work.store, work.partition
+    model = MODELS.get(store, work.model_id)
+    if not (classifier := model and model.info["classifiers"].get(construct)):
+        return {}
+    everyone, people = (labelled_sentences(store, construct, people_only=each) for each in (False, True))
+    volumes = set(everyone["volume"])
+    with store.connect([record for record in work.records if record.volume in volumes]) as files:
+        scored = with_scores(files, construct, everyone)
+    trained = registry.load_classifier(store, classifier).trained
+    standards = {"everyone": _with_shipped(mark_correcting(scored, trained), shipped_scores, classifier)}
+    if len(people):
+        standards["people"] = _peoples(work, scored, people, trained)
+    work.depends_only_on(work.model_id, [rows_digest(each) for each in standards.values()])
+
+    labels, effects = [], []
+    for standard, rows in standards.items():
+        names = {"construct": construct, "standard": standard, "model_id": work.model_id}
+        labels.append(rows.assign(ordinal=np.arange(len(rows)), **names))
+        if rows["corrects"].sum() >= MIN_LABELS_TO_FIT:
+            effects.append(fit(rows[rows["corrects"]]).assign(**names))
+    return {"error_labels": pd.concat(labels), "error_effects": pd.concat(effects or [pd.DataFrame()])}
+
+
+def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame) -> pd.DataFrame:
+    """The labels of in-frame sentences, each with its score and covariates."""
+    labels = labels.drop(columns=["text", "stems", "date", "in_frame"], errors="ignore")
+    labels = labels.astype({"volume": "str", "document": "str", "position": int})
+    name = literal(construct)
+    documents = terms.DOCUMENT_COVARIATES.format(construct=name)
+    query = SCORED.format(construct=name, documents=documents, agency=terms.AGENCY, side=terms.SIDE)
+    scored = files.register("wanted", labels[SENTENCE]).sql(query).to_arrow_table().to_pandas()
+    return labels.merge(scored).sort_values(SENTENCE, ignore_index=True)
+
+
+def mark_correcting(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
+    """A model scores the sentences that it has trained on too well, so their errors would stand for no others."""
+    return labels.assign(corrects=(labels["sample"] == "random") & ~np.isin(text_keys(labels["fingerprint"]), trained))
+
+
+def _with_shipped(labels: pd.DataFrame, file: Path, classifier: str) -> pd.DataFrame:
+    """Adds the default labels that this home has no text for, if their scores were shipped for this classifier."""
+    if not file.exists():
+        return labels
+    shipped = pd.read_parquet(file, filters=[("classifier", "==", classifier)]).drop(columns="classifier")
+    absent = shipped[~pd.MultiIndex.from_frame(shipped[KEY]).isin(pd.MultiIndex.from_frame(labels[KEY]))]
+    return pd.concat([labels, absent.assign(corrects=True, coder_kind="model")], ignore_index=True)
+
+
+def _peoples(work: Work, scored: pd.DataFrame, people: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
+    """Only people's labels have a value. A model's label moves its sentence's score halfway to it."""
+    # Where a score trained on a model's label, a person's may still correct it.
+    trainable = text_keys(Examples.load(work.store, work.partition).training["fingerprint"])
+    people = mark_correcting(people, np.intersect1d(trained, trainable))
+    answers = ["value", "corrects", "inclusion_probability", "coder_kind"]
+    rows = scored.drop(columns=answers, errors="ignore").merge(people[[*SENTENCE, *answers]], "left")
+
+    given = work.store.read(work.one(LABELS), "given_labels").to_pandas().rename(columns={"given_document": "document"})
+    given = given[(given["construct"] == work.partition) & (given["coder_kind"] == "model")]
+    by_models = rows[KEY].merge(given.groupby(KEY, as_index=False)["value"].mean(), "left")["value"]
+    rows["probability"] = (rows["probability"] + by_models.fillna(rows["probability"])) / 2
+    return rows.fillna({"corrects": False, "coder_kind": "model"}).astype({"corrects": bool})
