@@ -1,6 +1,7 @@
 import runpy
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import run
@@ -29,8 +30,8 @@ def measured_copy(measured, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def simulate_coverage():
-    return runpy.run_path(str(BENCHMARKS / "coverage.py"))["simulate"]
+def simulation():
+    return SimpleNamespace(**runpy.run_path(str(BENCHMARKS / "coverage.py")))
 
 
 @pytest.fixture(scope="session")

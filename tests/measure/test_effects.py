@@ -10,7 +10,6 @@ from scipy import stats
 from frus_threats.measure import exchanges
 from frus_threats.measure.seniority import seniority_effects
 from frus_threats.measure.slopes import slope
-from frus_threats.measure.validation_sample import ValidationSample
 from frus_threats.store import Store
 from frus_threats.store.parquet import conform
 
@@ -44,11 +43,8 @@ def test_the_corrected_seniority_effect_covers_the_truth_though_the_classifier_f
         documents = names.assign(
             kind="letter", date=pd.Timestamp("1961"), senior=senior, sentences=sizes, expected=predicted
         )
-        labels = names.iloc[of].assign(value=value, prediction=prediction, inclusion_probability=0.12)
-        audit = ValidationSample(
-            names.assign(inclusion_probability=0.12, predicted=predicted), labels[rng.random(len(of)) < 0.12]
-        )
-        for row in seniority_effects(documents, audit):
+        errors = np.bincount(of, (value - prediction) * (rng.random(len(of)) < 0.12) / 0.12)
+        for row in seniority_effects(documents, names.assign(inclusion_probability=0.12, outcome=predicted + errors)):
             covered[row["method"]].append(row["low"] <= 0.03 <= row["high"])
     assert 0.9 <= np.mean(covered["corrected"]) < 1 and np.mean(covered["uncorrected"]) < 0.05
 
@@ -59,13 +55,11 @@ def test_a_thinly_sampled_part_does_not_cost_the_rest_its_corrected_effect():
     documents = names.assign(
         kind="letter", date=pd.Timestamp("1961"), senior=names.document % 2 == 0, sentences=30, expected=3.0
     )
-    labels = names.iloc[rng.integers(200, size=600)].assign(
-        value=rng.random(600) < 0.1, prediction=0.1, inclusion_probability=0.1
-    )
+    names["outcome"] = rng.normal(3, 2, 400)
 
     def corrected(elsewhere):
         chances = np.where(names.document < 200, 0.1, elsewhere)
-        audit = ValidationSample(names.assign(inclusion_probability=chances, predicted=3.0), labels)
+        audit = names.assign(inclusion_probability=chances)
         return [row for row in seniority_effects(documents, audit) if row["method"] == "corrected"]
 
     assert corrected(0.002) == corrected(np.nan) != []

@@ -19,7 +19,8 @@ SUMMARY = f"""
     SELECT construct, model_id, count(*) AS periods, count(*) FILTER (method = 'corrected') AS corrected,
         weighted_avg(frame_share, sentences) AS frame_share, sum(labels) AS labels,
         list(DISTINCT labelled_by ORDER BY labelled_by) FILTER (labelled_by IS NOT NULL) AS labelled_by,
-        1 - sum(high - low) / nullif(sum(labels_only_high - labels_only_low), 0) AS narrower
+        1 - sum(high - low) FILTER (method = 'corrected')
+            / nullif(sum(labels_only_high - labels_only_low), 0) AS narrower
     FROM series WHERE collection = ? AND grain = ? GROUP BY construct, model_id ORDER BY {BUILT_IN_FIRST}
 """
 STATES = f"""

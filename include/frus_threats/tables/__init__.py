@@ -12,12 +12,14 @@ from frus_threats.tables import (
     measure,
     models,
     operations,
+    own,
     voices,
 )
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
     "Corpus": corpus.TABLES,
+    "Your own documents and events": own.TABLES,
     "Actors": (*actors.TABLES, *voices.TABLES),
     "Labels": labels.TABLES,
     "Evaluation": evaluation.TABLES,

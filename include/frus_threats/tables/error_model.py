@@ -16,12 +16,8 @@ TABLES = (
         VOLUME,
         DOCUMENT,
         Column("position", "INTEGER", "Order of the sentence in its document. Null for a row that was shipped."),
-        Column(
-            "value", "INTEGER", "1 for yes, 0 for no. Null for a label that only predicts.", SHARE
-        ),
-        Column(
-            "probability", "DOUBLE", "The score. A label that only predicts is averaged in.", SHARE
-        ),
+        Column("value", "INTEGER", "1 for yes, 0 for no. Null for a label that only predicts.", SHARE),
+        Column("probability", "DOUBLE", "The score. A label that only predicts is averaged in.", SHARE),
         Column("corrects", "BOOLEAN", "Whether the fit learns from it: it is random, and did not train its score."),
         Column("inclusion_probability", "DOUBLE", "Its chance of being drawn, if it was drawn by itself.", SHARE),
         Column("coder_kind", "VARCHAR", "person or model."),
