@@ -40,7 +40,7 @@ def total(estimator: Estimator, pooled: Cells) -> Totals:
     label, labelled = label[has_value], labelled[has_value]
 
     def over_cells(values: np.ndarray | pd.Series) -> np.ndarray:
-        return np.bincount(unit, values, size)
+        return np.bincount(unit, values, size).astype(float)
 
     def over_labels(values: np.ndarray | pd.Series) -> np.ndarray:
         return np.bincount(labelled["unit"].to_numpy(int), values, size)
