@@ -15,6 +15,7 @@ from frus_threats.report import measurements, page
 from frus_threats.settings import SQL
 from frus_threats.store.datasets import IN_USE
 from frus_threats.tables import measure
+from frus_threats.voices.steps import find_voices
 
 EXAMPLES = sorted((SQL / "examples").glob("*.sql"))
 
@@ -128,7 +129,7 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
     }
     assert folders(store) == before
 
-    run(store, find_mentions, score)
+    run(store, find_mentions, find_voices, score)
     refresh_measures(store)
     assert {name.rpartition("/")[2] for name, _ in folders(store).items() - before.items()} == {
         "letters",
@@ -154,7 +155,7 @@ def test_a_removed_collection_loses_its_measurements(measured_copy):
 
 
 def test_nothing_is_measured_before_anything_is_scored(demo_store):
-    assert refresh_measures(demo_store) == {"skipped: there is no model yet", "unchanged"}
+    assert refresh_measures(demo_store) == {"skipped: there is no model yet"}
 
 
 def test_there_are_ten_examples():

@@ -30,6 +30,12 @@ def _shipped_scores(store: Store) -> str | None:
     return hashlib.sha256(file.read_bytes()).hexdigest() if file.exists() else None
 
 
+def depend_on_error_models(work: Work) -> None:
+    """For a step that uses the estimator. It feels a change of labels only through the error models."""
+    felt = [each for each in work.records if each.checksums and not LABELS.holds(each)]
+    work.depends_only_on([(each.name, each.key) for each in felt])
+
+
 def _by_collection(name: str, *tables: str) -> Dataset:
     return Dataset(f"measure/{name}", "collection", tables, by_model=True)
 
@@ -63,6 +69,8 @@ def fit_errors(work: Work) -> Output:
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("series", "series"))
 def series(work: Work) -> Output:
     """The share of sentences that show each construct, by period."""
+    depend_on_error_models(work)
+
     from frus_threats.measure.series import tables
 
     return Output(tables(work))
@@ -71,6 +79,8 @@ def series(work: Work) -> Output:
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("seniority", "seniority_effects"))
 def seniority(work: Work) -> Output:
     """Senior officials against the rest."""
+    depend_on_error_models(work)
+
     from frus_threats.measure.seniority import tables
 
     return Output(tables(work))

@@ -45,7 +45,7 @@ class Selection:
     def __init__(self, estimator: Estimator, totals: Totals, whole: Selection | None = None) -> None:
         """With weights, `whole` is the same sentences without them: the denominator."""
         self.estimator, self.totals, self._whole = estimator, totals, whole or self
-        self._documents = Grouping.of(self._whole.totals.groups, DOCUMENT) if whole is None else whole._documents
+        self._documents: Grouping = whole._documents if whole else Grouping.of(totals.groups, DOCUMENT)
         # Units by documents.
         self._in_document = self._documents.members.T.tocsr()
         if whole:

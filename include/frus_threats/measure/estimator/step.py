@@ -42,7 +42,9 @@ def tables(work: Work, shipped_scores: Path) -> dict[str, pd.DataFrame]:
     standards = {"everyone": _with_shipped(mark_correcting(scored, trained), shipped_scores, classifier)}
     if len(people):
         standards["people"] = _peoples(work, scored, people, trained)
-    work.depends_only_on(work.model_id, [rows_digest(each) for each in standards.values()])
+    frames = store.read(work.one(LABELS), "label_coverage").drop_columns("frames").to_pandas()
+    felt = [*standards.values(), frames[frames["construct"] == construct]]
+    work.depends_only_on(work.model_id, [rows_digest(each) for each in felt])
 
     labels, effects = [], []
     for standard, rows in standards.items():
