@@ -21,9 +21,9 @@ TEXT = [assign_documents, keep_columns, load_events, find_mentions, find_voices,
 LABELS = [find_bare_labels, match_labels, attach_labels, match_attributions]
 MEASUREMENTS = [
     attribute,
-    *(measure.pool_documents, measure.pool_mentions, measure.cross_fit),
+    *(measure.pool_documents, measure.pool_mentions, measure.fit_errors),
     *(measure.series, measure.seniority, measure.regimes, measure.forecasts, measure.exchanges),
-    measure.dyad_years,
+    *(measure.dyad_series, measure.dyad_years),
 ]
 EVALUATION = [evaluate, measure.classify_memos]
 PAPER = [paper.count_collections, paper.cross_validate, paper.reproduce_paper, paper.add_covariates]

@@ -11,7 +11,9 @@ from frus_threats.attribution.references import officials, parts_played, referen
 from frus_threats.store.datasets import CORPUS, VOICES
 from frus_threats.voices.steps import find_voices
 
-PEOPLE = officials([("Voronin, Pavel", "Soviet Union"), ("Lin Po-han", "Republic of China"), ("Alder", "United States")])
+PEOPLE = officials(
+    [("Voronin, Pavel", "Soviet Union"), ("Lin Po-han", "Republic of China"), ("Alder", "United States")]
+)
 
 
 def referred_to(text, year=1958):

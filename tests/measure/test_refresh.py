@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from lxml import html
 from support import attach_labels, edit_volume, ingest, run
@@ -6,11 +7,15 @@ from frus_threats import pipeline
 from frus_threats.demo.volumes import CRISES
 from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
+from frus_threats.models import registry
+from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.steps import score
 from frus_threats.publishing.database import open_read_only
 from frus_threats.report import measurements, page
 from frus_threats.settings import SQL
+from frus_threats.store.datasets import IN_USE
 from frus_threats.tables import measure
+from frus_threats.voices.steps import find_voices
 
 EXAMPLES = sorted((SQL / "examples").glob("*.sql"))
 
@@ -52,13 +57,18 @@ def test_mention_scores_are_those_of_the_sentences_that_mention_an_actor(measure
 
 
 def test_corrections_use_the_random_labels_alone(measured):
-    drawn = "SELECT count(*), sum(value) FROM labels JOIN collections USING (volume, document) WHERE sample = 'random'"
+    correcting = "FROM error_labels JOIN collections USING (volume, document) WHERE corrects"
     assert query(measured, "SELECT sum(labels), sum(positives) FROM series WHERE grain = 'year'") == query(
-        measured, f"{drawn} AND position IS NOT NULL"
+        measured, f"SELECT count(*), sum(value) {correcting}"
     )
+    joined = "FROM error_labels JOIN labels USING (construct, volume, document, position) WHERE construct = 'threat'"
+    classifiers = registry.model_at(measured, IN_USE).info["classifiers"]
+    trained = registry.load_classifier(measured, classifiers["threat"]).trained
+    fingerprints, samples = zip(*query(measured, f"SELECT fingerprint, sample {joined} AND corrects"), strict=True)
+    assert set(samples) == {"random"} and not np.isin(text_keys(fingerprints), trained).any()
     assert query(measured, "SELECT DISTINCT method, low IS NULL, reason IS NULL FROM series ORDER BY ALL") == [
+        ("borrowed", False, False),
         ("corrected", False, True),
-        ("uncorrected", True, False),
     ]
 
 
@@ -119,14 +129,14 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
     }
     assert folders(store) == before
 
-    run(store, find_mentions, score)
+    run(store, find_mentions, find_voices, score)
     refresh_measures(store)
     assert {name.rpartition("/")[2] for name, _ in folders(store).items() - before.items()} == {
         "letters",
         "demo1963v05",
     }
     sampled = "SELECT DISTINCT method, frame_share FROM series WHERE collection = 'letters'"
-    assert query(store, sampled) == [("uncorrected", 0.5)]
+    assert query(store, sampled) == [("borrowed", 0.5)]
 
 
 def test_changed_text_hides_its_document_scores_at_once(measured_copy):
@@ -145,7 +155,7 @@ def test_a_removed_collection_loses_its_measurements(measured_copy):
 
 
 def test_nothing_is_measured_before_anything_is_scored(demo_store):
-    assert refresh_measures(demo_store) == {"skipped: there is no model yet", "unchanged"}
+    assert refresh_measures(demo_store) == {"skipped: there is no model yet"}
 
 
 def test_there_are_ten_examples():

@@ -25,7 +25,8 @@ def test_every_likely_threat_has_an_answer_that_is_its_likeliest_pair(measured):
     [(threats, answered)] = rows(
         measured,
         """SELECT count(*), count(*) FILTER (abs(pair_probability - best) < 1e-6 AND total <= 1.0001)
-        FROM scores SEMI JOIN voices USING (volume, document, position) LEFT JOIN attributions USING (volume, document, position)
+        FROM scores SEMI JOIN voices USING (volume, document, position)
+        LEFT JOIN attributions USING (volume, document, position)
         LEFT JOIN (SELECT volume, document, position, max(probability) AS best, sum(probability) AS total
             FROM pair_probabilities GROUP BY ALL) USING (volume, document, position)
         WHERE construct = 'threat' AND probability >= 0.01""",
@@ -44,7 +45,9 @@ def test_the_pairs_and_the_rest_add_up_to_the_series(measured):
         ) USING (collection, grain, period) WHERE construct = 'threat'""",
     )
     assert set(found) == {(True,)}
-    codes = "SELECT DISTINCT perceiver_ccode, source_ccode FROM dyad_series WHERE perceiver = 'United States' AND source"
+    codes = (
+        "SELECT DISTINCT perceiver_ccode, source_ccode FROM dyad_series WHERE perceiver = 'United States' AND source"
+    )
     assert rows(measured, f"{codes} = 'Soviet Union'") == [(2, 365)]
     assert rows(measured, f"{codes} = 'Communist bloc'") == [(2, None)]
 
@@ -83,7 +86,9 @@ def test_a_correction_outranks_the_model_travels_in_a_pack_and_can_be_withdrawn(
     likeliest = f"FROM scores WHERE construct = 'threat' AND volume = '{VOLUME}' ORDER BY probability DESC, document"
     [(document, position)] = rows(store, f"SELECT document, position {likeliest} LIMIT 1")
     page, this = f"/documents/{VOLUME}/{document}", f"('{VOLUME}', '{document}', {position})"
-    answer = f"SELECT perceiver, source, domain, answered_by FROM attributions WHERE (volume, document, position) = {this}"
+    answer = (
+        f"SELECT perceiver, source, domain, answered_by FROM attributions WHERE (volume, document, position) = {this}"
+    )
     [before] = rows(store, answer)
     assert f"{before[0]} fears" in html.unescape(client.get(page).text)
 

@@ -9,7 +9,7 @@ from frus_threats.attribution.candidates import MASKS
 
 # Under the MIT licence. Its dimensions come in order of importance.
 PRETRAINED, REVISION = "minishlab/potion-base-8M", "bf8b056651a2c21b8d2565580b8569da283cab23"
-WORDS, DIMENSIONS = 16_000, 96
+WORDS, DIMENSIONS = 16_000, 192
 
 
 def word_vectors(counts: Counter[str]) -> tuple[list[str], np.ndarray]:

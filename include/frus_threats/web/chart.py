@@ -43,7 +43,7 @@ class Span(NamedTuple):
 class Chart:
     height: int
     marks: list[Mark]
-    # SVG paths. A line joins neighbouring periods only, and is solid only between two corrected ones.
+    # SVG paths. A line joins neighbouring periods only, and is solid only between two that have intervals.
     solid_line: str
     dashed_line: str
     share_ticks: list[tuple[float, str]]
@@ -76,7 +76,7 @@ def lay_out(periods: list[Period], weeks: list[Row], volumes: list[Row]) -> Char
             x=round((x(period.start) + x(period.stop)) / 2, 1),
             y=y(period.estimate),
             off_scale=period.estimate > ceiling,
-            interval=(y(period.row["high"]), y(period.row["low"])) if period.corrected else None,
+            interval=(y(period.row["high"]), y(period.row["low"])) if period.has_interval else None,
             bar_height=round(max((DOCUMENTS_BASE - DOCUMENTS_TOP) * period.row["documents"] / most_documents, 1), 1),
         )
         for period in periods
@@ -84,7 +84,7 @@ def lay_out(periods: list[Period], weeks: list[Row], volumes: list[Row]) -> Char
     lines = {True: "", False: ""}
     for one, other in pairwise(marks):
         if one.period.stop == other.period.start:
-            lines[one.period.corrected and other.period.corrected] += f"M{one.x} {one.y}L{other.x} {other.y}"
+            lines[one.period.has_interval and other.period.has_interval] += f"M{one.x} {one.y}L{other.x} {other.y}"
     lanes = list(_volume_lanes(volumes, x))
     return Chart(
         height=int(max((span.y for span in lanes), default=VOLUMES)) + LANE,

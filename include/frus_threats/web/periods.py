@@ -34,13 +34,14 @@ class Period:
         return self.row["estimate"]
 
     @property
-    def corrected(self) -> bool:
-        return self.row["method"] == "corrected"
+    def has_interval(self) -> bool:
+        return self.row["low"] is not None
 
     @property
     def summary(self) -> str:
         row = self.row
-        error = f"{percent(row['low'])} to {percent(row['high'])}" if self.corrected else "uncorrected"
+        error = f"{percent(row['low'])} to {percent(row['high'])}" if self.has_interval else "uncorrected"
+        error += ", borrowed" * (row["method"] == "borrowed")
         size = f"{counted(row['sentences'], 'sentence')} in {counted(row['documents'], 'document')}"
         return f"{self.name}: {percent(self.estimate)} ({error}) of {size}"
 
