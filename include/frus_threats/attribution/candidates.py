@@ -170,8 +170,8 @@ def _masked(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -> 
             places[is_communist, start] = 0.5
         if actor in listed:
             places[listed.index(actor), start] = 1
-    for pronouns, actor in ((SPEAKER, sentence.side), (AUDIENCE, sentence.audience)):
-        if actor:
-            places[listed.index(actor), [index for index, word in enumerate(words) if word in pronouns]] = 1
+    for pronouns, meant in ((SPEAKER, sentence.side), (AUDIENCE, sentence.audience)):
+        if meant:
+            places[listed.index(meant), [index for index, word in enumerate(words) if word in pronouns]] = 1
     indices = np.flatnonzero(kept)[:LONGEST]
     return [words[index] for index in indices], places[:, indices]

@@ -1,6 +1,10 @@
-"""The fifth of the documents whose labels only ever measure a model."""
+"""The documents whose labels only ever measure a model: a fifth of each volume, and some volumes whole."""
 
 import hashlib
+
+from frus_threats.settings import INCLUDE
+
+UNSEEN_VOLUMES = frozenset((INCLUDE / "labels" / "unseen-volumes.txt").read_text().split())
 
 
 def document_group(volume: str, document: str) -> int:
@@ -9,4 +13,4 @@ def document_group(volume: str, document: str) -> int:
 
 
 def is_sealed(volume: str, document: str) -> bool:
-    return document_group(volume, document) % 5 == 0
+    return volume in UNSEEN_VOLUMES or document_group(volume, document) % 5 == 0
