@@ -11,6 +11,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from frus_threats.collections import is_own
 from frus_threats.errors import FrusError
 from frus_threats.files import flush, put_in_place
 from frus_threats.report.export_formats import write_table
@@ -24,12 +25,13 @@ README = """\
 # Threat in the Foreign Relations of the United States: release {release}
 
 {notice}Cite as: frus-threats {version}, release {release}, model {model}, exported {day}.
-
+{own}
 | Where | What |
 |---|---|
 | `parquet/` | Every table, exactly as stored |
 | `csv/` | The same in UTF-8. Text that a spreadsheet would run as a formula has an apostrophe put before it |
 | `stata/` | The same for Stata 14 and later. A large table comes in numbered parts, to be appended |
+| `dyad_years`, in each of those | Directed dyad-years: merge on `perceiver_ccode`, `source_ccode` and `year` |
 | `data-dictionary.md` | What each table and column means. The pipeline's logs ({logs}) are left out |
 | `codebooks/` | The definition of each construct |
 | `manifest.json` | The hashes of the volumes, labels, code and these files, the model, and each table's rows |
@@ -37,8 +39,10 @@ README = """\
 In CSV and Stata, the items of a list are joined by `|`.
 
 Labels whose `coder_kind` is `model`, as all default labels are, are model-labelled: no person has checked them.
-A row of `series` whose `method` is `uncorrected` carries the classifier's errors, and has no interval.
+A row of `series` whose `method` is `borrowed` is corrected mostly with other periods' labels. One that is
+`uncorrected` carries the classifier's errors, and has no interval.
 """
+OWN = "\nThese volumes are no part of FRUS, but the exporter's own documents, with their full text: {}.\n"
 
 
 def export(store: Store, folder: Path | None = None) -> Path:
@@ -75,6 +79,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
     pages = {
         "data-dictionary.md": dictionary.render(),
         "codebooks/threat-danger-issued.md": built_in,
+        "codebooks/who-fears-whom.md": (INCLUDE / "labels" / "attribution" / "codebook.md").read_text(encoding="utf-8"),
         **{f"codebooks/{construct}.md": f"{codebook}\n" for construct, codebook in own},
         "README.md": README.format(
             release=manifest["release"],
@@ -82,6 +87,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
             version=manifest["code"]["version"],
             model=manifest["model_id"] or "none",
             day=manifest["exported_at"][:10],
+            own=OWN.format(", ".join(volumes)) if (volumes := [*filter(is_own, manifest["volumes"])]) else "",
             logs=", ".join(sorted(LOGS)),
         ),
     }

@@ -70,6 +70,11 @@ class CollectionInfo(TypedDict):
     fault: str | None
 
 
+class FaultsInfo(TypedDict):
+    # Lines that name what is wrong in a user's files.
+    faults: list[str]
+
+
 class LabelsInfo(TypedDict):
     labels: int
     attached: int
@@ -135,6 +140,7 @@ class PublishedInfo(TypedDict):
 
 
 RAW = Dataset[RawInfo]("raw", "volume")
+RAW_FILE = "volume.zst"
 CORPUS = Dataset[CorpusInfo](
     "corpus",
     "volume",
@@ -142,7 +148,11 @@ CORPUS = Dataset[CorpusInfo](
 )
 STATES = Dataset[StateInfo]("states", "volume", ("volume_states", "checks"))
 COLLECTIONS = Dataset[CollectionInfo]("collections", "collection", ("collections",))
+DOCUMENT_COLUMNS = Dataset[FaultsInfo]("document_columns", tables=("document_columns", "document_faults"))
+EVENTS = Dataset[FaultsInfo]("events", tables=("events",))
 MENTIONS: Dataset = Dataset("mentions", "volume", ("mentions",))
+VOICES: Dataset = Dataset("voices", "volume", ("voices",))
+ACTORS: Dataset = Dataset("actors", tables=("actors",))
 LABEL_PLACES: Dataset = Dataset("label_places", "volume", ("label_places",))
 LABELS = Dataset[LabelsInfo](
     "labels",
@@ -160,8 +170,13 @@ MODELS = Dataset[ModelInfo]("models", "id", ("models",))
 CHOSEN = Dataset[ChosenInfo]("chosen")
 IN_USE = Dataset[InUseInfo]("in_use", tables=("model_in_use",))
 SCORES: Dataset = Dataset("scores", "volume", ("scores",), by_model=True)
+ATTRIBUTION_LABELS: Dataset = Dataset("attribution_labels", "volume", ("attribution_labels",))
+ATTRIBUTIONS: Dataset = Dataset(
+    "attributions", "volume", ("attributions", "pair_probabilities", "pair_scores", "document_actors"), by_model=True
+)
+DYAD_SERIES: Dataset = Dataset("measure/dyad_series", "collection", ("dyad_series",), by_model=True)
 DOCUMENT_SCORES: Dataset = Dataset("measure/documents", "volume", ("document_scores",), by_model=True)
-VALIDATION_SAMPLES: Dataset = Dataset("measure/validation_sample", "construct")
+ERROR_MODELS: Dataset = Dataset("measure/errors", "construct", ("error_labels", "error_effects"), by_model=True)
 SEALED = Dataset[SealedInfo]("sealed", tables=("sealed_predictions",))
 # One record for each run of an experiment. None is ever replaced.
 RESULTS: Dataset = Dataset("results", "id", ("results",))

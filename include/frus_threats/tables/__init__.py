@@ -2,15 +2,31 @@
 
 import re
 
-from frus_threats.tables import actors, corpus, evaluation, labels, measure, models, operations
+from frus_threats.tables import (
+    actors,
+    attributions,
+    corpus,
+    dyads,
+    error_model,
+    evaluation,
+    labels,
+    measure,
+    models,
+    operations,
+    own,
+    voices,
+)
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
     "Corpus": corpus.TABLES,
-    "Actors": actors.TABLES,
+    "Your own documents and events": own.TABLES,
+    "Actors": (*actors.TABLES, *voices.TABLES),
     "Labels": labels.TABLES,
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,
+    "Who fears whom": (*attributions.TABLES, *dyads.TABLES),
+    "The error model": error_model.TABLES,
     "Measurements": measure.TABLES,
     "Operations": operations.TABLES,
 }
