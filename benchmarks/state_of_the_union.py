@@ -10,10 +10,10 @@ position. It is model-labelled, in one pass, blind to any score. Nothing is trai
 from pathlib import Path
 
 import pandas as pd
-from frus_threats.models.shipped import files as shipped
 
 from frus_threats.models.metrics import Bootstrap, Prediction
 from frus_threats.models.scorer import Scorer
+from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 
 SENTENCES = """

@@ -112,8 +112,7 @@ def test_one_command_rebuilds_the_shipped_files(linear_home, pretrained, texts, 
     store = linear_home.copy(tmp_path / "home", pretrained).store
     monkeypatch.setattr(rebuild, "VOCABULARY", 120)
     monkeypatch.setattr(shipped, "FOLDER", tmp_path / "model")
-    recipe = Recipe(str(pretrained), learning_rate=3e-3, frozen_share=0)
-    rebuild.rebuild(store, shipped.FOLDER, recipe, replace(recipe, layers=1, epochs=1))
+    rebuild.rebuild(store, shipped.FOLDER)
     tokenizer = runtime.load_tokenizer(shipped.FOLDER)
     assert tokenizer.get_vocab_size() == 120 < runtime.load_tokenizer(pretrained).get_vocab_size()
     assert "[UNK]" not in tokenizer.encode("Quizzical zebras").tokens

@@ -17,12 +17,12 @@ from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps, tuning
 from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.encoder.recipe import Recipe
 from frus_threats.models.examples import Examples
 from frus_threats.models.linear import features
 from frus_threats.models.refit import refit
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
-from frus_threats.models.shipped.distillation import STUDENT
 from frus_threats.settings import INCLUDE
 from frus_threats.store.datasets import CHOSEN, ENCODERS
 
@@ -59,7 +59,7 @@ def label(store, construct, rows, values):
 
 def test_the_files_are_small_and_of_the_present_recipe():
     assert sum(file.stat().st_size for file in shipped.FOLDER.iterdir()) < 45e6
-    assert shipped.manifest()["encoder"]["recipe"] == asdict(STUDENT), "Run `make model`."
+    assert shipped.manifest()["encoder"]["recipe"] == asdict(Recipe()), "Run `make model`."
 
 
 def test_it_has_learnt_from_no_random_label_and_no_sealed_document():

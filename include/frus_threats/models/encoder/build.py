@@ -48,29 +48,25 @@ class Build:
             sentences=len(trained_fingerprints(folder)),
         )
 
-    def fine_tune(self, folder: Path, threads: int, taught: pd.DataFrame | None = None) -> None:
-        """Resumes from the folder's checkpoint, and does nothing if the weights are there.
-
-        `taught` takes the labels' place: probabilities by text, from a teacher that has learnt from them.
-        """
+    def fine_tune(self, folder: Path, threads: int) -> None:
+        """Resumes from the folder's checkpoint, and does nothing if the weights are there."""
         from safetensors.torch import save_file
 
         from frus_threats.models.encoder.training import train
 
         if (folder / WEIGHTS_FILE).exists():
             return
-        targets = self.targets.droplevel("fingerprint") if taught is None else taught
-        log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(targets))
+        log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(self.texts))
         folder.mkdir(parents=True, exist_ok=True)
-        tokens, checkpoint = self.vocabulary.tokens(targets.index.tolist()), folder / "checkpoint.safetensors"
-        network = train(self.pretrained, tokens, targets.to_numpy(float), self.recipe, threads, checkpoint)
+        tokens, checkpoint = self.vocabulary.tokens(self.texts), folder / "checkpoint.safetensors"
+        network = train(self.pretrained, tokens, self.targets.to_numpy(float), self.recipe, threads, checkpoint)
         own = {f"labels_{each.construct}": own_label_keys(each) for each in self.constructs}
         fingerprints = text_keys(self.targets.index.get_level_values("fingerprint"))
         (folder / LABELS_FILE).write_bytes(packed(fingerprints=fingerprints, **own))
         save_file(network.trained(), folder / "weights.partial")
         put_in_place(folder / "weights.partial", folder / WEIGHTS_FILE)
 
-    def network(self, folder: Path) -> Network:
+    def _network(self, folder: Path) -> Network:
         from safetensors.torch import load_file
 
         from frus_threats.models.encoder.network import Network
@@ -85,7 +81,7 @@ class Build:
         log.info("Quantizing the encoder")
         (folder / runtime.TOKENIZER_FILE).write_text(self.vocabulary.tokenizer, "utf-8")
         sample = self.vocabulary.tokens(self.texts[:: max(1, len(self.texts) // export.SAMPLE)])
-        export.trace(self.network(folder), sample, self.recipe.components, folder / "traced.onnx")
+        export.trace(self._network(folder), sample, self.recipe.components, folder / "traced.onnx")
         quantization.quantize(folder / "traced.onnx", folder / runtime.MODEL_FILE, self.vocabulary.kept)
 
 

@@ -24,10 +24,10 @@ class Recipe:
     pretrained: str = DEFAULT
     # How many of its layers are kept, from the lowest up. None keeps all.
     layers: int | None = 10
-    learning_rate: float = 1.2e-4
-    frozen_share: float = 0.2
+    learning_rate: float = 1.5e-4
+    frozen_share: float = 0.3
     batch_tokens: int = 1100
-    epochs: int = 2
+    epochs: int = 1
     # How many principal components of a sentence's embedding are kept beside its logits.
     components: int = 61
     # Raise this when training or exporting gives other outputs, and rebuild the shipped model.
@@ -46,7 +46,7 @@ class Recipe:
                 f"or a hub name with its revision, such as {DEFAULT}."
             )
         # Another encoder is most likely a larger one, which wants a lower rate.
-        return cls(setting, layers=None, learning_rate=7e-5, frozen_share=1 / 3)
+        return cls(setting, layers=None, learning_rate=7e-5, frozen_share=1 / 3, epochs=2)
 
     @property
     def key(self) -> str:

@@ -42,21 +42,6 @@ def batches(tokens: Tokens, batch_tokens: int, seed: int) -> list[np.ndarray]:
     return [parts[index] for index in random.permutation(len(parts))]
 
 
-def embed(network: Network, sentences: Tokens) -> torch.Tensor:
-    device = network.head.weight.device.type
-    with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
-        return network.pooled(*padded(sentences, device))
-
-
-def predict(network: Network, tokens: Tokens, batch_tokens: int) -> np.ndarray:
-    """Each sentence's logits."""
-    logits = np.empty((len(tokens), network.head.out_features), np.float32)
-    with torch.inference_mode():
-        for batch in batches(tokens, batch_tokens, 0):
-            logits[batch] = network.head(embed(network, [tokens[index] for index in batch])).cpu().numpy()
-    return logits
-
-
 def train(
     pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, checkpoint: Path
 ) -> Network:
@@ -122,8 +107,9 @@ class Training:
         rate = min((self.done + 1) / max(1, WARM_UP * total), (total - self.done) / ((1 - WARM_UP) * total))
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        logits = self.network.head(embed(self.network, [self.tokens[index] for index in batch]))
-        targets = self.targets[batch]
+        with torch.autocast(self.device, torch.bfloat16, enabled=has_bfloat16(self.device)):
+            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], self.device))
+        logits, targets = self.network.head(pooled), self.targets[batch]
         loss = torch.nn.functional.binary_cross_entropy_with_logits(
             logits, targets.nan_to_num(), (~targets.isnan()).float(), reduction="sum"
         )

@@ -1,4 +1,4 @@
-"""Rebuilds the shipped model from the default labels and the public bases: `make model`.
+"""Rebuilds the shipped model from the default labels and the public base: `make model`.
 
 It needs a $FRUS_HOME of its own, into which it loads every labelled volume. Stopped, it resumes from its checkpoint.
 """
@@ -28,7 +28,6 @@ from frus_threats.models.examples import Examples
 from frus_threats.models.features_check import features_digest
 from frus_threats.models.linear import LinearModel, features
 from frus_threats.models.shipped import fitting
-from frus_threats.models.shipped.distillation import STUDENT, TEACHER, student_targets, teacher_logits
 from frus_threats.models.shipped.files import FOLDER, MANIFEST_FILE, ConstructInfo, Manifest
 from frus_threats.parallel import limit_native_threads
 from frus_threats.steps import run_step
@@ -37,30 +36,29 @@ from frus_threats.store.datasets import CORPUS, ENCODERS
 
 log = logging.getLogger(__package__)
 VOCABULARY = 36_000
+# The linear stage's unlabelled sample is every so many sentences of the corpus.
+SAMPLED_EVERY = 5
 
 
-def rebuild(store: Store, target: Path = FOLDER, teacher: Recipe = TEACHER, student: Recipe = STUDENT) -> None:
-    constructs, threads = load_examples(store), store.settings.workers
+def rebuild(store: Store, target: Path = FOLDER) -> None:
+    constructs, recipe = load_examples(store), Recipe.named(store.settings.encoder)
     corpus = _corpus(store, constructs)
-    vocabulary = cut_vocabulary(student.fetch(), corpus, VOCABULARY)
-    large, build = (Build(recipe, constructs, vocabulary) for recipe in (teacher, student))
-    teachers_folder = store.home / "training" / digest(large.key, corpus)
-    logits = teacher_logits(large, corpus, teachers_folder, threads)
-    folder = teachers_folder / build.key
-    build.fine_tune(folder, threads, student_targets(logits))
+    build = Build(recipe, constructs, cut_vocabulary(recipe.fetch(), corpus, VOCABULARY))
+    folder = store.home / "training" / build.key
+    build.fine_tune(folder, store.settings.workers)
     build.export(folder)
     files = {name: (folder / name).read_bytes() for name in (MODEL_FILE, TOKENIZER_FILE, LABELS_FILE)}
     encoder_id, encoder = _hash(*files.values()), build.info(folder)
     store.put(ENCODERS.name(encoder_id), encoder_id, files=files, info=encoder)
 
     manifest = Manifest(features=features_digest(), encoder_id=encoder_id, encoder=encoder, constructs={})
-    matrix = fitting.common_features(corpus)
+    unlabelled = features(sorted(set(corpus[::SAMPLED_EVERY]).difference(build.texts)))
     [outputs] = OutputCache(store).of(encoder_id, build.texts[:1], LABELS)
     for column, examples in enumerate(constructs):
         log.info("Fitting and calibrating %s", examples.construct)
         # The encoder's own logit for the construct, with no weight on its other outputs.
         head = np.eye(len(outputs) + 1)[column]
-        linear = fitting.linear_stage(examples, matrix, logits[examples.construct].to_numpy())
+        linear = fitting.linear_stage(examples, unlabelled)
         content, info = _fit(store, examples, linear, encoder_id, head, trained_fingerprints(folder))
         files[f"{examples.construct}.npz"], manifest["constructs"][examples.construct] = content, info
     target.mkdir(exist_ok=True)
