@@ -64,7 +64,9 @@ def test_corrections_use_the_random_labels_alone(measured):
     joined = "FROM error_labels JOIN labels USING (construct, volume, document, position) WHERE construct = 'threat'"
     classifiers = registry.model_at(measured, IN_USE).info["classifiers"]
     trained = registry.load_classifier(measured, classifiers["threat"]).trained
-    fingerprints, samples = zip(*query(measured, f"SELECT fingerprint, sample {joined} AND corrects"), strict=True)
+    fingerprints, samples = zip(
+        *query(measured, f"SELECT labels.fingerprint, sample {joined} AND corrects"), strict=True
+    )
     assert set(samples) == {"random"} and not np.isin(text_keys(fingerprints), trained).any()
     assert query(measured, "SELECT DISTINCT method, low IS NULL, reason IS NULL FROM series ORDER BY ALL") == [
         ("borrowed", False, False),

@@ -21,9 +21,8 @@ def tables(work: Work) -> dict[str, pd.DataFrame]:
             if len(dated := with_periods(documents)):
                 files.register("periods", dated[["volume", "document", *GRAINS]])
                 selection = Estimator.load(files, names["construct"]).select(files, IN_PERIODS)
-                for grain in GRAINS:
-                    rows = selection.by([grain]).table.merge(_described(dated, grain))
-                    parts.append(rows.rename(columns={grain: "period"}).assign(grain=grain, **names))
+                described = pd.concat(_described(dated, grain) for grain in GRAINS)
+                parts.append(selection.by_period(GRAINS).table.merge(described).assign(**names))
     return {"series": pd.concat(parts or [pd.DataFrame()])}
 
 
@@ -36,4 +35,6 @@ def with_periods(documents: pd.DataFrame) -> pd.DataFrame:
 def _described(documents: pd.DataFrame, grain: str) -> pd.DataFrame:
     volumes = documents[[grain, "volume"]].drop_duplicates().sort_values("volume")
     described = documents.groupby(grain)[["flagged"]].sum()
-    return described.assign(volumes=volumes.groupby(grain)["volume"].agg(" ".join)).reset_index()
+    return described.assign(volumes=volumes.groupby(grain)["volume"].agg(" ".join), grain=grain).reset_index(
+        names="period"
+    )

@@ -21,13 +21,11 @@ from frus_threats.store.datasets import (
 BY_DOCUMENT: list[Dataset] = [COLLECTIONS, CORPUS, DOCUMENT_SCORES]
 # What a step reads to use the estimator.
 ESTIMATED_FROM: list[Dataset] = [CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES, ERROR_MODELS]
-# Among the default labels.
-SHIPPED_SCORES = "validation/scores.parquet"
 
 
-def _shipped_scores(store: Store) -> str | None:
-    file = store.settings.default_labels / SHIPPED_SCORES
-    return hashlib.sha256(file.read_bytes()).hexdigest() if file.exists() else None
+def _validation_files(store: Store) -> list[str]:
+    files = sorted((store.settings.default_labels / "validation").glob("*.*"))
+    return [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
 
 
 def depend_on_error_models(work: Work) -> None:
@@ -58,12 +56,12 @@ def pool_mentions(work: Work) -> Output:
     return Output({"mention_scores": pooled(work, DOCUMENTS_AND_ACTORS)})
 
 
-@step(reads=[CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES], writes=ERROR_MODELS, watches=_shipped_scores)
+@step(reads=[CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES], writes=ERROR_MODELS, watches=_validation_files)
 def fit_errors(work: Work) -> Output:
     """Learn from the random labels how the model errs, and how that varies. Every estimate starts from this."""
     from frus_threats.measure.estimator.step import tables
 
-    return Output(tables(work, work.store.settings.default_labels / SHIPPED_SCORES))
+    return Output(tables(work))
 
 
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("series", "series"))

@@ -1,6 +1,6 @@
 """How the model in use errs: all that an estimate needs beside the scores."""
 
-from frus_threats.tables.declare import CONSTRUCT, COUNT, DOCUMENT, SHARE, VOLUME, Column, table
+from frus_threats.tables.declare import CONSTRUCT, COUNT, DOCUMENT, FINGERPRINT, SHARE, VOLUME, Column, table
 from frus_threats.tables.models import MODEL
 
 STANDARD = Column("standard", "VARCHAR", "everyone, or people for the fit that only people's labels correct.")
@@ -15,7 +15,8 @@ TABLES = (
         ORDINAL,
         VOLUME,
         DOCUMENT,
-        Column("position", "INTEGER", "Order of the sentence in its document. Null for a row that was shipped."),
+        Column("position", "INTEGER", "Order of the sentence in its document. Null if it only teaches the fit."),
+        FINGERPRINT,
         Column("value", "INTEGER", "1 for yes, 0 for no. Null for a label that only predicts.", SHARE),
         Column("probability", "DOUBLE", "The score. A label that only predicts is averaged in.", SHARE),
         Column("corrects", "BOOLEAN", "Whether the fit learns from it: it is random, and did not train its score."),

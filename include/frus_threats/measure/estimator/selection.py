@@ -57,6 +57,26 @@ class Selection:
     ) -> Shares:
         """The share in each group. `errors_by` names fewer columns whose groups are the ones to be compared."""
         groups, denominators = self._groupings(columns)
+        compared = Grouping.of(groups.names, columns if errors_by is None else errors_by).members
+        return self._shares(groups, denominators, compared, documents_as_sample)
+
+    def by_period(self, grains: Sequence[str], columns: Sequence[str] = ()) -> Shares:
+        """What `by` gives for each of the columns `grains` in turn, at once. The groups are `grain`, `period` and
+        `columns`, and a null period has no row."""
+        names, members, denominators = [], [], []
+        for grain in grains:
+            groups, whole = self._groupings([grain, *columns])
+            dated = groups.names[grain].notna().to_numpy()
+            names.append(groups.names[dated].rename(columns={grain: "period"}).assign(grain=grain))
+            members.append(groups.members[dated])
+            denominators.append(whole.members[dated])
+        every = pd.concat(names, ignore_index=True)
+        groups, whole = (Grouping(every, sparse.vstack(each, format="csr")) for each in (members, denominators))
+        return self._shares(groups, whole, sparse.eye_array(len(every), format="csr"), False)
+
+    def _shares(
+        self, groups: Grouping, denominators: Grouping, compared: sparse.csr_array, documents_as_sample: bool
+    ) -> Shares:
         sums, whole = groups.add_up(self.totals.sums), denominators.add_up(self._whole.totals.sums)
         reason = design_based.why_too_few(whole)
         labels, people = whole["labels"], whole["by_people"]
@@ -78,7 +98,6 @@ class Selection:
         if not self.estimator.can_correct:
             return Shares(groups.names, table.assign(method="uncorrected", reason=TOO_FEW), sums["predicted"], None)
 
-        compared = Grouping.of(groups.names, columns if errors_by is None else errors_by).members
         counts = uncertainty.counts(self.estimator, self.totals, groups.members, compared, sums, self._in_document)
         if documents_as_sample:
             expected = groups.members @ sparse.diags_array(self.totals.sums["expected"].to_numpy()) @ self._in_document

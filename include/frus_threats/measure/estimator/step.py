@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from frus_threats.labels.constructs import BUILT_IN_WORDS
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.fitting import fit
@@ -21,6 +22,12 @@ from frus_threats.store.query import literal
 MIN_LABELS_TO_FIT = 50
 SENTENCE = ["volume", "document", "position"]
 KEY = ["volume", "document", "fingerprint"]
+# In the folder of the default labels.
+MONTHS_FILE, SCORES_FILE = "validation/months.csv", "validation/scores.parquet"
+PLACED = """
+    SELECT volume, document, fingerprint, value, min(position) AS position, 'random' AS sample
+    FROM months JOIN sentences USING (volume, document, fingerprint) WHERE in_frame GROUP BY ALL
+"""
 SCORED = """
     SELECT volume, document, position, probability::DOUBLE AS probability, archive, month, kind, context,
         {agency} AS agency, {side} AS side
@@ -29,17 +36,21 @@ SCORED = """
 """
 
 
-def tables(work: Work, shipped_scores: Path) -> dict[str, pd.DataFrame]:
+def tables(work: Work) -> dict[str, pd.DataFrame]:
     store, construct = work.store, work.partition
     model = MODELS.get(store, work.model_id)
     if not (classifier := model and model.info["classifiers"].get(construct)):
         return {}
     everyone, people = (labelled_sentences(store, construct, people_only=each) for each in (False, True))
-    volumes = set(everyone["volume"])
+    months = whole_months(store.settings.default_labels / MONTHS_FILE, construct)
+    volumes = {*everyone["volume"].unique(), *months["volume"].unique()}
     with store.connect([record for record in work.records if record.volume in volumes]) as files:
         scored = with_scores(files, construct, everyone)
+        months = with_scores(files, construct, files.register("months", months).sql(PLACED).df())
     trained = registry.load_classifier(store, classifier).trained
-    standards = {"everyone": _with_shipped(mark_correcting(scored, trained), shipped_scores, classifier)}
+    scored, months = mark_correcting(scored, trained), mark_correcting(months, trained)
+    shipped = _shipped(store.settings.default_labels / SCORES_FILE, classifier)
+    standards = {"everyone": _extended(_extended(scored, months[months["corrects"]]), shipped)}
     if len(people):
         standards["people"] = _peoples(work, scored, people, trained)
     frames = store.read(work.one(LABELS), "label_coverage").drop_columns("frames").to_pandas()
@@ -57,7 +68,7 @@ def tables(work: Work, shipped_scores: Path) -> dict[str, pd.DataFrame]:
 
 def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame) -> pd.DataFrame:
     """The labels of in-frame sentences, each with its score and covariates."""
-    labels = labels.drop(columns=["text", "stems", "date", "in_frame"], errors="ignore")
+    labels = labels.drop(columns=["text", "stems", "date", "in_frame", "stratum"], errors="ignore")
     labels = labels.astype({"volume": "str", "document": "str", "position": int})
     name = literal(construct)
     documents = terms.DOCUMENT_COVARIATES.format(construct=name)
@@ -68,16 +79,31 @@ def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame)
 
 def mark_correcting(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
     """A model scores the sentences that it has trained on too well, so their errors would stand for no others."""
-    return labels.assign(corrects=(labels["sample"] == "random") & ~np.isin(text_keys(labels["fingerprint"]), trained))
+    untrained = ~np.isin(text_keys(labels["fingerprint"]), trained)
+    return labels.assign(corrects=(labels["sample"] == "random") & untrained).drop(columns="sample")
 
 
-def _with_shipped(labels: pd.DataFrame, file: Path, classifier: str) -> pd.DataFrame:
-    """Adds the default labels that this home has no text for, if their scores were shipped for this classifier."""
-    if not file.exists():
+def whole_months(file: Path, construct: str) -> pd.DataFrame:
+    """Every sentence of some months that were drawn at random. They show how errors cluster, which scattered labels
+    hardly do."""
+    if not file.exists() or construct not in BUILT_IN_WORDS:
+        return pd.DataFrame(columns=[*KEY, "value"]).astype(dict.fromkeys(KEY, "str") | {"value": int})
+    rows = pd.read_csv(file, dtype=dict.fromkeys(KEY, "str"))
+    return rows[KEY].assign(value=rows.assign(danger=rows["degree"] == 2)[construct].astype(int))
+
+
+def _shipped(file: Path, classifier: str) -> pd.DataFrame:
+    """The default random labels with their scores, if those were shipped for this classifier."""
+    return pd.read_parquet(file, filters=[("classifier", "==", classifier)]) if file.exists() else pd.DataFrame()
+
+
+def _extended(labels: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
+    """Adds default labels that only teach the fit. Having no position, they are never counted as a group's own."""
+    if more.empty:
         return labels
-    shipped = pd.read_parquet(file, filters=[("classifier", "==", classifier)]).drop(columns="classifier")
-    absent = shipped[~pd.MultiIndex.from_frame(shipped[KEY]).isin(pd.MultiIndex.from_frame(labels[KEY]))]
-    return pd.concat([labels, absent.assign(corrects=True, coder_kind="model")], ignore_index=True)
+    new = more[~pd.MultiIndex.from_frame(more[KEY]).isin(pd.MultiIndex.from_frame(labels[KEY]))]
+    new = new.assign(position=np.nan, corrects=True, coder_kind="model").reindex(columns=labels.columns)
+    return pd.concat([labels, new], ignore_index=True)
 
 
 def _peoples(work: Work, scored: pd.DataFrame, people: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:

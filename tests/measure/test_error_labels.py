@@ -1,0 +1,85 @@
+"""Which labels the error model learns from, in a real home."""
+
+import argparse
+
+import pytest
+from support import attach_labels, run
+
+from frus_threats.cli.labels import add_commands
+from frus_threats.errors import FrusError
+from frus_threats.labels.constructs import save_construct
+from frus_threats.measure import steps
+from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator.shipping import ship_scores
+from frus_threats.measure.estimator.step import MONTHS_FILE
+from frus_threats.models.steps import score, train_linear
+from frus_threats.sheets import read_sheet, write_sheet
+from frus_threats.steps import run_step
+
+MARENPORT = """SELECT volume, document, position FROM collections JOIN sentences USING (volume, document)
+    WHERE collection = 'marenport' AND in_frame"""
+
+
+def command(store, *arguments):
+    parser = argparse.ArgumentParser()
+    add_commands(parser.add_subparsers())
+    parsed = parser.parse_args(["labels", *map(str, arguments)])
+    parsed.handler(parsed, store)
+
+
+def label_at_random(store, construct, count, is_yes):
+    sheet = store.home / "sample.csv"
+    command(store, "sample", sheet, "--size", count, "--seed", 1, "--construct", construct, "--collection", "marenport")
+    rows = [row.cells | {"label": int(is_yes(row.cells["text"]))} for row in read_sheet(sheet, ["text"])]
+    write_sheet(sheet, list(rows[0]), [row.values() for row in rows])
+    command(store, "import", sheet, "--coder", "ada")
+    attach_labels(store)
+
+
+def marenport(store, construct, **options):
+    run_step(store, steps.fit_errors, only=[construct])
+    with store.connect() as files:
+        return Estimator.load(files, construct, **options).select(files, MARENPORT).by([]).table.iloc[0]
+
+
+def test_people_alone_can_be_the_standard(measured_copy):
+    before = marenport(measured_copy, "threat", people_only=True)
+    assert (before["method"], before["reason"]) == ("uncorrected", "the construct has too few random labels")
+    # She finds no threat at all, where the default labels find one sentence in nine.
+    label_at_random(measured_copy, "threat", 260, lambda text: False)
+    people, everyone = (marenport(measured_copy, "threat", people_only=each) for each in (True, False))
+    assert (people["method"], people["labelled_by"], people["positives"]) == ("corrected", "person", 0)
+    assert people["design_low"] == 0 and people["high"] < everyone["low"] and everyone["labelled_by"] == "both"
+    with pytest.raises(FrusError, match="labels of its own"):
+        ship_scores(measured_copy)
+
+
+def test_150_labels_of_ones_own_construct_buy_an_interval(measured_copy):
+    save_construct(measured_copy, "harbor", "The sentence speaks of the harbor.", [], "ada")
+    label_at_random(measured_copy, "harbor", 150, lambda text: "harbor" in text)
+    run(measured_copy, train_linear, score, steps.pool_documents)
+    row = marenport(measured_copy, "harbor")
+    assert row["method"] == "borrowed" and 50 <= row["labels"] < 150
+    assert row["low"] < row["estimate"] < row["high"] < 0.5
+
+
+def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(measured_copy):
+    store = measured_copy
+
+    def correcting():
+        row = marenport(store, "threat")
+        with store.connect() as files:
+            return row["labels"], len(Estimator.load(files, "threat").model.labels)
+
+    own, every = correcting()
+    (store.settings.default_labels / MONTHS_FILE).parent.mkdir()
+    with store.connect() as files:
+        month = files.sql("""SELECT DISTINCT volume, document, fingerprint, 0 AS threat, 0 AS degree, 0 AS issued
+            FROM sentences JOIN documents USING (volume, document) WHERE date_trunc('month', date) = '1961-08-01'""")
+        month.to_csv(str(store.settings.default_labels / MONTHS_FILE))
+    still_own, with_month = correcting()
+    assert still_own == own and with_month > every
+
+    ship_scores(store)
+    store.remove("corpus/demo1962v03")
+    assert correcting() == (own, with_month)
