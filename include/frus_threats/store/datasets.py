@@ -152,6 +152,7 @@ DOCUMENT_COLUMNS = Dataset[FaultsInfo]("document_columns", tables=("document_col
 EVENTS = Dataset[FaultsInfo]("events", tables=("events",))
 MENTIONS: Dataset = Dataset("mentions", "volume", ("mentions",))
 VOICES: Dataset = Dataset("voices", "volume", ("voices",))
+ACTORS: Dataset = Dataset("actors", tables=("actors",))
 LABEL_PLACES: Dataset = Dataset("label_places", "volume", ("label_places",))
 LABELS = Dataset[LabelsInfo](
     "labels",
@@ -171,8 +172,9 @@ IN_USE = Dataset[InUseInfo]("in_use", tables=("model_in_use",))
 SCORES: Dataset = Dataset("scores", "volume", ("scores",), by_model=True)
 ATTRIBUTION_LABELS: Dataset = Dataset("attribution_labels", "volume", ("attribution_labels",))
 ATTRIBUTIONS: Dataset = Dataset(
-    "attributions", "volume", ("attributions", "pair_probabilities", "pair_scores"), by_model=True
+    "attributions", "volume", ("attributions", "pair_probabilities", "pair_scores", "document_actors"), by_model=True
 )
+DYAD_SERIES: Dataset = Dataset("measure/dyad_series", "collection", ("dyad_series",), by_model=True)
 DOCUMENT_SCORES: Dataset = Dataset("measure/documents", "volume", ("document_scores",), by_model=True)
 ERROR_MODELS: Dataset = Dataset("measure/errors", "construct", ("error_labels", "error_effects"), by_model=True)
 SEALED = Dataset[SealedInfo]("sealed", tables=("sealed_predictions",))
