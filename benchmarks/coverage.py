@@ -132,20 +132,6 @@ def coverage(count: int) -> pd.DataFrame:
     return pd.DataFrame(table).T
 
 
-def false_findings(count: int) -> pd.DataFrame:
-    """How often a difference between halves that differ only in the model's errors has an interval without 0."""
-    rows = []
-    for seed in range(count):
-        made = archive(invent(10_000 + seed, model=2.5, errors="by group", chances=(0.15, 0.15, 0.02, 0)))
-        selection = made.estimator.select(made.files, SENTENCES)
-        for group in GROUPS:
-            shares = selection.by([group], documents_as_sample=True)
-            found = shares.combine([[1, -1]]).iloc[0]
-            raw = abs(shares.table["mean_probability"].diff().iloc[1])
-            rows.append({"group": group, "found": not found["low"] <= 0 <= found["high"], "scores differ by": raw})
-    return 100 * pd.DataFrame(rows).groupby("group").mean()
-
-
 def few_errors_seen(count: int) -> float:
     """3,000 sentences, 150 labels, and a flawless model but for 15 positives that it misses."""
     covered = []
@@ -165,5 +151,4 @@ def few_errors_seen(count: int) -> float:
 if __name__ == "__main__":
     archives = int(sys.argv[1]) if sys.argv[1:] else 8
     print(coverage(archives).to_string(float_format="{:.2f}".format), end="\n\n")
-    print(false_findings(archives * 20).round(1), end="\n\n")
     print(f"With few errors seen, {few_errors_seen(archives * 8):.0f}% cover.")

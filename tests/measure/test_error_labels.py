@@ -15,6 +15,7 @@ from frus_threats.measure.estimator.step import MONTHS_FILE
 from frus_threats.models.steps import score, train_linear
 from frus_threats.sheets import read_sheet, write_sheet
 from frus_threats.steps import run_step
+from frus_threats.store.datasets import CHOSEN, IN_USE
 
 MARENPORT = """SELECT volume, document, position FROM collections JOIN sentences USING (volume, document)
     WHERE collection = 'marenport' AND in_frame"""
@@ -38,7 +39,7 @@ def label_at_random(store, construct, count, is_yes):
 
 def marenport(store, construct, **options):
     run_step(store, steps.fit_errors, only=[construct])
-    with store.connect() as files:
+    with store.connect(store.live({IN_USE.prefix: CHOSEN.get(store).key})) as files:
         return Estimator.load(files, construct, **options).select(files, MARENPORT).by([]).table.iloc[0]
 
 
@@ -55,10 +56,10 @@ def test_people_alone_can_be_the_standard(measured_copy):
 
 
 def test_150_labels_of_ones_own_construct_buy_an_interval(measured_copy):
-    save_construct(measured_copy, "harbor", "The sentence speaks of the harbor.", [], "ada")
-    label_at_random(measured_copy, "harbor", 150, lambda text: "harbor" in text)
+    save_construct(measured_copy, "officials", "The sentence names a minister or a mayor.", [], "ada")
+    label_at_random(measured_copy, "officials", 150, lambda text: "Minister" in text or "Mayor" in text)
     run(measured_copy, train_linear, score, steps.pool_documents)
-    row = marenport(measured_copy, "harbor")
+    row = marenport(measured_copy, "officials")
     assert row["method"] == "borrowed" and 50 <= row["labels"] < 150
     assert row["low"] < row["estimate"] < row["high"] < 0.5
 
