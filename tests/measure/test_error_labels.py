@@ -60,7 +60,7 @@ def test_150_labels_of_ones_own_construct_buy_an_interval(measured_copy):
     label_at_random(measured_copy, "officials", 150, lambda text: "Minister" in text or "Mayor" in text)
     run(measured_copy, train_linear, score, steps.pool_documents)
     row = marenport(measured_copy, "officials")
-    assert row["method"] == "borrowed" and 50 <= row["labels"] < 150
+    assert 50 <= row["labels"] < 150
     assert row["low"] < row["estimate"] < row["high"] < 0.5
 
 

@@ -113,6 +113,16 @@ def test_outcomes_add_up_to_about_the_design_based_estimate(selection):
     assert (outcomes["outcome"] / outcomes["sentences"]).to_numpy() == pytest.approx(design, abs=0.003)
 
 
+def test_outcomes_are_fully_corrected_though_some_random_labels_trained_the_model(simulation):
+    sentences = simulation.invent(4, chances=(0.3,)).assign(probability=0.5)
+    made = simulation.archive(sentences)
+    labels = made.estimator.labels.drop(columns=["row", "fitted", "rise"])
+    labels["corrects"] = labels["document"].str[-1] < "5"
+    # Scores that never vary are not tuned, so all rests on the labels' weights.
+    outcomes = Estimator("threat", labels, pd.DataFrame()).select(made.files, simulation.SENTENCES).outcomes()
+    assert outcomes["outcome"].sum() / len(sentences) == pytest.approx(sentences["value"].mean(), abs=0.04)
+
+
 def test_text_from_outside_frus_is_less_sure_and_says_so(simulation):
     sentences = simulation.invent(3, chances=(0.1, 0))
     copy = sentences[sentences["volume"] == "v1"].assign(volume="own-speeches")

@@ -40,21 +40,22 @@ def tuned_power(labels: pd.DataFrame) -> Power:
     return Power(float(values.mean() - slope * scores.mean()), slope)
 
 
-def parts(labels: pd.DataFrame, cells: pd.DataFrame, power: Power) -> dict[str, np.ndarray]:
+def parts(labels: pd.DataFrame, cells: pd.DataFrame, power: Power, correcting_share: float) -> dict[str, np.ndarray]:
     """What each labelled sentence adds to its group's sums."""
     inclusion = labels["inclusion_probability"].to_numpy(float)
     drawn = labels["corrects"].to_numpy(bool) & (inclusion >= MIN_INCLUSION)
     # The sentences that a label stands for, with and without its own.
-    stands_for = np.where(drawn, 1 / inclusion, 0)
+    stands_for = np.where(drawn, 1 / (inclusion * correcting_share), 0)
     others = stands_for - drawn
     value = (labels["value"] * cells["weight"]).to_numpy(float)
-    error = value - power.predict(labels["probability"].to_numpy(float)) * cells["stated"].to_numpy(float)
+    predicted = power.predict(labels["probability"].to_numpy(float)) * cells["stated"].to_numpy(float)
+    error = value - predicted
     spread = stands_for * others
     return {
         "labels": drawn,
         "positives": drawn & (value == 1),
         "by_people": drawn & (labels["coder_kind"] == "person").to_numpy(),
-        "undrawn_known": value * ~drawn,
+        "undrawn_predicted": predicted * ~drawn,
         "stands_for": stands_for,
         "spread": spread,
         "value": stands_for * value,
@@ -88,7 +89,7 @@ def why_too_few(whole: pd.DataFrame) -> pd.Series:
 def unscored_share(sums: pd.DataFrame) -> pd.Series:
     """Labels that were not drawn at random count as they are. They leave this share of the errors to correct."""
     predicted = sums["open_predicted"].clip(lower=0)
-    return (predicted / (predicted + sums["undrawn_known"])).fillna(1)
+    return (predicted / (predicted + sums["undrawn_predicted"].clip(lower=0))).fillna(1)
 
 
 def estimates(sums: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:

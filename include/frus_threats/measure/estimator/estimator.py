@@ -25,6 +25,9 @@ class Estimator:
             labels = labels.join(pd.DataFrame(fitted, self.model.labels.index))
         # Those in the loaded text.
         self.labels = labels.dropna(subset="position").reset_index(names="row")
+        # A label's chance of correcting is that of being drawn, times this. A document's hash decides which may train.
+        drawn = self.labels.loc[self.labels["inclusion_probability"].notna(), "corrects"]
+        self.correcting_share = float(drawn.mean()) if drawn.any() else 1.0
         self.power = tuned_power(labels[labels["corrects"]])
 
     @classmethod

@@ -1,5 +1,7 @@
 """Fitting the error model. GPBoost estimates how far the shifts spread, and their posterior follows from that."""
 
+import logging
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -53,6 +55,7 @@ def estimate_spreads(labels: pd.DataFrame) -> dict[str, float]:
 
     import gpboost
 
+    gpboost.register_logger(logging.getLogger(__name__))
     defaults = np.array([terms.SPREADS[term] ** 2 for term in varying])
     covariates = np.column_stack([scores, np.maximum(scores + 3, 0), labels["context"]])
     mixed = gpboost.GPModel(

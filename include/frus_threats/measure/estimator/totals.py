@@ -55,7 +55,7 @@ def total(estimator: Estimator, pooled: Cells) -> Totals:
         "predicted": over_cells(cells["probability"] * cells["stated"]),
         "framed": sentences * in_frame * (1 - units["left_out"] / units["document_sentences"]).fillna(0).to_numpy(),
         "unframed": sentences * ~in_frame,
-        "per_inclusion": sentences / np.where(in_frame, inclusion, np.inf),
+        "per_inclusion": sentences / np.where(in_frame, inclusion * estimator.correcting_share, np.inf),
         "inclusion_probability": inclusion * in_frame,
         "outside": sentences * units["archive"].notna().to_numpy(),
         "known": over_labels(known),
@@ -64,7 +64,8 @@ def total(estimator: Estimator, pooled: Cells) -> Totals:
         "open_weight": over_cells(weight),
         "open_predicted": over_cells(weight * estimator.power.predict(scores)),
     }
-    sums |= {name: over_labels(each) for name, each in design_based.parts(label, labelled, estimator.power).items()}
+    parts = design_based.parts(label, labelled, estimator.power, estimator.correcting_share)
+    sums |= {name: over_labels(each) for name, each in parts.items()}
     if not (model := estimator.model):
         return Totals(groups, pd.DataFrame(sums), *[sparse.csr_array((size, 0))] * 3)
 
