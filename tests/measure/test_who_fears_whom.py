@@ -13,6 +13,7 @@ from frus_threats.labels.packs import write_pack
 from frus_threats.measure.dyads import add_up_to
 
 VOLUME = "demo1961v01"
+FIRST_YEAR = "collection = 'marenport' AND grain = 'year' AND year(period) = 1961 AND perceiver = 'United States'"
 ANSWER = {"perceiver": "Norway", "source": "Sweden", "domain": "economic"}
 
 
@@ -78,6 +79,9 @@ def test_the_overview_opens_on_american_fears_and_names_the_other_choice(measure
     anyone = client.get("/", params={"whose": "anyone"}).text
     assert "anyone’s fear of anyone</h1>" in anyone and "fearing" not in anyone
     assert "perceiver=United+States" in client.get("/series/marenport", params={"source": "Soviet Union"}).text
+    [(flagged,)] = rows(measured, f"SELECT flagged FROM dyad_series WHERE {FIRST_YEAR} AND source = 'Soviet Union'")
+    pair = {"collection": "marenport", "perceiver": "United States", "source": "Soviet Union", "to": "1961-12-31"}
+    assert f"{flagged} sentences" in client.get("/search", params=pair | {"flagged": "on"}).text and flagged
     assert "too few threats" in client.get("/series/marenport", params={"source": "Peru"}).text
 
 

@@ -95,12 +95,12 @@ def test_from_a_peak_to_its_document(frame, server):
     follow(frame, "Overview")
     with frame.expect_navigation():
         frame.locator("a.peak .ring").first.click()
-    collection, start = (frame.input_value(f"[name={name}]") for name in ("collection", "from"))
+    chosen = [frame.input_value(f"[name={name}]") for name in ("collection", "from", "perceiver", "source")]
     [(flagged,)] = published(
         server,
-        "SELECT flagged FROM series WHERE construct = 'threat' AND grain = 'quarter' AND collection = ? AND period = ?",
-        collection,
-        start,
+        "SELECT flagged FROM dyad_series"
+        " WHERE grain = 'quarter' AND collection = ? AND period = ? AND perceiver = ? AND source = ?",
+        *chosen,
     )
     expect(frame.locator("h1")).to_contain_text(re.compile(f"^{flagged:,} sentences"))
     sentence = frame.locator(".hits .sentence").first

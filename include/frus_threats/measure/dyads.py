@@ -49,6 +49,12 @@ _EXPOSURE = f"""
     WHERE construct = 'threat'
     GROUP BY ALL
 """
+_FLAGGED = """
+    SELECT {grain}, perceiver, source, count(*) AS flagged
+    FROM attributions JOIN scores USING (volume, document, position) JOIN periods USING (volume, document)
+    WHERE construct = 'threat' AND predicted
+    GROUP BY ALL
+"""
 
 
 def tables(work: Work) -> dict[str, pd.DataFrame]:
@@ -66,7 +72,8 @@ def _series(files: DuckDBPyConnection) -> pd.DataFrame:
     parts = []
     for grain in GRAINS:
         rows = selection.by([grain, *PAIR]).table.dropna(subset=grain)
-        rows = rows.merge(files.sql(_EXPOSURE.format(grain=grain)).df(), how="left").fillna({"exposure": 0})
+        for name, query in (("exposure", _EXPOSURE), ("flagged", _FLAGGED)):
+            rows = rows.merge(files.sql(query.format(grain=grain)).df(), how="left").fillna({name: 0})
         rows = rows[(rows.exposure > 0) | (rows.expected >= LEAST_UNEXPOSED)]
         whole = files.execute(
             "SELECT period::TIMESTAMP AS period, estimate, mean_probability FROM series"

@@ -14,7 +14,7 @@ _SOURCES = """
 """
 # The columns that a pair shares with its period come from the series of all threats.
 PAIR_SERIES = """
-    SELECT dyad_series.*, NULL AS flagged, frame_share, reason, labelled_by
+    SELECT dyad_series.*, frame_share, reason, labelled_by
     FROM dyad_series JOIN (FROM series WHERE construct = 'threat') USING (collection, grain, period)
     WHERE collection = ? AND perceiver = ? AND source = ? AND grain = ? ORDER BY period
 """
