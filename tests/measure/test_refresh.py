@@ -4,6 +4,7 @@ from lxml import html
 from support import attach_labels, edit_volume, ingest, run
 
 from frus_threats import pipeline
+from frus_threats.attribution.steps import match_attributions
 from frus_threats.demo.volumes import CRISES
 from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
@@ -125,13 +126,14 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
     before = folders(store)
     assert refresh_measures(store) == {
         "unchanged",
-        *(f"skipped: {each} waits for demo1963v05" for each in ("letters", "demo1963v05")),
+        *(f"skipped: {each} waits for demo1963v05" for each in ("all", "letters", "demo1963v05")),
     }
     assert folders(store) == before
 
-    run(store, find_mentions, find_voices, score)
+    run(store, find_mentions, find_voices, match_attributions, score)
     refresh_measures(store)
     assert {name.rpartition("/")[2] for name, _ in folders(store).items() - before.items()} == {
+        "all",
         "letters",
         "demo1963v05",
     }

@@ -17,6 +17,7 @@ from frus_threats.models.scorer import Scorer
 from frus_threats.pruning import prune
 from frus_threats.steps import due_partitions, run_step
 from frus_threats.store.datasets import CHOSEN
+from frus_threats.tables import TABLES
 
 
 def sealed(labels):
@@ -72,7 +73,8 @@ def test_no_tested_sentence_is_trained_on(linear_home):
 
 def models_shown(home):
     by_model = [table for step in pipeline.BY_MODEL for table in step.writes.tables if table != "exchanges"]
-    shown = {table: set(home.query(f"FROM {table}").model_id) for table in [*by_model, "model_in_use"]}
+    named = [table for table in by_model if "model_id" in TABLES[table].column_names]
+    shown = {table: set(home.query(f"FROM {table}").model_id) for table in [*named, "model_in_use"]}
     assert all(shown.values())
     return set.union(*shown.values())
 

@@ -61,6 +61,8 @@ def test_markup_is_shown_as_text_and_a_formula_opens_as_text(demo_store):
     codebook = f"{MARKUP}\n\n![a](//localhost/a) [b](javascript:alert(3)) </textarea>"
     pages = [
         client.get("/documents/demo1961v01/d1"),
+        client.get("/documents/demo1961v01/d1/1"),
+        client.get("/series/marenport", params={"source": MARKUP}),
         client.get("/search", params={"q": "zebra"}),
         client.get("/search", params={"q": MARKUP, "sender": MARKUP, "kind": MARKUP}),
         client.get("/search", params={"from": MARKUP}),

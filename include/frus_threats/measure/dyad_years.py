@@ -8,7 +8,7 @@ _PAIRS = """
     WITH dated AS (
         SELECT volume, document, year(date) AS year, sentences
         FROM documents JOIN document_scores USING (volume, document)
-        WHERE construct = 'threat' AND date IS NOT NULL AND NOT starts_with(volume, 'own-')
+        WHERE construct = 'threat' AND date IS NOT NULL
     ),
     exposed AS (
         SELECT volume, document, one.actor AS perceiver, other.actor AS source

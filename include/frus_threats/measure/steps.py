@@ -2,6 +2,7 @@
 
 import hashlib
 
+from frus_threats.collections import is_own
 from frus_threats.steps import Output, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
@@ -131,7 +132,8 @@ def classify_memos(work: Work) -> Output:
 
 @step(
     reads=[CORPUS, ACTORS, DOCUMENT_SCORES, ATTRIBUTIONS],
-    writes=Dataset("measure/dyad_years", tables=("dyad_years", "uncoded_dyad_years"), by_model=True),
+    writes=_by_collection("dyad_years", "dyad_years", "uncoded_dyad_years"),
+    partitions=lambda store: {"all": [volume for volume in CORPUS.all(store) if not is_own(volume)]},
 )
 def dyad_years(work: Work) -> Output:
     """The threats of each directed pair in each year, over all FRUS volumes."""

@@ -40,7 +40,9 @@ TABLES = (
         Column("method", "VARCHAR", "corrected, borrowed or uncorrected, as in series."),
         Column("expected", "DOUBLE", "The estimate as a count of sentences.", COUNT),
         Column("mean_probability", "DOUBLE", "The uncorrected share.", SHARE),
-        Column("flagged", "BIGINT", "Sentences flagged as threats whose likeliest pair this is. 0 for the rest.", COUNT),
+        Column(
+            "flagged", "BIGINT", "Sentences flagged as threats whose likeliest pair this is. 0 for the rest.", COUNT
+        ),
         Column("exposure", "BIGINT", "Sentences in the period's documents in which both figure.", COUNT),
         Column("documents", "BIGINT", "All the period's documents.", COUNT),
         Column("labels", "BIGINT", "Random labels in the period that correct the row.", COUNT),
