@@ -4,6 +4,7 @@ from lxml import html
 from support import attach_labels, edit_volume, ingest, run
 
 from frus_threats import pipeline
+from frus_threats.attribution.steps import match_attributions
 from frus_threats.demo.volumes import CRISES
 from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
@@ -64,7 +65,9 @@ def test_corrections_use_the_random_labels_alone(measured):
     joined = "FROM error_labels JOIN labels USING (construct, volume, document, position) WHERE construct = 'threat'"
     classifiers = registry.model_at(measured, IN_USE).info["classifiers"]
     trained = registry.load_classifier(measured, classifiers["threat"]).trained
-    fingerprints, samples = zip(*query(measured, f"SELECT fingerprint, sample {joined} AND corrects"), strict=True)
+    fingerprints, samples = zip(
+        *query(measured, f"SELECT labels.fingerprint, sample {joined} AND corrects"), strict=True
+    )
     assert set(samples) == {"random"} and not np.isin(text_keys(fingerprints), trained).any()
     assert query(measured, "SELECT DISTINCT method, low IS NULL, reason IS NULL FROM series ORDER BY ALL") == [
         ("borrowed", False, False),
@@ -125,13 +128,14 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
     before = folders(store)
     assert refresh_measures(store) == {
         "unchanged",
-        *(f"skipped: {each} waits for demo1963v05" for each in ("letters", "demo1963v05")),
+        *(f"skipped: {each} waits for demo1963v05" for each in ("all", "letters", "demo1963v05")),
     }
     assert folders(store) == before
 
-    run(store, find_mentions, find_voices, score)
+    run(store, find_mentions, find_voices, match_attributions, score)
     refresh_measures(store)
     assert {name.rpartition("/")[2] for name, _ in folders(store).items() - before.items()} == {
+        "all",
         "letters",
         "demo1963v05",
     }
