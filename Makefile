@@ -69,7 +69,7 @@ setup-test: .venv/installed-test
 	$(INSTALL) '.[train]'
 	touch $@
 
-.venv/installed-test: .venv/installed-train
+.venv/installed-test: .venv/installed
 	$(INSTALL) '.[train,test,cluster]'
 	touch $@
 
