@@ -21,13 +21,15 @@ if TYPE_CHECKING:
 SENTENCE = ["volume", "document", "position"]
 SUMS = ["label", "sentences", "weight", "weight_squared", "stated", "probability", "attributed"]
 # The names that this adds begin with two underscores, so that none clashes with a group's.
+# Given a chain of inner joins, DuckDB may match two tables on position alone, which is quadratic. So the sentences are
+# chosen first, and the joins to them are outer ones.
 QUERY = """
-    WITH __sentences AS (
+    WITH __chosen AS MATERIALIZED ({sentences}
+    ), {weights} __sentences AS (
         SELECT volume, document, {groups} __labels.label AS __label, {probability} AS __probability,
             coalesce({member}::INTEGER, {weight})::DOUBLE AS __weight, {weight}::DOUBLE AS __stated,
             {member} IS NOT NULL AS __attributed, {agency} AS __agency, {side} AS __side
-        FROM ({sentences}
-        ) AS __chosen {joins}
+        FROM __chosen {joins}
         LEFT JOIN __labels USING (volume, document, position)
         LEFT JOIN voices AS __voice USING (volume, document, position)
     ), __cells AS (
@@ -75,12 +77,15 @@ def read_cells(
     shared = _columns(files, weights, (), [*SENTENCE, "weight"]) if weights else []
     sources = {name: "__chosen" for name in given if name not in (*SENTENCE, "probability")}
     sources |= {name: "__weights" for name in shared if name not in (*SENTENCE, "weight", "member")}
-    joins = [f"JOIN ({weights}\n) AS __weights USING (volume, document, position)"] if weights else []
+    joins = ["JOIN __weights USING (volume, document, position)"] if weights else []
     if "probability" not in given:
-        joins += [f"JOIN (FROM scores WHERE construct = {construct}) AS __scores USING (volume, document, position)"]
+        joins += [
+            f"LEFT JOIN (FROM scores WHERE construct = {construct}) AS __scores USING (volume, document, position)"
+        ]
     probability = "__chosen.probability" if "probability" in given else "__scores.probability"
     query = QUERY.format(
         sentences=sentences,
+        weights=f"__weights AS MATERIALIZED ({weights}\n)," if weights else "",
         joins="\n".join(joins),
         groups="".join(f"{source}.{_quoted(name)}, " for name, source in sources.items()),
         keys="".join(f"{_quoted(name)}, " for name in sources),

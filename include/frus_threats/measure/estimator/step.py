@@ -30,9 +30,9 @@ PLACED = """
 """
 SCORED = """
     SELECT volume, document, position, probability::DOUBLE AS probability, archive, month, kind, context,
-        {agency} AS agency, {side} AS side
-    FROM wanted JOIN (FROM scores WHERE construct = {construct}) USING (volume, document, position)
-    JOIN ({documents}) USING (volume, document) JOIN voices AS __voice USING (volume, document, position)
+        {agency} AS agency, {side} AS side, speaker
+    FROM wanted LEFT JOIN (FROM scores WHERE construct = {construct}) USING (volume, document, position)
+    LEFT JOIN ({documents}) USING (volume, document) LEFT JOIN voices AS __voice USING (volume, document, position)
 """
 
 
@@ -74,7 +74,10 @@ def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame)
     documents = terms.DOCUMENT_COVARIATES.format(construct=name)
     query = SCORED.format(construct=name, documents=documents, agency=terms.AGENCY, side=terms.SIDE)
     scored = files.register("wanted", labels[SENTENCE]).sql(query).to_arrow_table().to_pandas()
-    return labels.merge(scored).sort_values(SENTENCE, ignore_index=True)
+    # Only the sentences of the frame have a voice.
+    return labels.merge(
+        scored.dropna(subset=["probability", "context", "speaker"]).drop(columns="speaker")
+    ).sort_values(SENTENCE, ignore_index=True)
 
 
 def mark_correcting(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
