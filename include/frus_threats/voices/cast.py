@@ -30,6 +30,7 @@ class Cast:
     # The foreign state that the document deals with, and whether the document was written there.
     host: str | None
     is_abroad: bool
+    is_cable: bool
     text: str
     # The words that the volume writes in lower case, which are no names.
     common_words: Container[str]
@@ -54,6 +55,8 @@ class Cast:
         who = naming(phrase)
         if who.name and not is_courtesy(who.title) and not self._has_bare_title(who.title):
             self._spoken[who.title] = voice._replace(speaker=who.title)
+        if who.name != who.surname and who.title == "Mr":
+            self._spoken[f"Mr. {who.surname}"] = voice
 
     def _has_bare_title(self, title: str) -> bool:
         is_american = title in ("President", "Secretary") and not self.is_abroad
@@ -97,7 +100,7 @@ class Cast:
             )
             return best.voice._replace(speaker=who.surname)
         side = self.side_of(who)
-        known = self.people.named(who, self.day, [side] if side else [self.host, self.author.side])
+        known = self.people.named(who, self.day, [side] if side else [self.host, self.author.side], self.text[:_REACH])
         if known and known.side == UNITED_STATES and not says_little(who.title) and not default_country(who.title):
             known = None  # No American is a Defense Minister.
         if known and known.side and (not side or self.is_on_side(known, side)):
@@ -153,7 +156,7 @@ class Cast:
 
     def _titled(self, title: str, side: str | None) -> Voice | None:
         """The first person whom the document calls by this title and a name."""
-        if _OURS.search(title) or (title == "President" and not self.is_abroad):
+        if _is_ours(title) or (title == "President" and not self.is_abroad):
             return None
         for found in re.finditer(rf"{re.escape(title)},? ((?:de |von )?[A-Z][\w’'-]+)", self.text[:_REACH]):
             who = naming(f"{title} {found[1].removesuffix('’s').removesuffix("'s")}")
@@ -166,7 +169,7 @@ class Cast:
         """The side of somebody of whom nothing is known but, at most, a title."""
         if title == "Secretary General" and not is_named:
             return "NATO" if self.text.count("NATO") > self.text.count("UN") else "United Nations"
-        if _OURS.search(title) or "Department" in title:
+        if _is_ours(title) or "Department" in title:
             return self.author.side
         if title in ("Ambassador", "Chargé", "Embassy") and not is_named:
             return self.author.side if self.is_abroad else self._foreign()
@@ -174,7 +177,9 @@ class Cast:
             self.is_abroad and (is_named or _AT_HOME.search(title))
         ):
             return self._foreign()
-        if title in ("Ambassador", "Minister") or (is_named and self.year and self.year < 1945):
+        if title in ("Ambassador", "Minister") or (
+            is_named and ((self.year and self.year < 1945) or (self.is_cable and not title))
+        ):
             return self._foreign()
         return self.author.side
 
@@ -183,6 +188,10 @@ class Cast:
             return self.host
         named = sides_named(self.text[:2000], self.year)
         return next((one for one in named if one != self.author.side and actors()[one].kind == "state"), None)
+
+
+def _is_ours(title: str) -> bool:
+    return bool(_OURS.search(title) and default_country(title))
 
 
 def _closeness(title: str, one: Participant) -> tuple[int, int]:

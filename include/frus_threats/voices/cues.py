@@ -93,6 +93,8 @@ def _subject(words: list[str], end: int, verb: Verb) -> Cue | None:
     before = words[start - 1].lower() if start else ""
     if before in _SUBORDINATING or (subject == "name" and before in _PREPOSITIONS) or "“" in words[1:start]:
         return None
+    if start > 1 and words[0].lower() in _SUBORDINATING and "," not in words[:start] and subject == "name":
+        return None
     if before not in ("", ",", ";", ":", "—", "and", "but") and (
         start > 6 or not _VERBS.keys().isdisjoint(words[:start])
     ):

@@ -41,9 +41,13 @@ def read_participants(lines: Iterable[str], people: People, day: datetime.date |
             printed = heading
         side = printed or heading
         known = people.named(who, day, [side, OTHER_HALF.get(side or "")]) if who.name else None
+        # A heading does not show where its part of the list ends.
+        is_sure = known and known.side == UNITED_STATES and " " in who.name and not (rest and named_country(rest, year))
         if not who.name and side in (None, UNITED_STATES) and _AMERICAN_TITLE.match(who.title):
             voice = people.american(who.title, day)
-        elif known and known.side and (not side or known.side in (side, OTHER_HALF.get(side))):
+        elif (
+            known and known.side and (side in (None, known.side) or known.side == OTHER_HALF.get(side or "") or is_sure)
+        ):
             voice = known
         else:
             voice = in_post(who.surname or who.title, side, who.name or None, office)

@@ -17,7 +17,10 @@ from frus_threats.voices.voice import Voice
 
 _MOST_NAMESAKES = 50
 # The list of persons takes anybody of no stated nationality for an American.
-_FOREIGN_BODY = re.compile(r"Bundestag|Parliament|\b(?:CDU|SPD|FDP|CSU)\b|Democratic Union|Social Democratic")
+_FOREIGN_BODY = re.compile(
+    r"Bundestag|Parliament|\b(?:CDU|SPD|FDP|CSU)\b|Democratic Union|Social Democratic|Izvesti|Pravda|TASS|\b(?:brother|wife|son|sister) of|-in-law|^[Ss]ee "
+)
+_TOP = re.compile(r"President$|President of the U|Secretary of State$")
 _AMERICAN_OFFICES = {
     "Secretary": "Secretary of State",
     "Under Secretary": "Under Secretary of State",
@@ -39,19 +42,25 @@ class People:
         """Notes somebody whose side one document gives, for the documents that print only the name."""
         self._met[name.lower()][voice._replace(speaker="")] += 1
 
-    def named(self, who: Naming, day: datetime.date | None, sides: Iterable[str | None] = ()) -> Voice | None:
-        """Of namesakes, the one who best fits the given names, the title, and the sides that are present."""
+    def named(
+        self, who: Naming, day: datetime.date | None, sides: Iterable[str | None] = (), text: str = ""
+    ) -> Voice | None:
+        """Of namesakes, the one who best fits the given names, the title, the text, and the sides that are present."""
         words, title, sides = name_keys(who.name), set(plain_words(who.title)), set(sides)
         found = {one.id: one for word in sorted(words) for one in self._by_word.get(word, [])[:_MOST_NAMESAKES]}
 
-        def fit(person: Person) -> tuple[int, bool, bool, bool, int]:
+        def fit(person: Person) -> tuple[int, ...]:
             party, post = listed(person, day), set(plain_words(post_on(person, day) or ""))
             rank = (offices.HEAD_OF_GOVERNMENT, offices.CABINET, offices.AMBASSADOR, party.seniority)
             is_whole = name_keys(surname(person)) == name_keys(who.surname)
             return (
                 len(words & name_keys(person.name)),
-                party.country in sides,
+                bool(title) and title <= post and party.country in sides,
+                # "Mr. Dulles" is not the Secretary, nor "Mr. Johnson" the President.
+                not (who.title == "Mr" and party.country == UNITED_STATES and _TOP.match(party.office or "")),
+                any(form in text for form in _full_names(person.name)),
                 bool(title) and title <= post,
+                party.country in sides,
                 is_whole,
                 -rank.index(party.seniority),
             )
@@ -59,7 +68,7 @@ class People:
         last = name_keys(who.surname)
         fitting = [one for one in found.values() if _agree(words, last, one)]
         if fitting:
-            person = max(fitting, key=fit)
+            person = max(fitting, key=fit) if len(fitting) > 1 else fitting[0]
             party = listed(person, day)
             if party.country and not (party.country == UNITED_STATES and _FOREIGN_BODY.search(person.description)):
                 return Voice(who.surname, party.country, party.person, party.agency, party.seniority)
@@ -94,6 +103,12 @@ def in_post(speaker: str, side: str | None, person: str | None, office: str) -> 
         rank = offices.STAFF  # An American "Chairman" leads no government.
     # A user's own documents may name any country.
     return Voice(speaker, side, person, agency_of(side, office) if side in actors() else None, rank)
+
+
+def _full_names(name: str) -> list[str]:
+    """ "Roe, Jane A." is printed "Jane Roe" or "Jane A. Roe"."""
+    last, _, given = name.partition(", ")
+    return [f"{given} {last}", f"{given.partition(' ')[0]} {last}"] if given else [name] * (" " in name)
 
 
 def _agree(words: frozenset[str], last: frozenset[str], person: Person) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import Literal
 
 from frus_threats.voices.cast import Cast
@@ -20,7 +21,8 @@ _END = re.compile(
 _A_TEXT = re.compile(
     r"\b(?:text|translation|letter|note|message|reply|statement|m[eé]moire|decree|telegram)\b", re.IGNORECASE
 )
-_FOLLOWS = re.compile(r"[Ff]ollow(?:s|ing)\b")
+_WORD_FOR_WORD = re.compile(r"\b(?:[Tt]ext|[Tt]ranslation|reads|reading|following (?:note|letter|message|reply))\b")
+_ANSWER = re.compile(r"(?:\S{1,3} )?(?:I|[A-Z][a-z]+) (?:then )?(?:said|replied|told|asked|stated)\b")
 _WRITER = re.compile(r"\b(?:from|by) (?:the )?([A-Z].{0,60})|((?:[A-Z][\w.-]* ){0,3}[A-Z][\w-]*)['’]s ")
 _NATIONAL = re.compile(r"((?:[A-Z]\w+ ){1,4})(?:[a-z]+ )?(?:note|reply|statement|aide|message|letter|text)")
 
@@ -60,25 +62,22 @@ def _carried_texts(paper: Paper, cast: Cast) -> Fixed:
     """A text runs from the paragraph after its announcement to its closing quotation mark, or to "End text"."""
     found: Fixed = {}
     sentences, writer, is_quoted = paper.sentences, None, False
-    for at, sentence in enumerate(sentences):
-        opens_paragraph = at and sentence.paragraph != sentences[at - 1].paragraph
-        if writer and (
-            _END.search(sentence.text)
-            or (is_quoted and opens_paragraph and sentences[at - 1].text.endswith("”") and sentence.text[0] != "“")
-        ):
-            writer = None
-        elif not writer and at and (opens_paragraph or _BEGIN.search(sentence.text)):
-            is_quoted = sentence.text.startswith("“")
-            is_marked = is_quoted or sentence.text.startswith(("Dear ", "My dear")) or _BEGIN.search(sentence.text)
-            if is_marked or sentences[at - 1].text.endswith(":"):
+    for at, (before, sentence) in enumerate(pairwise(sentences), 1):
+        text, opens_paragraph = sentence.text, sentence.paragraph != before.paragraph
+        if writer:
+            is_closed = is_quoted and opens_paragraph and text[0] != "“" and before.text.endswith("”")
+            is_answered = opens_paragraph and writer != cast.letter_writer and _ANSWER.match(text)
+            writer = None if is_closed or is_answered or _END.search(text) else writer
+        elif opens_paragraph or _BEGIN.search(text):
+            is_quoted = text.startswith("“")
+            is_marked = is_quoted or text.startswith(("Dear ", "My dear")) or bool(_BEGIN.search(text))
+            if is_marked or before.text.endswith(":"):
                 cover = " ".join(
-                    one.text[:500]
-                    for one in sentences[max(at - 3, 0) : at]
-                    if one.paragraph == sentences[at - 1].paragraph
+                    one.text[:500] for one in sentences[max(at - 3, 0) : at] if one.paragraph == before.paragraph
                 )
                 if cast.letter_writer and not found:
                     writer = cast.letter_writer
-                elif _A_TEXT.search(cover) and (is_marked or _FOLLOWS.search(cover)) and not paper.is_talk:
+                elif (_A_TEXT if is_marked else _WORD_FOR_WORD).search(cover) and not paper.is_talk:
                     writer = _writer(cover, cast)
         if writer:
             found[at] = writer, "letter"

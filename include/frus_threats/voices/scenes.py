@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,6 +21,9 @@ from frus_threats.voices.participants import Participant, read_participants
 from frus_threats.voices.people import People, in_post
 from frus_threats.voices.voice import AUTHOR, Voice
 
+_INTRODUCED = re.compile(
+    r" (?:Ambassador|Minister|President|Commandant|Chargé|Counselor|Premier|General|Secretary|FonMin) ([A-Z][\w-]+)"
+)
 _BETWEEN = re.compile(r"(?:onversation|eeting|iscussion).{0,30} (?:[Bb]etween|Among) ")
 
 
@@ -37,6 +41,9 @@ class Scenes:
             for one in [*self._present[paper.document, paper.attachment], *_parties(paper)]:
                 if one.who.name and one.voice.side:
                     self._people.meet(one.who.surname, one.voice)
+            for who in _introduced(paper):
+                if side := who.side(paper.day.year if paper.day else None):
+                    self._people.meet(who.surname, in_post("", side, who.surname, who.title))
 
     def of(self, paper: Paper) -> Cast:
         present = self._present[paper.document, paper.attachment]
@@ -50,7 +57,17 @@ class Scenes:
             author = paper.sender.voice()._replace(side=paper.sender.side or author.side)
         text = " ".join([f"{paper.title}.", *(sentence.text for sentence in paper.sentences)])
         host, is_abroad = _host(paper, present)
-        cast = Cast(self._people, paper.day, present, author, host, is_abroad, text, self._common_words)
+        cast = Cast(
+            self._people,
+            paper.day,
+            present,
+            author,
+            host,
+            is_abroad,
+            paper.kind == "telegram",
+            text,
+            self._common_words,
+        )
         if paper.attachment and paper.printed_sender:
             cast.author = _attachments_author(paper.printed_sender, cast)
         elif is_carried and paper.sender and not paper.attachment:
@@ -65,6 +82,14 @@ def _parties(paper: Paper) -> list[Participant]:
         who = Naming(naming(party.office or "").title, f"{given} {surname}".strip(), ())
         found.append(Participant(who, party.office or "", party.voice(surname or who.title)))
     return found
+
+
+def _introduced(paper: Paper) -> Iterator[Naming]:
+    """People whom the text gives a nationality and a title, as in "Belgian Foreign Minister Roe"."""
+    for found in _INTRODUCED.finditer(" ".join(sentence.text for sentence in paper.sentences)):
+        words = found.string[max(found.start() - 50, 0) : found.end()].split()[-6:]
+        named = (naming(" ".join(words[start:])) for start in range(len(words) - 2))
+        yield from islice((who for who in named if who.nationality and who.title and who.name == found[1]), 1)
 
 
 def _attachments_author(sender: str, cast: Cast) -> Voice:

@@ -53,7 +53,7 @@ nobody: >
 
 # Titles that corpus/names/words.yaml lacks, with what the short ones stand for.
 titles: >
-  fonmin primin pm fm gimo dci syg secy sec asst pres pri min govt dep amb gen adm col mr messrs m dr herr
+  vm fonmin primin pm fm gimo dci syg secy sec asst pres pri min govt dep amb gen adm col mr messrs m dr herr
   speaker chiefs staff joint central secgen viscount marquis duke señor madame madam miss ms mme his her excellency
   majesty highness royal first federal permanent governing field lt maj prof hon honorable fonoff office ministry
   embassy government delegation council leader general-secretary undersecretary charge sen father shaikh sheik
@@ -61,6 +61,7 @@ titles: >
 short_titles:
   FonMin: Foreign Minister
   Fonmin: Foreign Minister
+  VM: Vice Minister
   FM: Foreign Minister
   PriMin: Prime Minister
   Primin: Prime Minister

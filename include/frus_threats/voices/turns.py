@@ -32,29 +32,37 @@ class Follower:
         quoted = self._times_quoted.total() + sum(cue.subject == "he" for cue in said) + self._author_talks
         # In the record of a meeting the note-taker says next to nothing. A cable mixes a talk with comment.
         self._is_record = paper.is_talk or bool(cast.participants)
-        self._tells_talk = self._is_record or quoted >= _ACCOUNT_OF_A_TALK * (len(self._cues) - len(self._fixed))
+        self.tells_talk = self._is_record or quoted >= _ACCOUNT_OF_A_TALK * (len(self._cues) - len(self._fixed))
         self._current = self._author
         # Whom "he" stands for, and who has the floor while somebody absent is quoted.
         self._last_named: Voice | None = None
         self._floor = self._author
 
     def voices(self) -> Iterator[tuple[Voice, Basis]]:
+        basis: Basis = "author"
         for at, sentence in enumerate(self._sentences):
             if at in self._fixed:
                 self._current = self._floor = self._author
+                basis = "author"
                 yield self._fixed[at]
                 continue
             opens_paragraph = not at or sentence.paragraph != self._sentences[at - 1].paragraph
             if opens_paragraph and self._current != self._floor:
                 self._current = self._last_named = self._floor
-            basis: Basis = "continued"
             if _COMMENT.match(sentence.text):
                 self._current = self._floor = self._author
+                basis = "author"
             elif self._take_turns(at, opens_paragraph=opens_paragraph):
                 basis = "reported"
-            elif self._current != self._author and not self._goes_on(at, opens_paragraph=opens_paragraph):
+            elif self._current == self._author:
+                # What follows "I said" is still what the writer said there, as far as the paragraph goes.
+                basis = "author" if opens_paragraph or basis == "author" else "continued"
+            elif self._goes_on(at, opens_paragraph=opens_paragraph):
+                basis = "continued"
+            else:
                 self._current = self._floor = self._author
-            yield self._current, "author" if self._current == self._author else basis
+                basis = "author"
+            yield self._current, basis
 
     def _take_turns(self, at: int, *, opens_paragraph: bool) -> bool:
         """Gives the sentence to its first speaker, or to the one who answers in it: "I asked, and he said"."""
@@ -78,18 +86,20 @@ class Follower:
 
     def _speaker(self, cue: Cue, at: int, *, opens_paragraph: bool) -> Voice | None:
         if cue.subject == "I":
-            is_talking = self._author_talks and cue.verb in ("talking", "doing") and cue.opens_sentence
+            is_talking = (
+                (self._author_talks or not self._is_record) and cue.verb in ("talking", "doing") and cue.opens_sentence
+            )
             return self._author if cue.verb == "saying" or is_talking else None
         if cue.subject == "we":
             return self._author if cue.verb == "saying" and (opens_paragraph or not self._is_record) else None
         if cue.subject == "he":
             if self._current != self._author:
                 return self._current
-            if cue.verb in ("doing", "thinks") and not (self._tells_talk and self._last_named):
+            if cue.verb in ("doing", "thinks") and not (self.tells_talk and self._last_named):
                 return None
-            if self._last_named and self._tells_talk:
+            if self._last_named and self.tells_talk:
                 return self._last_named
-            return self._antecedent(at) if self._tells_talk or cue.verb != "talking" else None
+            return self._antecedent(at) if self.tells_talk or cue.verb != "talking" else None
         voice = self._cast.voice(cue.phrase)
         return voice if voice and self._takes_over(voice, cue, opens_paragraph=opens_paragraph) else None
 
@@ -102,11 +112,11 @@ class Follower:
         if cue.verb in ("says", "earlier"):
             return not is_interruption if self._is_record else cue.verb == "says" or self._current == self._author
         if cue.verb == "thinks":
-            return self._tells_talk and bool(is_present or times) and not is_interruption and cue.opens_sentence
+            return self.tells_talk and bool(is_present or times) and not is_interruption and cue.opens_sentence
         if is_present or times:
-            return (self._tells_talk and (cue.opens_sentence or cue.verb == "talking")) or times > 1
+            return (self.tells_talk and (cue.opens_sentence or cue.verb == "talking")) or times > 1
         is_somebody = bool(voice.person and (voice.seniority or self._is_record))
-        return self._tells_talk and is_somebody and opens_paragraph and cue.opens_sentence
+        return self.tells_talk and is_somebody and opens_paragraph and cue.opens_sentence
 
     def _antecedent(self, at: int) -> Voice | None:
         """The first person named in this sentence before "he", or else in the nearest one before it."""
@@ -125,6 +135,6 @@ class Follower:
             return not (self._author_talks and _FIRST_PERSON.search(text))
         if text.startswith("“") or self._sentences[at - 1].text.endswith(":"):
             return True
-        if self._tells_talk:
+        if self.tells_talk:
             return not text.startswith(("I ", "My "))
         return not opens_paragraph and not _FIRST_PERSON.search(text) and bool(_BACKSHIFT.search(text))

@@ -8,9 +8,9 @@ import pyarrow as pa
 
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.store.parquet import schema
-from frus_threats.voices.papers import Paper, read_papers
+from frus_threats.voices.papers import read_papers
 from frus_threats.voices.scenes import Scenes
-from frus_threats.voices.turns import Follower
+from frus_threats.voices.turns import Basis, Follower
 from frus_threats.voices.voice import UNKNOWN, Voice
 
 
@@ -27,21 +27,23 @@ def _rows(tables: Mapping[str, pa.Table]) -> Iterator[tuple[Any, ...]]:
     scenes = Scenes(tables, papers)
     document, turn, last = None, 0, Voice("", None)
     for paper in papers:
-        found = list(Follower(paper, scenes.of(paper)).voices())
-        audiences = _audiences(paper, [voice for voice, _ in found])
+        cast = scenes.of(paper)
+        follower = Follower(paper, cast)
+        found = list(follower.voices())
+        listeners = _listeners(found, cast.author) if follower.tells_talk else {}
+        reader = paper.recipient.side if paper.recipient and not paper.is_talk else None
         for sentence, (voice, cue) in zip(paper.sentences, found, strict=True):
             if sentence.in_frame:
                 turn = turn + (not voice.is_same_as(last)) if paper.document == document else 0
                 document, last = paper.document, voice
-                is_written = cue in ("author", "letter") and paper.recipient and not paper.is_talk
-                audience = paper.recipient.side if is_written and paper.recipient else audiences.get(voice.side)
+                is_written = cue == "author" or (cue == "letter" and voice == cast.letter_writer)
+                audience = reader if is_written else None if cue == "letter" else listeners.get(voice.side)
                 who = voice.speaker, voice.side or UNKNOWN, voice.person, voice.agency, voice.seniority
                 yield paper.volume, document, sentence.position, *who, audience, turn, cue
 
 
-def _audiences(paper: Paper, voices: list[Voice]) -> dict[str | None, str | None]:
-    """For each side, the other one that says most. One that has the floor to itself talks to its own people."""
-    sides = [side for side, _ in Counter(voice.side for voice in voices if voice.side).most_common()]
-    return {
-        side: next((other for other in sides[:2] if other != side), side if paper.is_talk else None) for side in sides
-    }
+def _listeners(found: list[tuple[Voice, Basis]], author: Voice) -> dict[str | None, str | None]:
+    """For each side in a talk, the other one that says most. If no other speaks, it talks to the writer's side."""
+    spoken = Counter(voice.side for voice, cue in found if voice.side and cue not in ("author", "letter"))
+    sides = [side for side, _ in spoken.most_common()]
+    return {side: next((other for other in sides[:2] if other != side), author.side) for side in sides}
