@@ -1,6 +1,6 @@
--- Do heads of government and cabinet members write more about threats than those below them?
--- The classifier's errors cannot bias the corrected rows. Adjusted ones compare documents of one kind and year.
-SELECT collection, method, adjusted, documents, senior_share, other_share, effect, low, high, model_id
+-- In each government, do its head and its cabinet speak more of threats than those below them?
+-- Adjusted rows compare documents of one kind and year.
+SELECT collection, side, method, adjusted, documents, senior_share, other_share, effect, low, high, model_id
 FROM seniority_effects
-WHERE construct = 'threat' AND role = 'sender'
-ORDER BY collection, method, adjusted
+WHERE construct = 'threat' AND role = 'speaker'
+ORDER BY collection, side, method, adjusted

@@ -1,11 +1,13 @@
--- Which letters between governments carried the most warnings, and how threatened did the replies sound?
--- exchange_effects has the slope over all pairs, with its interval.
-SELECT collection, date, sender_country, recipient_country, exchanges.volume, exchanges.document,
-    letter.expected AS warnings, letter.share AS issued_in_letter,
-    reply_document, days_to_reply, reply.share AS threat_in_reply, letter.model_id
+-- Which letters and turns in talks between adversaries carried the most warnings, and how threatened did the replies
+-- sound? exchange_effects has the slope over all pairs, with its interval.
+SELECT exchanges.collection, channel, date, sender_country, recipient_country, exchanges.volume, exchanges.document,
+    exchanges.position, said.share * said.sentences AS warnings, said.share AS issued,
+    reply_document, days_to_reply, reply.share AS threat_in_reply, said.model_id
 FROM exchanges
-JOIN document_scores AS letter USING (volume, document)
-JOIN document_scores AS reply ON (reply.volume, reply.document) = (reply_volume, reply_document)
-WHERE letter.construct = 'issued' AND reply.construct = 'threat'
-QUALIFY row_number() OVER (PARTITION BY collection ORDER BY warnings DESC) <= 10
-ORDER BY collection, warnings DESC
+JOIN exchange_scores AS said USING (collection, volume, document, position)
+JOIN exchange_scores AS reply
+    ON (reply.collection, reply.volume, reply.document, reply.position)
+    = (exchanges.collection, reply_volume, reply_document, reply_position)
+WHERE adversaries AND said.construct = 'issued' AND reply.construct = 'threat'
+QUALIFY row_number() OVER (PARTITION BY exchanges.collection ORDER BY warnings DESC) <= 10
+ORDER BY exchanges.collection, warnings DESC

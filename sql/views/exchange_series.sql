@@ -5,4 +5,5 @@ SELECT
     sum(sentences)::BIGINT AS sentences,
     sum(expected) / sum(sentences) AS share
 FROM exchanges JOIN document_scores USING (volume, document)
+WHERE channel IS DISTINCT FROM 'talk'
 GROUP BY ALL

@@ -16,12 +16,16 @@ SCORED = """
 """
 
 
-def scored_documents(files: DuckDBPyConnection, collection: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
-    """For each construct, the columns that name a measure of it, and the connection's collection in order of date."""
+def scored_constructs(files: DuckDBPyConnection, collection: str) -> list[dict[str, str]]:
+    """For each construct, the columns that name a measure of it."""
     scored = files.sql("SELECT DISTINCT construct, model_id FROM document_scores ORDER BY ALL").fetchall()
-    for construct, model in scored:
-        names = {"collection": collection, "construct": construct, "model_id": model}
-        yield names, files.execute(SCORED, [construct]).df()
+    return [{"collection": collection, "construct": construct, "model_id": model} for construct, model in scored]
+
+
+def scored_documents(files: DuckDBPyConnection, collection: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """Each of `scored_constructs`, with the connection's collection in order of date."""
+    for names in scored_constructs(files, collection):
+        yield names, files.execute(SCORED, [names["construct"]]).df()
 
 
 def dated_within(documents: pd.DataFrame, grain: str) -> pd.DataFrame:

@@ -1,78 +1,89 @@
-"""Letters between governments, paired with their replies."""
+"""What one government says to another, in a letter or in a talk, paired with the reply."""
 
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from frus_threats.measure.documents import WRITTEN
+from frus_threats.measure import exchange_pairs
+from frus_threats.measure.documents import scored_constructs
+from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.slopes import slope
 from frus_threats.steps import Work
 
-LONGEST_WAIT_DAYS = 90
 MIN_PAIRS = 10
-# Replies this many apart may share a crisis.
+# Replies this many documents apart may share a crisis.
 LAGS = 3
 
-PAIR = f"""
-    WITH letters AS (
-        SELECT collection, volume, document, date,
-            sender.country AS sender_country,
-            recipient.country AS recipient_country,
-            row_number() OVER (ORDER BY date, volume, ordinal) AS turn
-        FROM collections JOIN documents USING (volume, document)
-        JOIN (FROM correspondents WHERE role = 'sender') AS sender USING (volume, document)
-        JOIN (FROM correspondents WHERE role = 'recipient') AS recipient USING (volume, document)
-        WHERE sender.country != recipient.country AND date IS NOT NULL
-            AND coalesce(date_precision, 'day') = 'day' AND {WRITTEN}
-    ), paired AS (
-        SELECT letter.*,
-            reply.date - letter.date <= {LONGEST_WAIT_DAYS} AS answered,
-            if(answered, reply.volume, NULL) AS reply_volume,
-            if(answered, reply.document, NULL) AS reply_document,
-            if(answered, reply.date - letter.date, NULL) AS days_to_reply,
-            reply.turn AS reply_turn
-        FROM letters AS letter ASOF LEFT JOIN letters AS reply
-            ON reply.sender_country = letter.recipient_country
-            AND reply.recipient_country = letter.sender_country
-            AND reply.turn > letter.turn
-    )
-    SELECT *, if(answered, turn = max(turn) OVER (PARTITION BY reply_turn), NULL) AS last_before_reply
-    FROM paired ORDER BY turn
+SCORES = """
+    SELECT collection, volume, document, start AS position, construct, model_id, count(*) AS sentences,
+        sum(probability::DECIMAL(18, 9))::DOUBLE / count(*) AS share
+    FROM exchanged JOIN scores USING (volume, document, position)
+    GROUP BY ALL ORDER BY construct, volume, document, position
 """
-# Each reply counts once, against the letter just before it.
+# Each reply counts once, against what was said just before it.
 REPLIES = """
-    SELECT reply.construct, reply.model_id, sender_country, recipient_country, reply.sentences, reply.share,
-        issued.share AS issued, before.share AS before
-    FROM letters
-    JOIN (FROM document_scores WHERE construct = 'issued') AS issued USING (volume, document)
-    JOIN document_scores AS before USING (volume, document)
-    JOIN document_scores AS reply
-        ON reply.volume = reply_volume AND reply.document = reply_document AND reply.construct = before.construct
-    WHERE last_before_reply ORDER BY reply_turn
+    SELECT channel, sender_country, recipient_country, reply.volume, reply.document, reply.position AS start,
+        issued.share AS issued, before.share AS before,
+        issued.share > avg(issued.share) OVER (PARTITION BY channel) AS warned, place
+    FROM pairs
+    JOIN (FROM shares WHERE construct = 'issued') AS issued USING (volume, document, position)
+    JOIN (FROM shares WHERE construct = $construct) AS before USING (volume, document, position)
+    JOIN (FROM shares WHERE construct = $construct) AS reply
+        ON (reply.volume, reply.document, reply.position) = (reply_volume, reply_document, reply_position)
+    WHERE last_before_reply AND adversaries
+"""
+SENTENCES = """
+    SELECT volume, document, position, channel, recipient_country, warned, place
+    FROM replies JOIN exchanged USING (volume, document, start)
 """
 
 
 def tables(work: Work) -> dict[str, Any]:
+    effects = []
     with work.connect() as files:
-        letters = files.sql(PAIR).to_arrow_table()
-        replies = files.register("letters", letters).sql(REPLIES).df()
-    effects = [
-        {"collection": work.partition, "construct": construct, "model_id": model, **row}
-        for (construct, model), pairs in replies.groupby(["construct", "model_id"])
-        for row in _effects(pairs)
-    ]
-    return {"exchanges": letters, "exchange_effects": effects}
+        exchange_pairs.create_tables(files)
+        files.execute(f"CREATE TEMP TABLE shares AS {SCORES}")
+        for names in scored_constructs(files, work.partition):
+            replies = files.execute(REPLIES, {"construct": names["construct"]}).df()
+            if len(replies) >= MIN_PAIRS:
+                files.register("replies", replies)
+                selection = Estimator.load(files, names["construct"]).select(files, SENTENCES)
+                effects += [names | row for row in _effects(replies, selection)]
+        pairs, shares = (files.sql(query).to_arrow_table() for query in ("FROM pairs ORDER BY place", "FROM shares"))
+    return {"exchanges": pairs, "exchange_scores": shares, "exchange_effects": effects}
 
 
-def _effects(pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    for replier, own in [("all", pairs), *pairs.groupby("recipient_country")]:
-        if len(own) < MIN_PAIRS:
-            continue
-        # Sides differ in style, so replies are compared only with the same side's replies to the same other.
-        directions = own.groupby(["sender_country", "recipient_country"]).ngroup().to_numpy()
-        for adjusted, causes in ((False, ["issued"]), (True, ["issued", "before"])):
-            outcome, weights = own["share"].to_numpy(), own["sentences"].to_numpy()
-            if found := slope(outcome, own[causes].to_numpy(), weights, directions, LAGS):
-                interval = {"slope": found.value, "low": found.low, "high": found.high}
-                yield {"replier": replier, "adjusted": adjusted, "pairs": len(own), **interval}
+def _effects(replies: pd.DataFrame, selection: Selection) -> Iterator[dict[str, Any]]:
+    # The model may err differently on replies to warnings, which more replies would not average away.
+    shares = selection.by(["place", "channel", "warned"], errors_by=["channel", "warned"])
+    pooled = selection.by(["channel"]).table.assign(recipient_country="all")
+    by_replier = pd.concat([pooled, selection.by(["channel", "recipient_country"]).table])
+    methods = by_replier.set_index(["channel", "recipient_country"])["method"]
+    replies = shares.table[["place", "sentences", "estimate"]].merge(replies, "left")
+    for channel, pairs in replies.groupby("channel"):
+        for replier, own in [("all", pairs), *pairs.groupby("recipient_country")]:
+            if len(own) < MIN_PAIRS:
+                continue
+            # Sides differ in style, so replies are compared only with the same side's replies to the same other.
+            directions, documents = (
+                own.groupby(columns, sort=False).ngroup().to_numpy()
+                for columns in (["sender_country", "recipient_country"], ["volume", "document"])
+            )
+            outcome, sentences = own["estimate"].to_numpy(), own["sentences"].to_numpy()
+            for adjusted, causes in ((False, ["issued"]), (True, ["issued", "before"])):
+                found = slope(outcome, own[causes].to_numpy(), sentences, directions, LAGS, documents)
+                if not found:
+                    continue
+                weights = np.zeros(len(replies))
+                weights[own.index] = found.weights
+                [measured] = shares.combine(weights).to_dict("records")
+                # Replies differ for reasons of their own, and each one's share is also measured with error.
+                half = np.hypot(found.high - found.value, np.nan_to_num(measured["high"] - measured["estimate"]))
+                yield {
+                    **{"channel": channel, "replier": replier, "adjusted": adjusted, "pairs": len(own)},
+                    **{"slope": found.value, "low": found.value - half, "high": found.value + half},
+                    "method": methods[channel, replier],
+                }

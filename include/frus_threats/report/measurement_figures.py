@@ -17,6 +17,8 @@ from frus_threats.report.periods import MONTHS, enough_sentences
 STATE_COLOURS = {"steady": PALE, "calm": "#C6DBEF", "watchful": "#F0E442", "tense": ORANGE, "crisis": "#A63603"}
 MOST_NAMED_VOLUMES = 14
 ROW_INCHES = 1.5
+# More replies than this are pooled into bins of equal count.
+MOST_REPLIES_DRAWN, REPLY_BINS = 100, 20
 
 
 def paint_series(figure: Figure, series: pd.DataFrame, regimes: pd.DataFrame, spans: pd.DataFrame) -> None:
@@ -46,25 +48,39 @@ def paint_series(figure: Figure, series: pd.DataFrame, regimes: pd.DataFrame, sp
     figure.legend(handles=key, loc="outside upper center", ncols=min(len(key), 5), columnspacing=1, handlelength=1.5)
 
 
-def paint_exchanges(figure: Figure, letters: pd.DataFrame) -> None:
-    """Two sides' letters over time, and each reply against the letter before it."""
+def paint_exchanges(figure: Figure, turns: pd.DataFrame) -> None:
+    """What two sides said in each document, and the replies against what was said before them."""
     grid: dict[str, Axes] = figure.subplot_mosaic([["issued", "pairs"], ["threat", "pairs"]], width_ratios=[1.7, 1])
     grid["issued"].sharex(grid["threat"])
-    for (side, own), colour, marker in zip(letters.groupby("sender_country"), (BLUE, VERMILION), "o^", strict=False):
+    channel = "letters" if turns["channel"].iloc[0] == "letter" else "turns in talks"
+    for (side, own), colour, marker in zip(turns.groupby("sender_country"), (BLUE, VERMILION), "o^", strict=False):
         style: dict[str, Any] = {"color": colour, "marker": marker, "alpha": 0.65, "linewidths": 0}
+        documents = _pooled(own, [own["date"], own["volume"], own["document"]]).reset_index()
         for construct in ("issued", "threat"):
-            grid[construct].scatter(own["date"], own[construct], 5 + own["sentences"] / 3, **style)
+            grid[construct].scatter(documents["date"], documents[construct], _areas(documents), **style)
         replies = own.dropna(subset="issued_before")
-        grid["pairs"].scatter(replies["issued_before"], replies["threat"], 5 + replies["sentences"] / 3, **style)
-        grid["pairs"].scatter([], [], 25, label=f"from {side}", **style)
+        if len(replies) > MOST_REPLIES_DRAWN:
+            replies = _pooled(replies, [pd.qcut(replies["issued_before"].rank(method="first"), REPLY_BINS)])
+        grid["pairs"].scatter(replies["issued_before"], replies["threat"], _areas(replies), **style)
+        grid["pairs"].scatter([], [], 25, label=f"{side}: {channel}", **style)
     for name, label in (("issued", "threats issued"), ("threat", "threats perceived"), ("pairs", "perceived in reply")):
         grid[name].set_ylabel(label)
         grid[name].yaxis.set_major_formatter(_percent)
     grid["issued"].tick_params(labelbottom=False)
     _dates(grid["threat"])
-    grid["pairs"].set_xlabel("issued in the letter before")
+    grid["pairs"].set_xlabel("issued just before")
     grid["pairs"].xaxis.set_major_formatter(_percent)
     figure.legend(loc="outside upper center", ncols=2)
+
+
+def _pooled(turns: pd.DataFrame, by: list[pd.Series]) -> pd.DataFrame:
+    sentences = turns["sentences"].groupby(by).sum()
+    totals = turns[["issued", "threat", "issued_before"]].mul(turns["sentences"], axis=0).groupby(by).sum()
+    return totals.div(sentences, axis=0).assign(sentences=sentences)
+
+
+def _areas(marks: pd.DataFrame) -> pd.Series:
+    return 5 + 60 * marks["sentences"] / marks["sentences"].max()
 
 
 def _title(series: pd.DataFrame) -> str:

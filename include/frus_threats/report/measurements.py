@@ -13,7 +13,7 @@ BUILT_IN_FIRST = "list_position(['threat', 'danger', 'issued'], construct), cons
 # Of months, quarters and years, a figure takes the first whose periods typically have this many sentences.
 SENTENCES_A_PERIOD = 500
 MOST_PERIODS = 160
-MIN_LETTERS_DRAWN = 30
+MIN_TURNS_DRAWN = 30
 
 SUMMARY = f"""
     SELECT construct, model_id, count(*) AS periods, count(*) FILTER (method = 'corrected') AS corrected,
@@ -28,18 +28,21 @@ STATES = f"""
     LEFT JOIN forecast_errors USING (collection, construct)
     WHERE collection = ? GROUP BY construct ORDER BY {BUILT_IN_FIRST}
 """
-LETTERS = """
-    WITH letters AS (
+# Those of the pair of adversaries, and the channel, that have most sentences.
+EXCHANGES = """
+    WITH turns AS (
         SELECT exchanges.*, any_value(sentences) AS sentences,
             max(share) FILTER (construct = 'issued') AS issued, max(share) FILTER (construct = 'threat') AS threat,
-            list_sort([sender_country, recipient_country]) AS sides
-        FROM exchanges JOIN document_scores USING (volume, document) WHERE collection = ? GROUP BY ALL
+            list_sort([sender_country, recipient_country]) || [channel] AS sides
+        FROM exchanges JOIN exchange_scores USING (collection, volume, document, position)
+        WHERE collection = ? AND adversaries AND date IS NOT NULL GROUP BY ALL
     )
-    SELECT reply.*, letter.issued AS issued_before
-    FROM letters AS reply LEFT JOIN letters AS letter
-        ON letter.last_before_reply AND letter.reply_volume = reply.volume AND letter.reply_document = reply.document
-    WHERE reply.sides = (SELECT sides FROM letters GROUP BY sides ORDER BY count(*) DESC, sides LIMIT 1)
-    ORDER BY reply.date, reply.volume, reply.document
+    SELECT reply.*, said.issued AS issued_before
+    FROM turns AS reply LEFT JOIN turns AS said
+        ON said.last_before_reply AND said.sides = reply.sides AND said.reply_volume = reply.volume
+        AND said.reply_document = reply.document AND said.reply_position = reply.position
+    WHERE reply.sides = (SELECT sides FROM turns GROUP BY sides ORDER BY sum(sentences) DESC, sides LIMIT 1)
+    ORDER BY reply.date, reply.volume, reply.document, reply.position
 """
 TOP_DOCUMENTS = f"""
     FROM document_rankings JOIN documents USING (volume, document) WHERE collection = ?
@@ -54,8 +57,15 @@ ACTORS = """
     SELECT actor, max(sentences) AS sentences, map(list(construct), list(share)) AS shares
     FROM pooled GROUP BY actor ORDER BY sentences DESC, actor LIMIT 6
 """
-SLOPES = f"FROM exchange_effects WHERE collection = ? ORDER BY {BUILT_IN_FIRST}, replier != 'all', replier, adjusted"
-SENIORITY = f"FROM seniority_effects WHERE role = 'sender' ORDER BY {BUILT_IN_FIRST}, collection, method, adjusted"
+SLOPES = f"""
+    FROM exchange_effects WHERE collection = ? ORDER BY {BUILT_IN_FIRST}, channel, replier != 'all', replier, adjusted
+"""
+# The corrected rows, where there are any.
+SENIORITY = f"""
+    FROM seniority_effects WHERE role = 'speaker'
+    QUALIFY row_number() OVER (PARTITION BY collection, construct, side, adjusted ORDER BY method) = 1
+    ORDER BY {BUILT_IN_FIRST}, collection, side != 'United States', side, adjusted
+"""
 MEMOS = f"""
     SELECT construct, variant, model, map(list(metric), list({{value: value, low: low, high: high}})) AS metrics
     FROM latest_results WHERE experiment = 'memos' GROUP BY construct, variant, model
@@ -100,7 +110,7 @@ def _collection(files: DuckDBPyConnection, figures: Figures, name: str) -> dict[
         "states": rows(files, STATES, name),
         "documents": rows(files, TOP_DOCUMENTS, name),
         "actors": rows(files, ACTORS, name),
-        "letters": _letters(files, figures, name),
+        "exchanges": _exchanges(files, figures, name),
         "slopes": rows(files, SLOPES, name),
     }
 
@@ -112,8 +122,8 @@ def _grain(files: DuckDBPyConnection, name: str) -> str:
     return fitting[0] if fitting else "year"
 
 
-def _letters(files: DuckDBPyConnection, figures: Figures, name: str) -> Drawn | None:
-    letters = files.execute(LETTERS, [name]).df().dropna(subset=["issued", "threat"])
-    if len(letters) < MIN_LETTERS_DRAWN:
+def _exchanges(files: DuckDBPyConnection, figures: Figures, name: str) -> Drawn | None:
+    turns = files.execute(EXCHANGES, [name]).df().dropna(subset=["issued", "threat"])
+    if len(turns) < MIN_TURNS_DRAWN:
         return None
-    return figures.draw(file_name("exchanges", name), lambda figure: paint_exchanges(figure, letters), 3.4)
+    return figures.draw(file_name("exchanges", name), lambda figure: paint_exchanges(figure, turns), 3.4)

@@ -6,6 +6,7 @@ from frus_threats.tables import (
     actors,
     attributions,
     corpus,
+    effects,
     evaluation,
     labels,
     measure,
@@ -24,7 +25,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,
     "Who fears whom": attributions.TABLES,
-    "Measurements": measure.TABLES,
+    "Measurements": (*measure.TABLES, *effects.TABLES),
     "Operations": operations.TABLES,
 }
 TABLES: dict[str, Table] = {table.name: table for group in GROUPS.values() for table in group}

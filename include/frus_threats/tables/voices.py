@@ -14,7 +14,9 @@ TABLES = (
         Column("person", "VARCHAR", "Name as in correspondents. Null for an institution, or if unknown."),
         Column("agency", "VARCHAR", "As in correspondents. Null if unknown."),
         Column("seniority", "VARCHAR", "As in correspondents. Null for an institution, or if unknown."),
-        Column("audience", "VARCHAR", "The side spoken to: the recipient's, or the other side of a talk. Null if unknown."),
+        Column(
+            "audience", "VARCHAR", "The side spoken to: the recipient's, or the other side of a talk. Null if unknown."
+        ),
         Column("turn", "INTEGER", "Starts at 0 in each document, and goes up when the speaker changes.", COUNT),
         Column(
             "cue",

@@ -8,6 +8,7 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frus_threats.collections import is_own
 from frus_threats.corpus.actor_names import state_in
 from frus_threats.corpus.actors import UNITED_STATES, government_in
 from frus_threats.corpus.agencies import EMBASSY
@@ -52,7 +53,7 @@ class Scenes:
             present = [*present, *(one for one in _parties(paper) if one.voice.side)]
         is_carried = paper.sender and paper.sender.resolved_from == "carried_letter"
         # FRUS prints American papers unless it says otherwise. Nothing is assumed of a user's own.
-        author = Voice(AUTHOR, None if paper.volume.startswith("own-") else UNITED_STATES)
+        author = Voice(AUTHOR, None if is_own(paper.volume) else UNITED_STATES)
         if paper.sender and not (has_both_parties or is_carried):
             author = paper.sender.voice()._replace(side=paper.sender.side or author.side)
         text = " ".join([f"{paper.title}.", *(sentence.text for sentence in paper.sentences)])
