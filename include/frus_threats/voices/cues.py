@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from frus_threats.voices.names import TITLES
@@ -9,13 +10,15 @@ from frus_threats.voices.words import speech_words
 
 type Subject = Literal["name", "he", "I", "we"]
 # "said"; "says"; "thought" and "thinks", which need not be speech; any other verb in the past, such as "left"; and
-# "had said", which is often speech within speech.
-type Verb = Literal["saying", "says", "talking", "thinks", "doing", "earlier"]
+# "had said", which is often speech within speech. A label is a name with a colon.
+type Verb = Literal["saying", "says", "talking", "thinks", "doing", "earlier", "label"]
 
 _KINDS: tuple[Verb, ...] = ("doing", "thinks", "talking", "says", "saying")
 _VERBS: dict[str, Verb] = {word: kind for kind in _KINDS for word in speech_words(kind)}
 _BETWEEN, _SUBORDINATING, _PREPOSITIONS = map(speech_words, ("between", "subordinating", "prepositions"))
 _IN_NAMES, _IN_TITLES, _ROLES, _NOBODY = map(speech_words, ("in_names", "in_titles", "roles", "nobody"))
+_SPEECHES = speech_words("speeches")
+_SUBJECTLESS = {"said", "added", "stated", "thought", "emphasized", "stressed", "pointed", "noted", "felt", "suggested"}
 _PRONOUNS: dict[str, Subject] = {"he": "he", "He": "he", "she": "he", "She": "he", "I": "I", "We": "we", "we": "we"}
 _LONGEST_NAME, _LONGEST_ASIDE, _MOST_WORDS = 8, 16, 120
 
@@ -50,12 +53,24 @@ def cues_in(sentence: str) -> Iterator[Cue]:
     if "(" in sentence or "[" in sentence:
         sentence = _ASIDE.sub("", _MARKER.sub("", sentence))
     words = _WORD.findall(_MARKER.sub("", sentence).strip().rstrip(".?”"))[:_MOST_WORDS]
+    if (label := label_of(sentence)) and len(label) > 3:
+        yield Cue("name", label, "label", opens_sentence=True)
     found = "ccording" in sentence and _ACCORDING.search(sentence)
     if found and (phrase := _name_from(_WORD.findall(sentence[found.end() :].rstrip("."))[:_LONGEST_NAME])):
         yield Cue("name", phrase, "saying")
+    if words[1:] and words[0].lower() in _SUBJECTLESS and words[1] not in ("by", ",", "to", "in"):
+        yield Cue("he", "", "saying", opens_sentence=True)  # A cable's "Said that"
     for at, word in enumerate(words):
-        if (word in _VERBS or (at < 12 and word.endswith("ed"))) and at and (cue := _cue_at(words, at)):
-            yield cue
+        if (word in _VERBS or (at < 30 and word.endswith("ed"))) and at and (cue := _cue_at(words, at)):
+            is_speech = cue.verb in ("talking", "doing") and word != "was" and _goes_on_to_speech(words[at + 1 :])
+            yield cue._replace(verb="saying") if is_speech else cue
+
+
+def _goes_on_to_speech(words: list[str]) -> bool:
+    """As in "Roe called today and stressed", or "Roe made a long statement"."""
+    return not _SPEECHES.isdisjoint(words[:_LONGEST_ASIDE]) or any(
+        first in ("and", "then") and _VERBS.get(second) == "saying" for first, second in pairwise(words)
+    )
 
 
 def _cue_at(words: list[str], at: int) -> Cue | None:
@@ -96,7 +111,7 @@ def _subject(words: list[str], end: int, verb: Verb) -> Cue | None:
     if start > 1 and words[0].lower() in _SUBORDINATING and "," not in words[:start] and subject == "name":
         return None
     if before not in ("", ",", ";", ":", "—", "and", "but") and (
-        start > 6 or not _VERBS.keys().isdisjoint(words[:start])
+        start > (16 if verb == "saying" else 6) or not _VERBS.keys().isdisjoint(words[:start])
     ):
         return None
     return Cue(

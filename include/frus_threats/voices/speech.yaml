@@ -10,7 +10,7 @@ saying: >
   protested criticized recounted charged conceded maintained volunteered interposed summed countered reemphasized
   underscored recapitulated wrote announced alleged accused reaffirmed opined elaborated queried intimated underlined
   testified exclaimed restated confided disclosed objected advised cabled telegraphed lamented emphasised pleaded
-  intervened demurred prefaced dwelt
+  intervened demurred prefaced dwelt termed denounced rebutted retorted remonstrated reproached reiterated repudiated
 # Their present tense, which cables use.
 says: >
   says states reports adds tells informs writes points notes asks suggests explains declares stresses emphasizes
@@ -27,6 +27,12 @@ thinks: >
   sees recommends understands maintains admits
 # Any verb in -ed is one of these too.
 doing: was took drew knew found brought put saw led laid held
+
+# A sentence with one of these is about speech, whatever its verb.
+speeches: >
+  statement statements remarks views view reply response speech comment comments opinion points presentation argument
+  arguments following follows question questions saying stating noting adding asserting arguing emphasizing charging
+  pointing stressing referring remarking observing explaining concern hope clear
 
 # Words that may stand between a subject and its verb, as any word in -ly may.
 between: >
@@ -55,7 +61,7 @@ nobody: >
 titles: >
   vm fonmin primin pm fm gimo dci syg secy sec asst pres pri min govt dep amb gen adm col mr messrs m dr herr
   speaker chiefs staff joint central secgen viscount marquis duke señor madame madam miss ms mme his her excellency
-  majesty highness royal first federal permanent governing field lt maj prof hon honorable fonoff office ministry
+  majesty highness royal first federal permanent governing lt maj prof hon honorable fonoff office ministry
   embassy government delegation council leader general-secretary undersecretary charge sen father shaikh sheik
   pandit dalai lama
 short_titles:

@@ -14,7 +14,9 @@ from frus_threats.voices.voice import Voice
 type Basis = Literal["author", "label", "reported", "continued", "letter"]
 
 _COMMENT = re.compile(r"(?:\S{1,3} )?\(?(?:Embassy |Begin )?(?:Comments?|COMMENTS?)\b ?[:.]")
+_ANNOUNCES = re.compile(r":$|(?:said|follows|replied|replies|statement|stated): ")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
+_MEETING = re.compile(r"\b(?:[Cc]alled (?:on|at)|[Ss]aw [A-Z]|[Cc]onversation|[Mm]eeting|[Tt]alk with|told (?:me|us)|[Ss]ession|[Ii]nterview|received me)\b")
 _BACKSHIFT = re.compile(r"\b(?:was|were|had|would|could|did|might|he|his|He|His)\b")
 # The share of a paper's sentences that must report speech, for it to be an account of a talk.
 _ACCOUNT_OF_A_TALK = 0.08
@@ -32,11 +34,15 @@ class Follower:
         quoted = self._times_quoted.total() + sum(cue.subject == "he" for cue in said) + self._author_talks
         # In the record of a meeting the note-taker says next to nothing. A cable mixes a talk with comment.
         self._is_record = paper.is_talk or bool(cast.participants)
-        self.tells_talk = self._is_record or quoted >= _ACCOUNT_OF_A_TALK * (len(self._cues) - len(self._fixed))
+        opening = " ".join(one.text for one in paper.sentences[:6])
+        least = _ACCOUNT_OF_A_TALK * (len(self._cues) - len(self._fixed)) / (3 if _MEETING.search(opening) else 1)
+        self.tells_talk = self._is_record or quoted >= least
         self._current = self._author
         # Whom "he" stands for, and who has the floor while somebody absent is quoted.
         self._last_named: Voice | None = None
         self._floor = self._author
+        # After "Roe made the following points:", the speech may run for many paragraphs, and in the first person.
+        self._is_announced = False
 
     def voices(self) -> Iterator[tuple[Voice, Basis]]:
         basis: Basis = "author"
@@ -49,11 +55,16 @@ class Follower:
             opens_paragraph = not at or sentence.paragraph != self._sentences[at - 1].paragraph
             if opens_paragraph and self._current != self._floor:
                 self._current = self._last_named = self._floor
+            was = self._current
+            if sentence.text.startswith("(") and _FIRST_PERSON.search(sentence.text) and sentence.text.endswith(")"):
+                yield self._author, "author"  # An aside, after which the speech goes on.
+                continue
             if _COMMENT.match(sentence.text):
                 self._current = self._floor = self._author
                 basis = "author"
             elif self._take_turns(at, opens_paragraph=opens_paragraph):
                 basis = "reported"
+                self._is_announced = bool(_ANNOUNCES.search(sentence.text)) or (was == self._current and self._is_announced)
             elif self._current == self._author:
                 # What follows "I said" is still what the writer said there, as far as the paragraph goes.
                 basis = "author" if opens_paragraph or basis == "author" else "continued"
@@ -85,6 +96,8 @@ class Follower:
         return self._times_quoted[voice.person or voice.speaker] < 2
 
     def _speaker(self, cue: Cue, at: int, *, opens_paragraph: bool) -> Voice | None:
+        if cue.subject in ("I", "we") and self._is_announced and self._current != self._author and not opens_paragraph:
+            return None
         if cue.subject == "I":
             is_talking = (
                 (self._author_talks or not self._is_record) and cue.verb in ("talking", "doing") and cue.opens_sentence
@@ -106,6 +119,8 @@ class Follower:
     def _takes_over(self, voice: Voice, cue: Cue, *, opens_paragraph: bool) -> bool:
         is_present, times = self._cast.takes_part(voice), self._times_quoted[voice.person or voice.speaker]
         is_interruption = self._current != self._author and not opens_paragraph
+        if cue.verb == "label":
+            return bool(is_present or times or voice.seniority) and opens_paragraph and self.tells_talk
         if cue.verb == "saying":
             is_absent = self._cast.participants and not is_present and times < 2
             return not (is_absent and is_interruption and not voice.seniority and not voice.person)
@@ -133,7 +148,7 @@ class Follower:
         text = self._sentences[at].text
         if self._is_record:
             return not (self._author_talks and _FIRST_PERSON.search(text))
-        if text.startswith("“") or self._sentences[at - 1].text.endswith(":"):
+        if self._is_announced or text.startswith("“") or self._sentences[at - 1].text.endswith(":"):
             return True
         if self.tells_talk:
             return not text.startswith(("I ", "My "))
