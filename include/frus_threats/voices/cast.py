@@ -109,7 +109,9 @@ class Cast:
             return None
         introduced = self._introduction(who.surname)
         office = introduced.title if is_courtesy(who.title) else who.title
-        side = side or self.side_of(introduced) or self._usual_side(office, is_named=True)
+        side = (
+            side or self.side_of(introduced) or (known and self._foreign()) or self._usual_side(office, is_named=True)
+        )
         return in_post(who.surname, side, known.person if known else who.name, office)
 
     def _is_no_name(self, who: Naming) -> bool:
@@ -144,7 +146,9 @@ class Cast:
         ]
         if fitting:
             best = min(fitting, key=lambda one: (bool(one.who.name), *_closeness(title, one)))
-            if _closeness(title, best)[0] == 0 or not self._is_american(title, side):
+            if _closeness(title, best)[0] == 0 or (
+                not self._is_american(title, side) and best.voice.side != UNITED_STATES
+            ):
                 return best.voice._replace(speaker=title)
         if holder := self._titled(title, side):
             return holder._replace(speaker=title)
@@ -156,7 +160,7 @@ class Cast:
 
     def _titled(self, title: str, side: str | None) -> Voice | None:
         """The first person whom the document calls by this title and a name."""
-        if _is_ours(title) or (title == "President" and not self.is_abroad):
+        if is_ours(title) or (title == "President" and not self.is_abroad):
             return None
         for found in re.finditer(rf"{re.escape(title)},? ((?:de |von )?[A-Z][\w’'-]+)", self.text[:_REACH]):
             who = naming(f"{title} {found[1].removesuffix('’s').removesuffix("'s")}")
@@ -169,7 +173,7 @@ class Cast:
         """The side of somebody of whom nothing is known but, at most, a title."""
         if title == "Secretary General" and not is_named:
             return "NATO" if self.text.count("NATO") > self.text.count("UN") else "United Nations"
-        if _is_ours(title) or "Department" in title:
+        if is_ours(title) or "Department" in title:
             return self.author.side
         if title in ("Ambassador", "Chargé", "Embassy") and not is_named:
             return self.author.side if self.is_abroad else self._foreign()
@@ -190,7 +194,7 @@ class Cast:
         return next((one for one in named if one != self.author.side and actors()[one].kind == "state"), None)
 
 
-def _is_ours(title: str) -> bool:
+def is_ours(title: str) -> bool:
     return bool(_OURS.search(title) and default_country(title))
 
 

@@ -13,11 +13,16 @@ from frus_threats.voices.people import People, in_post
 from frus_threats.voices.voice import Voice
 
 _MOST_LINES, _LONGEST_LINE = 200, 1500
-_PRESENT = re.compile(r"[\w .]{0,20}\b(?:participants?|present|attendees|attendance|attending)\b:? ?", re.IGNORECASE)
+_PRESENT = re.compile(
+    r"[\w .]{0,20}\b(?:participants?|participation|present|attendees|attendance|attending)\b:? ?", re.IGNORECASE
+)
 _OTHER_LIST = re.compile(
     r"(?:\w+ )?(?:subjects?|subj|references?|refs?|copies|distribution|place|date)\b", re.IGNORECASE
 )
-_SIDE_WORDS = re.compile(r"\b(?:For|The|the|[Ss]ide|[Dd]elegation|Participants|Representatives|Officials)\b|:")
+_SIDE_WORDS = re.compile(
+    r"\b(?:For|Representing|Embassy|The|the|[Ss]ide|[Dd]elegation|Participants|Representatives|Officials)\b|:"
+)
+_AMERICAN_BODY = re.compile(r"(?:Department of )?(?:State|Defense)(?: Department)?:?|(?:JCS|CIA|NSC|White House):?")
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
 _DASH = re.compile(r" ?[—–] ?| - ")
 _AMERICAN_TITLE = re.compile(r"(?:Vice |Acting |Under |Deputy )*(?:President|Secretary(?! General)|Attorney General)")
@@ -62,10 +67,12 @@ def _with_neighbours(listed: list[Participant]) -> list[Participant]:
     completed, last = [], next(filter(None, sides), None)
     for one in listed:
         if not one.voice.side:
-            is_foreign = not says_little(one.office) and not default_country(one.office)
+            is_foreign = one.who.title.endswith("President") or not (
+                says_little(one.office) or default_country(one.office)
+            )
             side = foreign if is_foreign and last == UNITED_STATES else last
             one = one._replace(voice=in_post(one.voice.speaker, side, one.voice.person, one.office))
-        last = one.voice.side
+        last = one.voice.side or last
         completed.append(one)
     return completed
 
@@ -81,9 +88,11 @@ def _entries(lines: Iterable[str], year: int | None) -> Iterator[tuple[str | Non
             is_open = False
         if not (is_open and line):
             continue
-        first, *others = re.split(r": |—", line, maxsplit=1)
+        first, *others = re.split(r": |—| - ", line, maxsplit=1)
         if side := _side_alone(first, year):
             heading, line = side, "".join(others)
+        elif _AMERICAN_BODY.fullmatch(first):
+            heading, line = UNITED_STATES, "".join(others)
         elif line.rstrip(":") in ("Foreign", "Visitors", "Others"):
             heading, line = None, ""
         for who, rest in _people_in(line):

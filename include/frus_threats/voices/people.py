@@ -20,6 +20,7 @@ _MOST_NAMESAKES = 50
 _FOREIGN_BODY = re.compile(
     r"Bundestag|Parliament|\b(?:CDU|SPD|FDP|CSU)\b|Democratic Union|Social Democratic|Izvesti|Pravda|TASS|\b(?:brother|wife|son|sister) of|-in-law|^[Ss]ee "
 )
+_AMERICAN_OFFICER = re.compile(r"(?:[\w .]{1,25}, )?(?:USA|USN|USAF|USMC)\b")
 _TOP = re.compile(r"President$|President of the U|Secretary of State$")
 _AMERICAN_OFFICES = {
     "Secretary": "Secretary of State",
@@ -35,7 +36,7 @@ class People:
         self._by_word: dict[str, list[Person]] = defaultdict(list)
         self._met: dict[str, Counter[Voice]] = defaultdict(Counter)
         for person in persons:
-            for word in name_keys(surname(person)):
+            for word in name_keys(person.name if "(" in surname(person) else surname(person)):
                 self._by_word[word].append(person)
 
     def meet(self, name: str, voice: Voice) -> None:
@@ -70,9 +71,11 @@ class People:
         if fitting:
             person = max(fitting, key=fit) if len(fitting) > 1 else fitting[0]
             party = listed(person, day)
+            if _AMERICAN_OFFICER.match(person.description) and party.country != UNITED_STATES:
+                return Voice(who.surname, UNITED_STATES, party.person, party.agency, party.seniority)
             if party.country and not (party.country == UNITED_STATES and _FOREIGN_BODY.search(person.description)):
                 return Voice(who.surname, party.country, party.person, party.agency, party.seniority)
-            return self._elsewhere(who, day) or Voice(who.surname, None, party.person, party.agency, party.seniority)
+            return Voice(who.surname, None, party.person)
         return self._elsewhere(who, day)
 
     def _elsewhere(self, who: Naming, day: datetime.date | None) -> Voice | None:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from itertools import pairwise
-from typing import Literal
 
 from frus_threats.voices.cast import Cast
 from frus_threats.voices.cues import cues_in, label_of, names_in_passing
@@ -11,7 +10,8 @@ from frus_threats.voices.names import naming
 from frus_threats.voices.papers import Paper
 from frus_threats.voices.voice import Voice
 
-type Fixed = dict[int, tuple[Voice, Literal["label", "letter"]]]
+# By the sentence's place in the paper.
+type Speakers = dict[int, Voice]
 
 _FEWEST_TURNS = 4
 _BEGIN = re.compile(r"\bbegin (?:\w+ ){0,2}(?:text|message|quote|translation)", re.IGNORECASE)
@@ -27,23 +27,19 @@ _WRITER = re.compile(r"\b(?:from|by) (?:the )?([A-Z].{0,60})|((?:[A-Z][\w.-]* ){
 _NATIONAL = re.compile(r"((?:[A-Z]\w+ ){1,4})(?:[a-z]+ )?(?:note|reply|statement|aide|message|letter|text)")
 
 
-def fixed_speakers(paper: Paper, cast: Cast) -> Fixed:
-    """By the sentence's place in the paper."""
-    return _transcript(paper, cast) or _carried_texts(paper, cast)
-
-
-def _transcript(paper: Paper, cast: Cast) -> Fixed:
+def transcript(paper: Paper, cast: Cast) -> Speakers:
+    """A label holds until the next one. Empty for a paper that is no transcript."""
     labels = {at: label for at, one in enumerate(paper.sentences) if (label := label_of(one.text))}
     times = Counter(labels.values())
     voices = {label: voice for label in times if (voice := _labelled(label, times[label], paper, cast))}
     turns = [times[label] for label in voices]
     if sum(turns) < _FEWEST_TURNS or len(turns) < 2 or max(turns) < 2:
         return {}
-    found: Fixed = {}
+    found: Speakers = {}
     current = None
     for at in range(min(labels), len(paper.sentences)):
         if current := voices.get(labels.get(at, ""), current):
-            found[at] = current, "label"
+            found[at] = current
     return found
 
 
@@ -58,9 +54,9 @@ def _labelled(label: str, times: int, paper: Paper, cast: Cast) -> Voice | None:
     return voice if voice and ((paper.is_talk and times > 1) or cast.takes_part(voice) or voice.seniority) else None
 
 
-def _carried_texts(paper: Paper, cast: Cast) -> Fixed:
+def carried_texts(paper: Paper, cast: Cast) -> Speakers:
     """A text runs from the paragraph after its announcement to its closing quotation mark, or to "End text"."""
-    found: Fixed = {}
+    found: Speakers = {}
     sentences, writer, is_quoted = paper.sentences, None, False
     for at, (before, sentence) in enumerate(pairwise(sentences), 1):
         text, opens_paragraph = sentence.text, sentence.paragraph != before.paragraph
@@ -80,7 +76,7 @@ def _carried_texts(paper: Paper, cast: Cast) -> Fixed:
                 elif (_A_TEXT if is_marked else _WORD_FOR_WORD).search(cover) and not paper.is_talk:
                     writer = _writer(cover, cast)
         if writer:
-            found[at] = writer, "letter"
+            found[at] = writer
     return found
 
 

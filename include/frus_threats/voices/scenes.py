@@ -15,8 +15,8 @@ from frus_threats.corpus.agencies import EMBASSY
 from frus_threats.corpus.nationality import named_country
 from frus_threats.corpus.offices import office_and_name
 from frus_threats.corpus.records import Person
-from frus_threats.voices.cast import Cast
-from frus_threats.voices.names import Naming, naming
+from frus_threats.voices.cast import Cast, is_ours
+from frus_threats.voices.names import TITLES, Naming, naming
 from frus_threats.voices.papers import Paper, Party
 from frus_threats.voices.participants import Participant, read_participants
 from frus_threats.voices.people import People, in_post
@@ -25,6 +25,7 @@ from frus_threats.voices.voice import AUTHOR, Voice
 _INTRODUCED = re.compile(
     r" (?:Ambassador|Minister|President|Commandant|Chargé|Counselor|Premier|General|Secretary|FonMin) ([A-Z][\w-]+)"
 )
+_CAPITALS = re.compile(r"[A-Z]{2,}")
 _BETWEEN = re.compile(r"(?:onversation|eeting|iscussion).{0,30} (?:[Bb]etween|Among) ")
 
 
@@ -46,6 +47,20 @@ class Scenes:
                 if side := who.side(paper.day.year if paper.day else None):
                     self._people.meet(who.surname, in_post("", side, who.surname, who.title))
 
+    def in_mixed_case(self, paper: Paper) -> Paper:
+        """A cable in capitals, with only its names and titles capitalised."""
+
+        def recased(found: re.Match[str]) -> str:
+            word = found[0].lower()
+            return word if word in self._common_words and word not in TITLES else found[0].capitalize()
+
+        return paper._replace(
+            sentences=[
+                one._replace(text=_CAPITALS.sub(recased, one.text)) if one.text.isupper() else one
+                for one in paper.sentences
+            ]
+        )
+
     def of(self, paper: Paper) -> Cast:
         present = self._present[paper.document, paper.attachment]
         has_both_parties = not paper.attachment and _BETWEEN.search(paper.title)
@@ -58,6 +73,7 @@ class Scenes:
             author = paper.sender.voice()._replace(side=paper.sender.side or author.side)
         text = " ".join([f"{paper.title}.", *(sentence.text for sentence in paper.sentences)])
         host, is_abroad = _host(paper, present)
+        present = [one if one.voice.side else _placed(one, author, host) for one in present]
         cast = Cast(
             self._people,
             paper.day,
@@ -74,6 +90,12 @@ class Scenes:
         elif is_carried and paper.sender and not paper.attachment:
             cast.letter_writer = paper.sender.voice((paper.sender.person or "").partition(",")[0] or "President")
         return cast
+
+
+def _placed(one: Participant, author: Voice, host: str | None) -> Participant:
+    """Somebody whom the list leaves without a side is the host's, unless the title is one of ours."""
+    side = author.side if is_ours(one.office) or not host else host
+    return one._replace(voice=in_post(one.voice.speaker, side, one.voice.person, one.office))
 
 
 def _parties(paper: Paper) -> list[Participant]:

@@ -55,7 +55,8 @@ roles: >
 nobody: >
   the a an this that these those it they there we you both all some one others each neither none nobody everyone
   someone who what which and but so yet also then however department dept embassy emb mission legation reftel deptel
-  embtel urtel consulate state comment note no not
+  embtel urtel consulate state comment note no not reference january february
+  march april june july august september october november december
 
 # Titles that corpus/names/words.yaml lacks, with what the short ones stand for.
 titles: >
@@ -82,3 +83,9 @@ short_titles:
   Amb: Ambassador
   Undersecretary: Under Secretary
   Charge: Chargé
+
+# Words whose tense or person tells reported speech from the writer's own. Case matters.
+telling: >
+  I my me we We our us you your he He his His him they They their was were had would could might did should is are has
+  have will may does can must believe think Department Embassy Dept US However This There It If probably appears
+  apparently suggests likely perhaps also said that “ ” ? (

@@ -1,155 +1,82 @@
-"""Follows the speakers through a paper's sentences."""
+"""Weighs the evidence, and gives each sentence of a paper to one speaker.
 
-import re
-from collections import Counter
-from collections.abc import Iterator
+The weights are those of a conditional logit, in which the author scores 0. benchmarks/fit_voices.py fits them.
+"""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 from typing import Literal
 
-from frus_threats.voices.cast import Cast
-from frus_threats.voices.cues import Cue, cues_in, names_in_passing
-from frus_threats.voices.papers import Paper
-from frus_threats.voices.quotations import fixed_speakers
+from frus_threats.voices.evidence import Choice, Evidence
 from frus_threats.voices.voice import Voice
 
 type Basis = Literal["author", "label", "reported", "continued", "letter"]
 
-_COMMENT = re.compile(r"(?:\S{1,3} )?\(?(?:Embassy |Begin )?(?:Comments?|COMMENTS?)\b ?[:.]")
-_ANNOUNCES = re.compile(r":$|(?:said|follows|replied|replies|statement|stated): ")
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
-_MEETING = re.compile(r"\b(?:[Cc]alled (?:on|at)|[Ss]aw [A-Z]|[Cc]onversation|[Mm]eeting|[Tt]alk with|told (?:me|us)|[Ss]ession|[Ii]nterview|received me)\b")
-_BACKSHIFT = re.compile(r"\b(?:was|were|had|would|could|did|might|he|his|He|His)\b")
-# The share of a paper's sentences that must report speech, for it to be an account of a talk.
-_ACCOUNT_OF_A_TALK = 0.08
+WEIGHTS = Path(__file__).with_name("weights.json")
 
 
-class Follower:
-    def __init__(self, paper: Paper, cast: Cast) -> None:
-        self._cast, self._sentences, self._author = cast, paper.sentences, cast.author
-        self._fixed = fixed_speakers(paper, cast)
-        self._cues = [[] if at in self._fixed else list(cues_in(one.text)) for at, one in enumerate(paper.sentences)]
-        said = [cue for cues in self._cues for cue in cues if cue.verb == "saying"]
-        voices = (cast.voice(cue.phrase) for cue in said if cue.phrase)
-        self._times_quoted = Counter(voice.person or voice.speaker for voice in voices if voice)
-        self._author_talks = sum(cue.subject == "I" for cue in said)
-        quoted = self._times_quoted.total() + sum(cue.subject == "he" for cue in said) + self._author_talks
-        # In the record of a meeting the note-taker says next to nothing. A cable mixes a talk with comment.
-        self._is_record = paper.is_talk or bool(cast.participants)
-        opening = " ".join(one.text for one in paper.sentences[:6])
-        least = _ACCOUNT_OF_A_TALK * (len(self._cues) - len(self._fixed)) / (3 if _MEETING.search(opening) else 1)
-        self.tells_talk = self._is_record or quoted >= least
-        self._current = self._author
-        # Whom "he" stands for, and who has the floor while somebody absent is quoted.
-        self._last_named: Voice | None = None
-        self._floor = self._author
-        # After "Roe made the following points:", the speech may run for many paragraphs, and in the first person.
-        self._is_announced = False
-
-    def voices(self) -> Iterator[tuple[Voice, Basis]]:
-        basis: Basis = "author"
-        for at, sentence in enumerate(self._sentences):
-            if at in self._fixed:
-                self._current = self._floor = self._author
-                basis = "author"
-                yield self._fixed[at]
-                continue
-            opens_paragraph = not at or sentence.paragraph != self._sentences[at - 1].paragraph
-            if opens_paragraph and self._current != self._floor:
-                self._current = self._last_named = self._floor
-            was = self._current
-            if sentence.text.startswith("(") and _FIRST_PERSON.search(sentence.text) and sentence.text.endswith(")"):
-                yield self._author, "author"  # An aside, after which the speech goes on.
-                continue
-            if _COMMENT.match(sentence.text):
-                self._current = self._floor = self._author
-                basis = "author"
-            elif self._take_turns(at, opens_paragraph=opens_paragraph):
-                basis = "reported"
-                self._is_announced = bool(_ANNOUNCES.search(sentence.text)) or (was == self._current and self._is_announced)
-            elif self._current == self._author:
-                # What follows "I said" is still what the writer said there, as far as the paragraph goes.
-                basis = "author" if opens_paragraph or basis == "author" else "continued"
-            elif self._goes_on(at, opens_paragraph=opens_paragraph):
-                basis = "continued"
-            else:
-                self._current = self._floor = self._author
-                basis = "author"
-            yield self._current, basis
-
-    def _take_turns(self, at: int, *, opens_paragraph: bool) -> bool:
-        """Gives the sentence to its first speaker, or to the one who answers in it: "I asked, and he said"."""
-        is_taken = False
-        for cue in self._cues[at]:
-            if is_taken and not (cue.follows_and and cue.verb == "saying"):
-                continue
-            if voice := self._speaker(cue, at, opens_paragraph=opens_paragraph):
-                if cue.subject != "he" or self._current == self._author:
-                    self._floor = self._floor if self._is_within_speech(voice, opens_paragraph) else voice
-                self._current, is_taken = voice, True
-                if voice != self._author:
-                    self._last_named = voice
-                    self._cast.has_spoken(voice, cue.phrase)
-        return is_taken
-
-    def _is_within_speech(self, voice: Voice, opens_paragraph: bool) -> bool:
-        if self._floor == self._author or voice == self._author or opens_paragraph or self._cast.takes_part(voice):
-            return False
-        return self._times_quoted[voice.person or voice.speaker] < 2
-
-    def _speaker(self, cue: Cue, at: int, *, opens_paragraph: bool) -> Voice | None:
-        if cue.subject in ("I", "we") and self._is_announced and self._current != self._author and not opens_paragraph:
-            return None
-        if cue.subject == "I":
-            is_talking = (
-                (self._author_talks or not self._is_record) and cue.verb in ("talking", "doing") and cue.opens_sentence
+def follow(evidence: Evidence, author: Voice) -> Iterator[tuple[Voice, Basis]]:
+    is_talking = False
+    for at, (choice, voice) in enumerate(decide(evidence.choices(), author, _weights(evidence.genre))):
+        subjects = {sign.subject for sign in choice.signs if sign.verb == "saying" or sign.subject == "comment"}
+        # What follows "I said" is still what the writer said there, as far as the paragraph goes.
+        is_talking = is_talking and not (voice or choice.opens_paragraph or "comment" in subjects)
+        if at in evidence.labelled:
+            yield evidence.labelled[at], "label"
+        elif voice and at in evidence.carried and voice.is_same_as(evidence.carried[at]):
+            yield voice, "letter"
+        elif voice:
+            yield (
+                voice,
+                "reported"
+                if any(sign.voice == voice or sign.subject == "he" for sign in choice.signs)
+                else "continued",
             )
-            return self._author if cue.verb == "saying" or is_talking else None
-        if cue.subject == "we":
-            return self._author if cue.verb == "saying" and (opens_paragraph or not self._is_record) else None
-        if cue.subject == "he":
-            if self._current != self._author:
-                return self._current
-            if cue.verb in ("doing", "thinks") and not (self.tells_talk and self._last_named):
-                return None
-            if self._last_named and self.tells_talk:
-                return self._last_named
-            return self._antecedent(at) if self.tells_talk or cue.verb != "talking" else None
-        voice = self._cast.voice(cue.phrase)
-        return voice if voice and self._takes_over(voice, cue, opens_paragraph=opens_paragraph) else None
+        elif subjects & {"I", "we"}:
+            is_talking = True
+            yield author, "reported"
+        else:
+            yield author, "continued" if is_talking else "author"
 
-    def _takes_over(self, voice: Voice, cue: Cue, *, opens_paragraph: bool) -> bool:
-        is_present, times = self._cast.takes_part(voice), self._times_quoted[voice.person or voice.speaker]
-        is_interruption = self._current != self._author and not opens_paragraph
-        if cue.verb == "label":
-            return bool(is_present or times or voice.seniority) and opens_paragraph and self.tells_talk
-        if cue.verb == "saying":
-            is_absent = self._cast.participants and not is_present and times < 2
-            return not (is_absent and is_interruption and not voice.seniority and not voice.person)
-        if cue.verb in ("says", "earlier"):
-            return not is_interruption if self._is_record else cue.verb == "says" or self._current == self._author
-        if cue.verb == "thinks":
-            return self.tells_talk and bool(is_present or times) and not is_interruption and cue.opens_sentence
-        if is_present or times:
-            return (self.tells_talk and (cue.opens_sentence or cue.verb == "talking")) or times > 1
-        is_somebody = bool(voice.person and (voice.seniority or self._is_record))
-        return self.tells_talk and is_somebody and opens_paragraph and cue.opens_sentence
 
-    def _antecedent(self, at: int) -> Voice | None:
-        """The first person named in this sentence before "he", or else in the nearest one before it."""
-        before, he, _ = self._sentences[at].text.partition(" he ")
-        for text in [before if he else "", *(one.text for one in reversed(self._sentences[max(at - 3, 0) : at]))]:
-            for phrase in names_in_passing(text):
-                voice = self._cast.voice(phrase)
-                if (voice and voice.seniority) or (voice and voice.person and " " in phrase):
-                    return voice
-        return self._last_named
+def decide(
+    choices: Iterable[Choice], author: Voice, weights: dict[str, float]
+) -> Iterator[tuple[Choice, Voice | None]]:
+    """Each sentence's speaker, or None for the author. Who had the sentence before is added to its evidence."""
+    last = other = None
+    for choice in choices:
+        sign = choice.signs[0] if choice.signs else None
+        break_ = f"{choice.opens_paragraph} {sign and sign.subject} {sign and sign.verb == 'saying'}"
+        candidates = []
+        for voice, features in choice.candidates:
+            before = "self" if last and voice.is_same_as(last) else "another" if last else "author"
+            is_named = any(sign.voice == voice for sign in choice.signs)
+            spoke_last = bool(other and voice.is_same_as(other))
+            added = f"after {before}: {break_} {is_named}", f"after {before}: {spoke_last} {sign and sign.subject}"
+            candidates.append((voice, [*features, *added]))
+        choice = choice._replace(candidates=candidates)
+        last = _likeliest(choice, author, weights)
+        other = last or other
+        yield choice, last
 
-    def _goes_on(self, at: int, *, opens_paragraph: bool) -> bool:
-        """Whether a sentence with no verb of speech still reports the last speaker."""
-        text = self._sentences[at].text
-        if self._is_record:
-            return not (self._author_talks and _FIRST_PERSON.search(text))
-        if self._is_announced or text.startswith("“") or self._sentences[at - 1].text.endswith(":"):
-            return True
-        if self.tells_talk:
-            return not text.startswith(("I ", "My "))
-        return not opens_paragraph and not _FIRST_PERSON.search(text) and bool(_BACKSHIFT.search(text))
+
+def _likeliest(choice: Choice, author: Voice, weights: dict[str, float]) -> Voice | None:
+    """The likeliest speaker of the likeliest side, or None for the author."""
+    if not choice.candidates:
+        return None
+    shared = sum(weights.get(feature, 0) for feature in choice.shared)
+    odds: list[tuple[float, Voice | None]] = [(1, None)]
+    odds += [(math.exp(shared + sum(weights.get(one, 0) for one in own)), voice) for voice, own in choice.candidates]
+    by_side: dict[str | None, float] = {}
+    for chance, voice in odds:
+        side = (voice or author).side
+        by_side[side] = by_side.get(side, 0) + chance
+    return max(odds, key=lambda pair: (by_side[(pair[1] or author).side], pair[0]))[1]
+
+
+@cache
+def _weights(genre: str) -> dict[str, float]:
+    return json.loads(WEIGHTS.read_bytes())[genre]

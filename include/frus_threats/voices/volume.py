@@ -8,9 +8,10 @@ import pyarrow as pa
 
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.store.parquet import schema
+from frus_threats.voices.evidence import Evidence
 from frus_threats.voices.papers import read_papers
 from frus_threats.voices.scenes import Scenes
-from frus_threats.voices.turns import Basis, Follower
+from frus_threats.voices.turns import Basis, follow
 from frus_threats.voices.voice import UNKNOWN, Voice
 
 
@@ -28,9 +29,10 @@ def _rows(tables: Mapping[str, pa.Table]) -> Iterator[tuple[Any, ...]]:
     document, turn, last = None, 0, Voice("", None)
     for paper in papers:
         cast = scenes.of(paper)
-        follower = Follower(paper, cast)
-        found = list(follower.voices())
-        listeners = _listeners(found, cast.author) if follower.tells_talk else {}
+        evidence = Evidence(scenes.in_mixed_case(paper), cast)
+        found = list(follow(evidence, cast.author))
+        is_talk = evidence.genre != "paper" or evidence.labelled
+        listeners = _listeners(found, cast.author) if is_talk else {}
         reader = paper.recipient.side if paper.recipient and not paper.is_talk else None
         for sentence, (voice, cue) in zip(paper.sentences, found, strict=True):
             if sentence.in_frame:
