@@ -18,9 +18,9 @@ from voice_labels import is_same_speaker, labelled_volumes
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.voices.evidence import Choice, Evidence
 from frus_threats.voices.papers import read_papers
-from frus_threats.voices.voice import Voice
 from frus_threats.voices.scenes import Scenes
 from frus_threats.voices.turns import WEIGHTS, decide
+from frus_threats.voices.voice import Voice
 
 GENRES = ("record", "account", "paper")
 # Chosen by cross-validation over volumes. A feature has one weight for all genres, and a departure from it in each.

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from datetime import date, timedelta
 from types import SimpleNamespace
 
@@ -7,10 +8,8 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from frus_threats.measure import exchanges
-from frus_threats.measure.seniority import seniority_effects
+from frus_threats.measure import exchanges, seniority
 from frus_threats.measure.slopes import slope
-from frus_threats.measure.validation_sample import ValidationSample
 from frus_threats.store import Store
 from frus_threats.store.parquet import conform
 
@@ -22,7 +21,16 @@ def test_a_slope_is_that_of_statsmodels_with_dummies_and_hc3():
     fit = smf.wls("y ~ x + z + C(cell)", rows, weights=rows.weight).fit(cov_type="HC3")
     half = stats.t.ppf(0.975, fit.df_resid) * fit.bse["x"]
     found = slope(*(rows[columns].to_numpy() for columns in ("y", ["x", "z"], "weight", "cell")))
-    assert found == pytest.approx(fit.params["x"] + np.array([0, -half, half]))
+    assert found[:3] == pytest.approx(fit.params["x"] + np.array([0, -half, half]))
+    assert found.weights @ rows["y"] == pytest.approx(found.value)
+
+
+def test_rows_of_one_cluster_count_as_one():
+    rng = np.random.default_rng(0)
+    outcome, cause, ones = rng.normal(size=200), rng.normal(size=200), np.ones(200)
+    once = slope(outcome, cause, ones, ones)
+    thrice = slope(*(np.repeat(each, 3) for each in (outcome, cause, ones, ones)), clusters=np.arange(600) // 3)
+    assert thrice[:3] == pytest.approx(once[:3], abs=0.005)
 
 
 def test_a_cause_that_never_varies_within_a_cell_has_no_slope():
@@ -30,97 +38,108 @@ def test_a_cause_that_never_varies_within_a_cell_has_no_slope():
     assert slope(np.arange(20.0), cells, np.ones(20), cells) is None
 
 
-def test_the_corrected_seniority_effect_covers_the_truth_though_the_classifier_favours_seniors():
-    rng = np.random.default_rng(0)
-    covered = {"corrected": [], "uncorrected": []}
-    for _ in range(100):
-        senior, sizes = rng.random(300) < 0.4, np.ceil(rng.lognormal(3.2, 0.8, 300)).astype(int)
-        of = np.repeat(np.arange(300), sizes)
-        # Seniors write 3 points more, and their sentences are scored 8 points too high.
-        value = rng.random(len(of)) < (rng.beta(1, 9, 300) * 0.9 + 0.03 * senior)[of]
-        prediction = 0.05 + 0.5 * value + 0.08 * senior[of]
-        predicted = np.bincount(of, prediction)
-        names = pd.DataFrame({"volume": "v", "document": np.arange(300)})
-        documents = names.assign(
-            kind="letter", date=pd.Timestamp("1961"), senior=senior, sentences=sizes, expected=predicted
-        )
-        labels = names.iloc[of].assign(value=value, prediction=prediction, inclusion_probability=0.12)
-        audit = ValidationSample(
-            names.assign(inclusion_probability=0.12, predicted=predicted), labels[rng.random(len(of)) < 0.12]
-        )
-        for row in seniority_effects(documents, audit):
-            covered[row["method"]].append(row["low"] <= 0.03 <= row["high"])
-    assert 0.9 <= np.mean(covered["corrected"]) < 1 and np.mean(covered["uncorrected"]) < 0.05
-
-
-def test_a_thinly_sampled_part_does_not_cost_the_rest_its_corrected_effect():
-    rng = np.random.default_rng(0)
-    names = pd.DataFrame({"volume": "v", "document": np.arange(400)})
-    documents = names.assign(
-        kind="letter", date=pd.Timestamp("1961"), senior=names.document % 2 == 0, sentences=30, expected=3.0
-    )
-    labels = names.iloc[rng.integers(200, size=600)].assign(
-        value=rng.random(600) < 0.1, prediction=0.1, inclusion_probability=0.1
-    )
-
-    def corrected(elsewhere):
-        chances = np.where(names.document < 200, 0.1, elsewhere)
-        audit = ValidationSample(names.assign(inclusion_probability=chances, predicted=3.0), labels)
-        return [row for row in seniority_effects(documents, audit) if row["method"] == "corrected"]
-
-    assert corrected(0.002) == corrected(np.nan) != []
-
-
-def exchange(letters, shares=()):
-    """Measures invented letters, each a day's number, a kind, and who wrote to whom. Returns both tables."""
-    tables = {"collections": [], "documents": [], "correspondents": [], "document_scores": []}
-    for number, (day, kind, sender, recipient) in enumerate(letters):
+def measure(module, documents, fears=(("A", "B"),)):
+    """Each document is a day's number, a kind, its sender and recipient or nobody, and its sentences: each a side, a
+    rank and its scores. Returns the module's tables."""
+    tables = defaultdict(list)
+    for number, (day, kind, parties, sentences) in enumerate(documents):
         name = {"volume": "v", "document": f"d{number}"}
         tables["collections"].append({**name, "collection": "c"})
         tables["documents"].append({**name, "ordinal": number, "kind": kind, "date": date(1961, 1, 1) + timedelta(day)})
-        for role, country in (("sender", sender), ("recipient", recipient)):
+        for role, country in zip(("sender", "recipient"), parties, strict=False):
             tables["correspondents"].append({**name, "role": role, "country": country})
-        for construct in shares:
-            scores = {"construct": construct, "model_id": "m", "sentences": 30, "share": shares[construct][number]}
-            tables["document_scores"].append({**name, **scores})
+        for position, (side, rank, scores) in enumerate(sentences, 1):
+            place = name | {"position": position}
+            tables["sentences"].append(place | {"attachment": 0, "in_frame": True})
+            cue = "author" if parties or not rank else "reported"
+            tables["voices"].append(place | {"side": side, "seniority": rank, "cue": cue, "audience": "other"})
+            tables["scores"] += [
+                place | {"construct": one, "model_id": "m", "probability": scores[one]} for one in scores
+            ]
+        for construct in sentences[0][2]:
+            pooled = {"sentences": len(sentences), "expected": sum(one[2][construct] for one in sentences)}
+            tables["document_scores"].append(name | pooled | {"construct": construct, "model_id": "m"})
+        tables["pair_scores"] += [name | {"perceiver": one, "source": other, "expected": 1} for one, other in fears]
     store = Store()
     records = [store.put("invented", "key", tables)]
-    found = exchanges.tables(SimpleNamespace(partition="c", connect=lambda: store.connect(records)))
-    return [conform(name, found[name]).to_pylist() for name in ("exchanges", "exchange_effects")]
+    found = module.tables(SimpleNamespace(partition="c", connect=lambda: store.connect(records)))
+    return {name: conform(name, rows).to_pylist() for name, rows in found.items()}
+
+
+def test_seniority_is_compared_within_a_side_and_in_talks():
+    rng = np.random.default_rng(0)
+
+    def says(side, rank, share):
+        return side, rank, {"threat": share + rng.normal(0, 0.01)}
+
+    # B is always more alarmed than A, and mostly its seniors speak. Only in A does rank matter.
+    talks = [
+        (day, "conversation", "", [says("A", "cabinet", 0.15), says("A", "staff", 0.1), says("B", rank, 0.6)])
+        for day, rank in enumerate(["cabinet"] * 30 + ["staff"] * 10)
+    ]
+    effects = measure(seniority, talks)["seniority_effects"]
+    assert {(row["role"], row["method"]) for row in effects} == {("speaker", "uncorrected")}
+    found = {row["side"]: row for row in effects if not row["adjusted"]}
+    assert 0.04 < found["A"]["low"] < 0.05 < found["A"]["high"] < 0.06
+    assert -0.02 < found["B"]["low"] < 0 < found["B"]["high"] < 0.02
+    assert (found["B"]["documents"], found["B"]["senior_documents"]) == (40, 30)
+
+
+def test_effects_are_corrected_by_the_estimator(measured):
+    with measured.connect() as files:
+        rows = files.sql("FROM seniority_effects WHERE method != 'uncorrected' AND NOT adjusted").df()
+        methods = files.sql("SELECT DISTINCT method FROM exchange_effects WHERE construct = 'threat'").fetchall()
+    assert len(rows) and rows["effect"].between(rows["low"], rows["high"], "neither").all()
+    assert rows["effect"].to_numpy() == pytest.approx(rows["senior_share"] - rows["other_share"])
+    assert methods and ("uncorrected",) not in methods
+
+
+def letter(day, parties, kind="letter", **scores):
+    return day, kind, parties, [(parties[0], None, scores)]
 
 
 def test_a_letter_is_paired_with_the_next_one_in_the_other_direction():
-    pairs, _ = exchange(
-        [
-            (0, "letter", "A", "B"),
-            (1, "message", "A", "B"),
-            (2, "letter", "C", "A"),
-            (3, "conversation", "B", "A"),
-            (4, "telegram", "A", "A"),
-            (5, "letter", "B", "A"),
-            (5, "letter", "A", "B"),
-            (200, "letter", "B", "A"),
-        ]
-    )
+    letters = [
+        *(letter(0, "AB"), letter(1, "AB", "message"), letter(2, "CA"), letter(3, "BA", "conversation")),
+        *(letter(4, "AA", "telegram"), letter(5, "BA"), letter(5, "AB"), letter(200, "BA")),
+    ]
     assert {
-        row["document"]: (row["reply_document"], row["days_to_reply"], row["last_before_reply"]) for row in pairs
+        row["document"]: (row["reply_document"], row["days_to_reply"], row["last_before_reply"], row["adversaries"])
+        for row in measure(exchanges, letters)["exchanges"]
     } == {
-        "d0": ("d5", 5, False),
-        "d1": ("d5", 4, True),
-        "d2": (None, None, None),
-        "d5": ("d6", 0, True),
-        "d6": (None, None, None),
-        "d7": (None, None, None),
+        "d0": ("d5", 5, False, True),
+        "d1": ("d5", 4, True, True),
+        "d2": (None, None, None, False),
+        "d5": ("d6", 0, True, True),
+        "d6": (None, None, None, True),
+        "d7": (None, None, None, True),
     }
 
 
-def test_a_planted_response_to_warnings_is_found_and_a_sides_style_is_not_taken_for_one():
+def test_a_turn_in_a_talk_lasts_until_another_side_speaks():
+    # The third sentence is the note-taker's.
+    said = [("A", "staff"), ("B", "staff"), ("A", None), ("B", "cabinet"), ("A", "staff")]
+    talk = 0, "conversation", "", [(side, rank, {"threat": at / 10}) for at, (side, rank) in enumerate(said)]
+    found = measure(exchanges, [talk])
+    assert [
+        (row["channel"], row["position"], row["sender_country"], row["recipient_country"], row["reply_position"])
+        for row in found["exchanges"]
+    ] == [("talk", 1, "A", "B", 2), ("talk", 2, "B", "A", 5), ("talk", 5, "A", "B", None)]
+    assert [(row["sentences"], round(row["share"], 3)) for row in found["exchange_scores"]] == [
+        (1, 0),
+        (2, 0.2),
+        (1, 0.4),
+    ]
+
+
+def test_a_response_to_warnings_is_found_between_adversaries_and_a_sides_style_is_not_taken_for_one():
     rng = np.random.default_rng(0)
     from_a = np.arange(120) % 2
     issued = rng.random(120) * 0.1 + 0.1 * from_a
-    threat = 0.8 * np.roll(issued, 1) + 0.3 * from_a + rng.normal(0, 0.01, 120)
-    letters = [(day, "letter", *("AB" if from_a[day] else "BA")) for day in range(120)]
-    _, effects = exchange(letters, {"issued": issued, "threat": threat})
+    threat = 0.05 + 0.8 * np.roll(issued, 1) + 0.3 * from_a + rng.normal(0, 0.01, 120)
+    letters = [letter(day, "AB" if from_a[day] else "BA", issued=issued[day], threat=threat[day]) for day in range(120)]
+    between_allies = [letter(day, "AC" if day % 2 else "CA", issued=rng.random(), threat=0.1) for day in range(40)]
+    effects = measure(exchanges, letters + between_allies)["exchange_effects"]
     found = {row["replier"]: row for row in effects if row["construct"] == "threat" and not row["adjusted"]}
     assert {side: row["pairs"] for side, row in found.items()} == {"all": 119, "A": 60, "B": 59}
     assert 0.6 < found["all"]["low"] < 0.8 < found["all"]["high"] < 1

@@ -98,8 +98,6 @@ def _corrected(selection: Selection) -> Iterator[dict[str, Any]]:
 def _regression_weights(groups: pd.DataFrame) -> pd.Series:
     """Those that turn the groups' shares into the slope on rank, with a fixed effect for each cell."""
     sentences, senior = groups["sentences"], groups["senior"].astype(float)
-    by_cell = groups["cell"]
-    centred = senior - (senior * sentences).groupby(by_cell).transform("sum") / sentences.groupby(by_cell).transform(
-        "sum"
-    )
+    totals = pd.DataFrame({"senior": senior * sentences, "all": sentences}).groupby(groups["cell"]).transform("sum")
+    centred = senior - totals["senior"] / totals["all"]
     return centred * sentences / (centred**2 * sentences).sum()

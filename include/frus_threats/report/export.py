@@ -38,7 +38,8 @@ README = """\
 In CSV and Stata, the items of a list are joined by `|`.
 
 Labels whose `coder_kind` is `model`, as all default labels are, are model-labelled: no person has checked them.
-A row of `series` whose `method` is `uncorrected` carries the classifier's errors, and has no interval.
+A row of `series` whose `method` is `borrowed` is corrected mostly with other periods' labels. One that is
+`uncorrected` carries the classifier's errors, and has no interval.
 """
 OWN = "\nThese volumes are no part of FRUS, but the exporter's own documents, with their full text: {}.\n"
 

@@ -7,6 +7,7 @@ from frus_threats.tables import (
     attributions,
     corpus,
     effects,
+    error_model,
     evaluation,
     labels,
     measure,
@@ -25,6 +26,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Evaluation": evaluation.TABLES,
     "Models and scores": models.TABLES,
     "Who fears whom": attributions.TABLES,
+    "The error model": error_model.TABLES,
     "Measurements": (*measure.TABLES, *effects.TABLES),
     "Operations": operations.TABLES,
 }

@@ -18,7 +18,8 @@ from frus_threats.voices.voice import Voice
 _MOST_NAMESAKES = 50
 # The list of persons takes anybody of no stated nationality for an American.
 _FOREIGN_BODY = re.compile(
-    r"Bundestag|Parliament|\b(?:CDU|SPD|FDP|CSU)\b|Democratic Union|Social Democratic|Izvesti|Pravda|TASS|\b(?:brother|wife|son|sister) of|-in-law|^[Ss]ee "
+    r"Bundestag|Parliament|\b(?:CDU|SPD|FDP|CSU)\b|Democratic Union|Social Democratic"
+    r"|Izvesti|Pravda|TASS|\b(?:brother|wife|son|sister) of|-in-law|^[Ss]ee "
 )
 _AMERICAN_OFFICER = re.compile(r"(?:[\w .]{1,25}, )?(?:USA|USN|USAF|USMC)\b")
 _TOP = re.compile(r"President$|President of the U|Secretary of State$")
