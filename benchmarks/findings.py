@@ -39,9 +39,10 @@ FINDINGS = {
     "Spells of crisis": (SQL / "examples" / "02-crisis-spells.sql").read_text(encoding="utf-8"),
     "Forecasts of threat: root mean squared error": """
         SELECT * EXCLUDE (construct, model_id) FROM forecast_errors WHERE construct = 'threat' ORDER BY collection""",
-    "Threat in documents from senior officials, minus that from others, in points": """
-        SELECT collection, method, adjusted, documents, 100 * effect AS effect, 100 * low AS low, 100 * high AS high
-        FROM seniority_effects WHERE construct = 'threat' AND role = 'sender' ORDER BY ALL""",
+    "Threat in the words of senior officials, minus that of their side's others, in points": """
+        SELECT collection, side, method, adjusted, documents,
+            100 * effect AS effect, 100 * low AS low, 100 * high AS high
+        FROM seniority_effects WHERE construct = 'threat' AND role = 'speaker' ORDER BY ALL""",
     "The SVM with covariates: F1": f"""
         PIVOT (SELECT collection, construct, variant, {WITH_INTERVAL} AS f1
                FROM latest_results WHERE experiment = 'covariates' AND metric = 'f1')
@@ -50,9 +51,9 @@ FINDINGS = {
         PIVOT (SELECT variant, model, construct, {WITH_INTERVAL} AS f1
                FROM latest_results WHERE experiment = 'memos' AND metric = 'f1')
         ON construct USING first(f1) ORDER BY variant, model""",
-    "Perceived threat in a reply on issued threat in the letter before": """
-        SELECT replier, adjusted, pairs, slope, low, high FROM exchange_effects
-        WHERE collection = 'kennedy-khrushchev' AND construct = 'threat' ORDER BY ALL""",
+    "Perceived threat in a reply on issued threat just before, between adversaries": """
+        SELECT collection, channel, replier, adjusted, method, pairs, slope, low, high FROM exchange_effects
+        WHERE construct = 'threat' ORDER BY ALL""",
 }
 
 if __name__ == "__main__":

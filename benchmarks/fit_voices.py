@@ -5,6 +5,7 @@
 The home must hold the labelled volumes. No label of a sealed document or an unseen volume is read.
 """
 
+import gc
 import json
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -118,6 +119,7 @@ def fit(cases: list[Example]) -> Weights:
 
 
 if __name__ == "__main__":
+    gc.disable()  # It would walk the millions of features again and again.
     training = list(labelled_papers(labelled_volumes(lambda volume, document: not is_sealed(volume, document))))
     WEIGHTS.write_text(json.dumps(train(training), indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
     print(f"Fitted on {sum(len(paper.labels) for paper in training):,} labels")

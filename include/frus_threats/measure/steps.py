@@ -115,6 +115,8 @@ def forecasts(work: Work) -> Output:
 )
 def exchanges(work: Work) -> Output:
     """Letters between governments and turns in talks, paired with their replies."""
+    depend_on_error_models(work)
+
     from frus_threats.measure.exchanges import tables
 
     return Output(tables(work))

@@ -9,7 +9,6 @@ from frus_threats.corpus.actors import UNITED_STATES, actors
 from frus_threats.corpus.nationality import default_country
 from frus_threats.corpus.offices import says_little
 from frus_threats.corpus.persons import plain_words
-from frus_threats.voices.cues import names_in_passing
 from frus_threats.voices.names import OTHER_HALF, Naming, is_courtesy, name_keys, naming, sides_named
 from frus_threats.voices.participants import Participant
 from frus_threats.voices.people import People, in_post
@@ -47,7 +46,8 @@ class Cast:
         """None if the words stand for nobody who could speak."""
         if phrase not in self._found:
             who = naming(phrase)
-            self._found[phrase] = self._by_name(who) if who.name else self._by_title(who)
+            titled = None if who.name else self._by_title(who)
+            self._found[phrase] = self._by_name(who) if who.name else titled and titled._replace(speaker=phrase)
         return self._spoken.get(phrase) or self._found[phrase]
 
     def has_spoken(self, voice: Voice, phrase: str) -> None:
@@ -62,28 +62,16 @@ class Cast:
         is_american = title in ("President", "Secretary") and not self.is_abroad
         return is_american or any(not one.who.name and one.who.title == title for one in self.participants)
 
-    def by_initial(self, initials: str) -> Voice:
-        """The person in the heading whose name starts with the last of these letters."""
-        named = (self.voice(phrase) for phrase in names_in_passing(self.text[:200]))
-        fitting = (one for one in named if one and one.person and one.speaker[0] == initials[-1])
-        return (
-            next(fitting, None)
-            or (self.voice("President") if initials == "P" else None)
-            or Voice(initials, self.author.side)
-        )
-
     @staticmethod
     def is_on_side(voice: Voice, side: str) -> bool:
         return voice.side in (side, OTHER_HALF.get(side))
 
     def takes_part(self, voice: Voice) -> bool:
-        return any(voice.is_same_as(one.voice) for one in self.participants)
+        return any(voice.key == one.voice.key for one in self.participants)
 
     def side_of(self, who: Naming) -> str | None:
         """ "Chinese" is whichever China is present."""
-        return self._present_half(who.side(self.year))
-
-    def _present_half(self, side: str | None) -> str | None:
+        side = who.side(self.year)
         present = {self.host, *(one.voice.side for one in self.participants)}
         other = OTHER_HALF.get(side or "")
         return other if other and other in present and side not in present else side
@@ -92,7 +80,7 @@ class Cast:
         keys, title = name_keys(who.name), set(plain_words(who.title))
         last = name_keys(who.surname)
         fitting = [one for one in self.participants if last and last <= name_keys(one.who.name)]
-        if not fitting and len(who.surname) > 6 and self.participants:  # A misprint
+        if not fitting and len(who.surname) > 6:  # A misprint
             fitting = [one for one in self.participants if sorted(one.who.surname) == sorted(who.surname)]
         if fitting:
             best = max(
@@ -144,19 +132,14 @@ class Cast:
         fitting = [
             one for one in self.participants if words <= set(plain_words(one.office)) and side in (None, one.voice.side)
         ]
+        usual = side or self._usual_side(title, is_named=False)
         if fitting:
-            best = min(fitting, key=lambda one: (bool(one.who.name), *_closeness(title, one)))
-            if _closeness(title, best)[0] == 0 or (
-                not self._is_american(title, side) and best.voice.side != UNITED_STATES
-            ):
-                return best.voice._replace(speaker=title)
-        if holder := self._titled(title, side):
-            return holder._replace(speaker=title)
-        side = side or self._usual_side(title, is_named=False)
-        return self.people.american(title, self.day) if side == UNITED_STATES else in_post(title, side, None, title)
-
-    def _is_american(self, title: str, side: str | None) -> bool:
-        return (side or self._usual_side(title, is_named=False)) == UNITED_STATES
+            best = min(fitting, key=lambda one: (bool(one.who.name), _is_lesser(title, one), one.voice.side != usual))
+            if not _is_lesser(title, best) or UNITED_STATES not in (usual, best.voice.side):
+                return best.voice
+        return self._titled(title, side) or (
+            self.people.american(title, self.day) if usual == UNITED_STATES else in_post(title, usual, None, title)
+        )
 
     def _titled(self, title: str, side: str | None) -> Voice | None:
         """The first person whom the document calls by this title and a name."""
@@ -198,9 +181,9 @@ def is_ours(title: str) -> bool:
     return bool(_OURS.search(title) and default_country(title))
 
 
-def _closeness(title: str, one: Participant) -> tuple[int, int]:
+def _is_lesser(title: str, one: Participant) -> bool:
     """ "The Minister" is rather the Foreign Minister than his assistant, and "the President" no Vice President."""
     post = one.office.partition(",")[0]
     extra = set(plain_words(post)) - set(plain_words(title))
     is_lesser = not extra.isdisjoint({"vice", "deputy", "assistant", "under", "special", "adviser", "first", "second"})
-    return is_lesser or not set(plain_words(title)) <= set(plain_words(post)), 0
+    return is_lesser or not set(plain_words(title)) <= set(plain_words(post))

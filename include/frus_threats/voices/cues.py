@@ -24,7 +24,7 @@ _LONGEST_NAME, _LONGEST_ASIDE, _MOST_WORDS = 8, 16, 120
 
 _ASIDE = re.compile(r" ?(?:\([^()]{0,80}\)|\[[^\[\]]{0,80}\])")
 _MARKER = re.compile(r"^\(?(?:\d{1,2}|[A-Za-z])[.)] (?=[A-Z“])")
-_WORD = re.compile(r"[^\s,;:—“”\"]+|[,;:—“]")
+_WORD = re.compile(r"[^\s,;:—“”…\"]+|[,;:—“]")
 _LABEL = re.compile(r"((?:[A-Z][\w.’'-]*|de|von|van|al-\w+)(?: (?:[A-Z][\w.’'-]*|de|von|van|of|al-\w+)){0,4}):(?: |$)")
 _ACCORDING = re.compile(r"\b[Aa]ccording (?:to )?")
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,9 +38,9 @@ class Evidence:
         self._paper, self._cast = paper, cast
         self.labelled = transcript(paper, cast)
         self.carried = {} if self.labelled else carried_texts(paper, cast)
-        self._signs = list(signs_in(paper, cast, self.labelled, self.carried))
+        self._signs = signs_in(paper, cast, self.labelled, self.carried)
         said = [sign for sign in self._signs if sign.verb == "saying"]
-        self._times = Counter(_key(sign.voice) for sign in said if sign.voice)
+        self._times = Counter(sign.voice.key for sign in said if sign.voice)
         share = 100 * len(said) // len(paper.sentences)
         opens_with_meeting = any(_MEETING.search(one.text) for one in paper.sentences[:6])
         # In the record of a meeting the note-taker says next to nothing. An account of one mixes it with comment.
@@ -63,21 +64,15 @@ class Evidence:
             start = end
             while end < len(signs) and (sign := signs[end]).at == at:
                 if sign.voice:
-                    named.pop(_key(sign.voice), None)
-                    named[_key(sign.voice)] = end
+                    named.pop(sign.voice.key, None)
+                    named[sign.voice.key] = end
                 else:
-                    last[
-                        "he"
-                        if sign.subject == "he"
-                        else "I"
-                        if sign.verb == "saying" or sign.subject == "comment"
-                        else "my"
-                    ] = end
+                    last[sign.kind] = end
                 end += 1
             opens_paragraph = not at or self._paper.sentences[at - 1].paragraph != sentence.paragraph
             recent = list(islice(reversed(named.values()), _CANDIDATES))
-            if at in self.carried and named[_key(self.carried[at])] not in recent:
-                recent.append(named[_key(self.carried[at])])
+            if at in self.carried and named[self.carried[at].key] not in recent:
+                recent.append(named[self.carried[at].key])
             candidates = [
                 (voice, self._for(voice, at, own, recent[:rank], last, end))
                 for rank, own in enumerate(recent)
@@ -87,12 +82,9 @@ class Evidence:
 
     def _of_sentence(self, at: int) -> list[str]:
         sentences = self._paper.sentences
-        words = _WORD.findall(sentences[at].text[:600])
-        found = [*self._of_paper, *(f"has {word}" for word in _TELLING_WORDS.intersection(words))]
+        found = [*self._of_paper, *(f"has {word}" for word in _telling_words(sentences[at].text))]
         if at and sentences[at - 1].paragraph == sentences[at].paragraph:
-            found += [
-                f"after {word}" for word in _TELLING_WORDS.intersection(_WORD.findall(sentences[at - 1].text[:600]))
-            ]
+            found += [f"after {word}" for word in _telling_words(sentences[at - 1].text)]
         return [*found, f"{_band(len(sentences) - at, 2, 4, 8)} from the end"]
 
     def _for(self, voice: Voice, at: int, own: int, later: list[int], last: dict[str, int], end: int) -> list[str]:
@@ -112,7 +104,7 @@ class Evidence:
             f"{_band(paragraph - sign.paragraph, 1, 2, 3, 6)} paragraphs ago",
         ]
         if writer := self.carried.get(at):
-            found.append(f"in a carried text {_key(writer) == _key(voice)} {writer == self._cast.letter_writer}")
+            found.append(f"in a carried text {writer.key == voice.key} {writer == self._cast.letter_writer}")
         if sign.announces:
             found.append(f"announced {here}")
         for other in later:
@@ -129,13 +121,13 @@ class Evidence:
                 found.append(f"then {kind} {is_latest} {where(since)} {rank == 0}")
         if end < len(signs):
             coming = signs[end]
-            who = coming.subject if not coming.voice else "same" if _key(coming.voice) == _key(voice) else "another"
+            who = coming.subject if not coming.voice else "same" if coming.voice.key == voice.key else "another"
             found.append(f"next {who} {coming.verb == 'saying'} {where(coming)} {rank == 0}")
         return found
 
     def _of_voice(self, voice: Voice) -> list[str]:
         if voice not in self._traits:
-            cast, times = self._cast, self._times[_key(voice)]
+            cast, times = self._cast, self._times[voice.key]
             presence = "present" if cast.takes_part(voice) else "absent" if cast.participants else "unlisted"
             side = "ours" if voice.side == cast.author.side else "host" if voice.side == cast.host else "third"
             self._traits[voice] = [
@@ -148,8 +140,9 @@ class Evidence:
         return self._traits[voice]
 
 
-def _key(voice: Voice) -> str:
-    return voice.person or voice.speaker
+@lru_cache(maxsize=2)
+def _telling_words(text: str) -> list[str]:
+    return sorted(_TELLING_WORDS.intersection(_WORD.findall(text[:600])))
 
 
 def _band(count: int, *edges: int) -> int:

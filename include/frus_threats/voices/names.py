@@ -17,6 +17,7 @@ _OFFICE_WORDS = TITLES | _ROLES | _LINKS | word_list("institutions")
 _COURTESIES = frozenset({"Mr", "Mrs", "Miss", "Ms", "Dr", "M", "Herr", "Sir"})
 _ALSO_SURNAMES = frozenset({"House", "King", "Lord", "Pope", "Major", "Service", "Prince", "Duke", "Marshal"})
 _SUFFIX = re.compile(r",? (?:Jr|II+)\b\.?")
+_RUN_ON = re.compile(r"\b[Dd]e(?=Gaulle)")
 _HALVES = [
     ("Republic of China", "People's Republic of China"),
     ("West Germany", "East Germany"),
@@ -51,7 +52,7 @@ class Naming(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def naming(phrase: str) -> Naming:
     """The name is what follows the last word of the title."""
-    words = [word for word in _SUFFIX.sub("", phrase).split() if word != "—"]
+    words = [word for word in _RUN_ON.sub("de ", _SUFFIX.sub("", phrase)).split() if word != "—"]
     words = words[words[:1] in (["The"], ["the"]) :]
     nationality, words = _without_nationality(words)
     bare = [word.rstrip(".") for word in words]

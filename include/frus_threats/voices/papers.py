@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frus_threats.store import Record, Store
 from frus_threats.voices.voice import AUTHOR, Voice
 
 _TALK = re.compile(r"\b(?:Conversation|Discussion|Minutes|Meeting|Conference With)\b")
@@ -57,6 +58,13 @@ class Paper(NamedTuple):
     @property
     def is_talk(self) -> bool:
         return bool(_TALK.search(self.title)) if self.attachment else self.kind in ("conversation", "meeting")
+
+
+def read_tables(store: Store, corpus: Record) -> dict[str, pa.Table]:
+    """What `read_papers` needs of a volume. The stems are slow to read."""
+    columns = {"sentences": ["document", "attachment", "position", "paragraph", "text", "fingerprint", "in_frame"]}
+    names = ("documents", "attachments", "paragraphs", "sentences", "persons", "correspondents")
+    return {name: store.read(corpus, name, columns.get(name)) for name in names}
 
 
 def read_papers(tables: Mapping[str, pa.Table]) -> Iterator[Paper]:

@@ -23,6 +23,7 @@ _A_TEXT = re.compile(
 )
 _WORD_FOR_WORD = re.compile(r"\b(?:[Tt]ext|[Tt]ranslation|reads|reading|following (?:note|letter|message|reply))\b")
 _ANSWER = re.compile(r"(?:\S{1,3} )?(?:I|[A-Z][a-z]+) (?:then )?(?:said|replied|told|asked|stated)\b")
+_HEADING = re.compile(r"(?:Letter|Note|Message|Telegram) From .* to ")
 _WRITER = re.compile(r"\b(?:from|by) (?:the )?([A-Z].{0,60})|((?:[A-Z][\w.-]* ){0,3}[A-Z][\w-]*)['’]s ")
 _NATIONAL = re.compile(r"((?:[A-Z]\w+ ){1,4})(?:[a-z]+ )?(?:note|reply|statement|aide|message|letter|text)")
 
@@ -49,9 +50,16 @@ def _labelled(label: str, times: int, paper: Paper, cast: Cast) -> Voice | None:
     if label in ("A", "Answer"):
         return cast.author
     if len(label) <= 3 and label.isupper():  # A telephone call's "K:"
-        return cast.by_initial(label) if paper.is_talk else None
+        return _by_initial(label, cast) if paper.is_talk else None
     voice = cast.voice(label)
     return voice if voice and ((paper.is_talk and times > 1) or cast.takes_part(voice) or voice.seniority) else None
+
+
+def _by_initial(initials: str, cast: Cast) -> Voice:
+    """The person in the heading whose name starts with the last of these letters."""
+    named = (cast.voice(phrase) for phrase in names_in_passing(cast.text[:200]))
+    fitting = next((one for one in named if one and one.person and one.speaker[0] == initials[-1]), None)
+    return fitting or (cast.voice("President") if initials == "P" else None) or Voice(initials, cast.author.side)
 
 
 def carried_texts(paper: Paper, cast: Cast) -> Speakers:
@@ -64,6 +72,8 @@ def carried_texts(paper: Paper, cast: Cast) -> Speakers:
             is_closed = is_quoted and opens_paragraph and text[0] != "“" and before.text.endswith("”")
             is_answered = opens_paragraph and writer != cast.letter_writer and _ANSWER.match(text)
             writer = None if is_closed or is_answered or _END.search(text) else writer
+        elif opens_paragraph and _HEADING.match(text):
+            writer, is_quoted = _writer(text.replace(" From ", " from "), cast), False
         elif opens_paragraph or _BEGIN.search(text):
             is_quoted = text.startswith("“")
             is_marked = is_quoted or text.startswith(("Dear ", "My dear")) or bool(_BEGIN.search(text))
@@ -73,7 +83,7 @@ def carried_texts(paper: Paper, cast: Cast) -> Speakers:
                 )
                 if cast.letter_writer and not found:
                     writer = cast.letter_writer
-                elif (_A_TEXT if is_marked else _WORD_FOR_WORD).search(cover) and not paper.is_talk:
+                elif (_A_TEXT if is_marked else _WORD_FOR_WORD).search(cover):
                     writer = _writer(cover, cast)
         if writer:
             found[at] = writer

@@ -13,6 +13,7 @@ from frus_threats.voices.voice import Voice
 _COMMENT = re.compile(r"(?:\S{1,3} )?\(?(?:Embassy |Begin )?(?:Comments?|COMMENTS?)\b ?[:.]")
 _ANNOUNCES = re.compile(r":$|(?:said|follows|replied|replies|statement|stated): ")
 _LOOK_BACK = 3
+_WEAK = ("talking", "thinks", "doing")
 
 
 class Sign(NamedTuple):
@@ -29,8 +30,27 @@ class Sign(NamedTuple):
     # For a name.
     voice: Voice | None
 
+    @property
+    def kind(self) -> str:
+        """For one with no name: "he", the writer's speech or comment, or the writer's other doings."""
+        return "he" if self.subject == "he" else "I" if self.verb == "saying" or self.subject == "comment" else "my"
 
-def signs_in(paper: Paper, cast: Cast, skipped: Container[int], carried: Speakers) -> Iterator[Sign]:
+
+def signs_in(paper: Paper, cast: Cast, skipped: Container[int], carried: Speakers) -> list[Sign]:
+    """A verb such as "thought" counts only for one who talks, or for an official who heads a paragraph."""
+    signs = list(_all_signs(paper, cast, skipped, carried))
+    talkers = {sign.voice.key for sign in signs if sign.voice and sign.verb not in _WEAK}
+    talkers |= {one.voice.key for one in cast.participants}
+    return [
+        sign
+        for sign in signs
+        if not sign.voice
+        or sign.voice.key in talkers
+        or (sign.voice.seniority and (sign.place == "paragraph" or not talkers or sign.subject == "named"))
+    ]
+
+
+def _all_signs(paper: Paper, cast: Cast, skipped: Container[int], carried: Speakers) -> Iterator[Sign]:
     last_name = -_LOOK_BACK - 1
     for at, sentence in enumerate(paper.sentences):
         if at in skipped:
@@ -48,7 +68,8 @@ def signs_in(paper: Paper, cast: Cast, skipped: Container[int], carried: Speaker
             sign = Sign(at, sentence.paragraph, cue.subject, cue.verb, _place(cue, opens_paragraph), announces, voice)
             if voice:
                 last_name = at
-                cast.has_spoken(voice, cue.phrase)
+                if cue.verb == "saying":
+                    cast.has_spoken(voice, cue.phrase)
             elif cue.subject == "he" and (named := _antecedent(paper, cast, at, last_name)):
                 last_name = at
                 yield sign._replace(subject="named", voice=named)

@@ -26,7 +26,7 @@ thinks: >
   thinks feels believes hopes fears agrees considers wants doubts think feel believe see want know agree wish expects
   sees recommends understands maintains admits
 # Any verb in -ed is one of these too.
-doing: was took drew knew found brought put saw led laid held
+doing: was took drew knew found brought put saw led laid held sought
 
 # A sentence with one of these is about speech, whatever its verb.
 speeches: >

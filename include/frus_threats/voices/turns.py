@@ -26,7 +26,7 @@ def follow(evidence: Evidence, author: Voice) -> Iterator[tuple[Voice, Basis]]:
         is_talking = is_talking and not (voice or choice.opens_paragraph or "comment" in subjects)
         if at in evidence.labelled:
             yield evidence.labelled[at], "label"
-        elif voice and at in evidence.carried and voice.is_same_as(evidence.carried[at]):
+        elif voice and at in evidence.carried and voice.key == evidence.carried[at].key:
             yield voice, "letter"
         elif voice:
             yield (
@@ -52,9 +52,9 @@ def decide(
         break_ = f"{choice.opens_paragraph} {sign and sign.subject} {sign and sign.verb == 'saying'}"
         candidates = []
         for voice, features in choice.candidates:
-            before = "self" if last and voice.is_same_as(last) else "another" if last else "author"
+            before = "self" if last and voice.key == last.key else "another" if last else "author"
             is_named = any(sign.voice == voice for sign in choice.signs)
-            spoke_last = bool(other and voice.is_same_as(other))
+            spoke_last = bool(other and voice.key == other.key)
             added = f"after {before}: {break_} {is_named}", f"after {before}: {spoke_last} {sign and sign.subject}"
             candidates.append((voice, [*features, *added]))
         choice = choice._replace(candidates=candidates)

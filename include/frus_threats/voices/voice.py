@@ -12,6 +12,7 @@ class Voice(NamedTuple):
     agency: str | None = None
     seniority: str | None = None
 
-    def is_same_as(self, other: Voice) -> bool:
-        """Whether they are one person, who may be "Roe" here and "the Secretary" there."""
-        return self.person == other.person if self.person and other.person else self[:2] == other[:2]
+    @property
+    def key(self) -> str:
+        """The same for one person, who may be "Roe" here and "the Secretary" there."""
+        return self.person or f"{self.side} {self.speaker.rpartition(' ')[2]}"

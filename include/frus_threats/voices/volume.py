@@ -1,7 +1,7 @@
 """The `voices` of one volume, from its corpus tables."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -16,18 +16,18 @@ from frus_threats.voices.voice import UNKNOWN, Voice
 
 
 @garbage_collection_paused()
-def voices_of(tables: Mapping[str, pa.Table]) -> pa.Table:
-    """One row for each sentence of the frame. `tables` are one volume's, by name."""
+def voices_of(tables: Mapping[str, pa.Table], only: Container[str] | None = None) -> pa.Table:
+    """One row for each sentence of the frame, or of `only` some documents. `tables` are one volume's, by name."""
     declared = schema("voices")
-    columns = list(zip(*_rows(tables), strict=True))
+    columns = list(zip(*_rows(tables, only), strict=True))
     return pa.table(columns or [()] * len(declared), schema=declared)
 
 
-def _rows(tables: Mapping[str, pa.Table]) -> Iterator[tuple[Any, ...]]:
+def _rows(tables: Mapping[str, pa.Table], only: Container[str] | None) -> Iterator[tuple[Any, ...]]:
     papers = list(read_papers(tables))
     scenes = Scenes(tables, papers)
     document, turn, last = None, 0, Voice("", None)
-    for paper in papers:
+    for paper in (paper for paper in papers if only is None or paper.document in only):
         cast = scenes.of(paper)
         evidence = Evidence(scenes.in_mixed_case(paper), cast)
         found = list(follow(evidence, cast.author))
@@ -36,7 +36,7 @@ def _rows(tables: Mapping[str, pa.Table]) -> Iterator[tuple[Any, ...]]:
         reader = paper.recipient.side if paper.recipient and not paper.is_talk else None
         for sentence, (voice, cue) in zip(paper.sentences, found, strict=True):
             if sentence.in_frame:
-                turn = turn + (not voice.is_same_as(last)) if paper.document == document else 0
+                turn = turn + (voice.key != last.key) if paper.document == document else 0
                 document, last = paper.document, voice
                 is_written = cue == "author" or (cue == "letter" and voice == cast.letter_writer)
                 audience = reader if is_written else None if cue == "letter" else listeners.get(voice.side)
