@@ -23,7 +23,7 @@ type Labels = dict[tuple[str, int], dict[str, str]]
 def labelled_volumes(wanted: Callable[[str, str], bool]) -> Iterator[tuple[str, dict[str, pa.Table], Labels]]:
     """Each loaded volume that has labels in `wanted` documents: its id, its tables, and those that attach."""
     by_volume = defaultdict(dict)
-    for file in filter(Path.exists, FILES):
+    for file in FILES:
         for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines()):
             if row["speaker"] and wanted(row["volume"], row["document"]):
                 by_volume[row["volume"]][row["document"], row["fingerprint"]] = row

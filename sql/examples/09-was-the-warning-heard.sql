@@ -1,5 +1,5 @@
--- Which letters and turns in talks between adversaries carried the most warnings, and how threatened did the replies
--- sound? exchange_effects has the slope over all pairs, with its interval.
+-- Which letters and turns between adversaries carried the most warnings, and how threatened did the replies sound?
+-- exchange_effects has the slope over all pairs, with its interval.
 SELECT exchanges.collection, channel, date, sender_country, recipient_country, exchanges.volume, exchanges.document,
     exchanges.position, said.share * said.sentences AS warnings, said.share AS issued,
     reply_document, days_to_reply, reply.share AS threat_in_reply, said.model_id

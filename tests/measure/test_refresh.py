@@ -173,7 +173,7 @@ def test_an_example_asks_a_question_and_finds_an_answer(measured, example):
 def test_the_report_draws_each_collection_and_tells_corrected_from_uncorrected(measured, monkeypatch):
     monkeypatch.setattr(page, "SECTIONS", (measurements,))
     text, figures = page.render(measured, measured.live())
-    drawn = {"series-letters", "series-marenport", "series-sable-strait", "exchanges-letters"}
+    drawn = {f"{kind}-{name}" for kind in ("series", "exchanges") for name in ("letters", "marenport", "sable-strait")}
     assert set(figures) == {f"{name}.{suffix}" for name in drawn for suffix in ("svg", "png")}
     assert b"<!-- uncorrected -->" in figures["series-marenport.svg"]
     assert len(html.fromstring(text).xpath("//h3")) == 6

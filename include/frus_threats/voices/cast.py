@@ -13,7 +13,9 @@ from frus_threats.voices.names import OTHER_HALF, Naming, is_courtesy, name_keys
 from frus_threats.voices.participants import Participant
 from frus_threats.voices.people import People, in_post
 from frus_threats.voices.voice import Voice
+from frus_threats.voices.words import speech_words
 
+_NOBODY = speech_words("nobody")
 _REACH = 20_000
 _CAPITALS = r"(?:[A-Z][\w.’'-]* (?:of |for |de |von |van )?)"
 _AT_HOME = re.compile(r"(?:Vice )?President$|Chairman$|Minister$|Chief$|Marshal$|Government$")
@@ -104,7 +106,8 @@ class Cast:
 
     def _is_no_name(self, who: Naming) -> bool:
         word = who.name.split()[-1]
-        return word.lower() in self.common_words or word.isupper() or not word[0].isalpha() or bool(who.nationality)
+        is_common = word.lower() in self.common_words or word.lower() in _NOBODY
+        return is_common or word.isupper() or not word[0].isalpha() or bool(who.nationality)
 
     def _introduction(self, surname: str) -> Naming:
         """The title that the document gives a name: "Indian Ambassador Roe", or "Roe, the Indian Ambassador"."""

@@ -113,8 +113,10 @@ class Evidence:
             found.append(f"then another at {rival.place}")
             if rival.voice:
                 found.append(f"then another {self._of_voice(rival.voice)[0]}")
+        # After "I replied", a "he said" gives the floor back.
+        answered = last.get("he", -1) if "he" in last and signs[last["he"]].verb == "saying" else -1
         for kind in ("he", "I", "my"):
-            if last.get(kind, -1) > own:
+            if last.get(kind, -1) > own and last[kind] >= answered:
                 since = signs[last[kind]]
                 is_latest = last[kind] == end - 1
                 found.append(f"then {since.subject} {since.verb} {where(since)} {rank == 0}")

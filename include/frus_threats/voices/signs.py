@@ -46,7 +46,11 @@ def signs_in(paper: Paper, cast: Cast, skipped: Container[int], carried: Speaker
         for sign in signs
         if not sign.voice
         or sign.voice.key in talkers
-        or (sign.voice.seniority and (sign.place == "paragraph" or not talkers or sign.subject == "named"))
+        or (
+            sign.voice.seniority
+            and sign.verb != "thinks"
+            and (sign.place == "paragraph" or not talkers or sign.subject == "named")
+        )
     ]
 
 

@@ -16,6 +16,7 @@ from frus_threats.voices.voice import Voice
 type Basis = Literal["author", "label", "reported", "continued", "letter"]
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+_OPENING = ("sentence", "paragraph")
 
 
 def follow(evidence: Evidence, author: Voice) -> Iterator[tuple[Voice, Basis]]:
@@ -68,7 +69,9 @@ def _likeliest(choice: Choice, author: Voice, weights: dict[str, float]) -> Voic
     if not choice.candidates:
         return None
     shared = sum(weights.get(feature, 0) for feature in choice.shared)
-    odds: list[tuple[float, Voice | None]] = [(1, None)]
+    # A sentence that opens with "He said" is never the author's.
+    is_reported = any(one.subject == "he" and one.verb == "saying" and one.place in _OPENING for one in choice.signs)
+    odds: list[tuple[float, Voice | None]] = [(0 if is_reported else 1, None)]
     odds += [(math.exp(shared + sum(weights.get(one, 0) for one in own)), voice) for voice, own in choice.candidates]
     by_side: dict[str | None, float] = {}
     for chance, voice in odds:
