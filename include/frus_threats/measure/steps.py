@@ -2,6 +2,7 @@
 
 import hashlib
 
+from frus_threats.collections import is_own
 from frus_threats.steps import Output, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
@@ -25,13 +26,11 @@ from frus_threats.store.datasets import (
 BY_DOCUMENT: list[Dataset] = [COLLECTIONS, CORPUS, DOCUMENT_SCORES]
 # What a step reads to use the estimator.
 ESTIMATED_FROM: list[Dataset] = [CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES, ERROR_MODELS]
-# Among the default labels.
-SHIPPED_SCORES = "validation/scores.parquet"
 
 
-def _shipped_scores(store: Store) -> str | None:
-    file = store.settings.default_labels / SHIPPED_SCORES
-    return hashlib.sha256(file.read_bytes()).hexdigest() if file.exists() else None
+def _validation_files(store: Store) -> list[str]:
+    files = sorted((store.settings.default_labels / "validation").glob("*.*"))
+    return [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
 
 
 def depend_on_error_models(work: Work) -> None:
@@ -62,12 +61,12 @@ def pool_mentions(work: Work) -> Output:
     return Output({"mention_scores": pooled(work, DOCUMENTS_AND_ACTORS)})
 
 
-@step(reads=[CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES], writes=ERROR_MODELS, watches=_shipped_scores)
+@step(reads=[CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES], writes=ERROR_MODELS, watches=_validation_files)
 def fit_errors(work: Work) -> Output:
     """Learn from the random labels how the model errs, and how that varies. Every estimate starts from this."""
     from frus_threats.measure.estimator.step import tables
 
-    return Output(tables(work, work.store.settings.default_labels / SHIPPED_SCORES))
+    return Output(tables(work))
 
 
 SERIES = _by_collection("series", "series")
@@ -136,7 +135,8 @@ def classify_memos(work: Work) -> Output:
 
 @step(
     reads=[CORPUS, ACTORS, DOCUMENT_SCORES, ATTRIBUTIONS],
-    writes=Dataset("measure/dyad_years", tables=("dyad_years", "uncoded_dyad_years"), by_model=True),
+    writes=_by_collection("dyad_years", "dyad_years", "uncoded_dyad_years"),
+    partitions=lambda store: {"all": [volume for volume in CORPUS.all(store) if not is_own(volume)]},
 )
 def dyad_years(work: Work) -> Output:
     """The threats of each directed pair in each year, over all FRUS volumes."""
