@@ -84,7 +84,7 @@ def series(work: Work) -> Output:
 
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("seniority", "seniority_effects"))
 def seniority(work: Work) -> Output:
-    """Senior officials against the rest."""
+    """Each government's senior officials against its others."""
     depend_on_error_models(work)
 
     from frus_threats.measure.seniority import tables
@@ -108,9 +108,14 @@ def forecasts(work: Work) -> Output:
     return Output(tables(work))
 
 
-@step(reads=BY_DOCUMENT, writes=_by_collection("exchanges", "exchanges", "exchange_effects"))
+@step(
+    reads=[COLLECTIONS, ATTRIBUTIONS, *ESTIMATED_FROM],
+    writes=_by_collection("exchanges", "exchanges", "exchange_scores", "exchange_effects"),
+)
 def exchanges(work: Work) -> Output:
-    """Letters between governments, paired with their replies."""
+    """Letters between governments and turns in talks, paired with their replies."""
+    depend_on_error_models(work)
+
     from frus_threats.measure.exchanges import tables
 
     return Output(tables(work))
