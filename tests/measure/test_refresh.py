@@ -65,7 +65,9 @@ def test_corrections_use_the_random_labels_alone(measured):
     joined = "FROM error_labels JOIN labels USING (construct, volume, document, position) WHERE construct = 'threat'"
     classifiers = registry.model_at(measured, IN_USE).info["classifiers"]
     trained = registry.load_classifier(measured, classifiers["threat"]).trained
-    fingerprints, samples = zip(*query(measured, f"SELECT fingerprint, sample {joined} AND corrects"), strict=True)
+    fingerprints, samples = zip(
+        *query(measured, f"SELECT labels.fingerprint, sample {joined} AND corrects"), strict=True
+    )
     assert set(samples) == {"random"} and not np.isin(text_keys(fingerprints), trained).any()
     assert query(measured, "SELECT DISTINCT method, low IS NULL, reason IS NULL FROM series ORDER BY ALL") == [
         ("borrowed", False, False),
@@ -175,7 +177,7 @@ def test_an_example_asks_a_question_and_finds_an_answer(measured, example):
 def test_the_report_draws_each_collection_and_tells_corrected_from_uncorrected(measured, monkeypatch):
     monkeypatch.setattr(page, "SECTIONS", (measurements,))
     text, figures = page.render(measured, measured.live())
-    drawn = {"series-letters", "series-marenport", "series-sable-strait", "exchanges-letters"}
+    drawn = {f"{kind}-{name}" for kind in ("series", "exchanges") for name in ("letters", "marenport", "sable-strait")}
     assert set(figures) == {f"{name}.{suffix}" for name in drawn for suffix in ("svg", "png")}
     assert b"<!-- uncorrected -->" in figures["series-marenport.svg"]
     assert len(html.fromstring(text).xpath("//h3")) == 6

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import Literal
+from itertools import pairwise
 
 from frus_threats.voices.cast import Cast
 from frus_threats.voices.cues import cues_in, label_of, names_in_passing
@@ -10,7 +10,8 @@ from frus_threats.voices.names import naming
 from frus_threats.voices.papers import Paper
 from frus_threats.voices.voice import Voice
 
-type Fixed = dict[int, tuple[Voice, Literal["label", "letter"]]]
+# By the sentence's place in the paper.
+type Speakers = dict[int, Voice]
 
 _FEWEST_TURNS = 4
 _BEGIN = re.compile(r"\bbegin (?:\w+ ){0,2}(?:text|message|quote|translation)", re.IGNORECASE)
@@ -20,28 +21,26 @@ _END = re.compile(
 _A_TEXT = re.compile(
     r"\b(?:text|translation|letter|note|message|reply|statement|m[eé]moire|decree|telegram)\b", re.IGNORECASE
 )
-_FOLLOWS = re.compile(r"[Ff]ollow(?:s|ing)\b")
+_WORD_FOR_WORD = re.compile(r"\b(?:[Tt]ext|[Tt]ranslation|reads|reading|following (?:note|letter|message|reply))\b")
+_ANSWER = re.compile(r"(?:\S{1,3} )?(?:I|[A-Z][a-z]+) (?:then )?(?:said|replied|told|asked|stated)\b")
+_HEADING = re.compile(r"(?:Letter|Note|Message|Telegram) From .* to ")
 _WRITER = re.compile(r"\b(?:from|by) (?:the )?([A-Z].{0,60})|((?:[A-Z][\w.-]* ){0,3}[A-Z][\w-]*)['’]s ")
 _NATIONAL = re.compile(r"((?:[A-Z]\w+ ){1,4})(?:[a-z]+ )?(?:note|reply|statement|aide|message|letter|text)")
 
 
-def fixed_speakers(paper: Paper, cast: Cast) -> Fixed:
-    """By the sentence's place in the paper."""
-    return _transcript(paper, cast) or _carried_texts(paper, cast)
-
-
-def _transcript(paper: Paper, cast: Cast) -> Fixed:
+def transcript(paper: Paper, cast: Cast) -> Speakers:
+    """A label holds until the next one. Empty for a paper that is no transcript."""
     labels = {at: label for at, one in enumerate(paper.sentences) if (label := label_of(one.text))}
     times = Counter(labels.values())
     voices = {label: voice for label in times if (voice := _labelled(label, times[label], paper, cast))}
     turns = [times[label] for label in voices]
     if sum(turns) < _FEWEST_TURNS or len(turns) < 2 or max(turns) < 2:
         return {}
-    found: Fixed = {}
+    found: Speakers = {}
     current = None
     for at in range(min(labels), len(paper.sentences)):
         if current := voices.get(labels.get(at, ""), current):
-            found[at] = current, "label"
+            found[at] = current
     return found
 
 
@@ -51,37 +50,43 @@ def _labelled(label: str, times: int, paper: Paper, cast: Cast) -> Voice | None:
     if label in ("A", "Answer"):
         return cast.author
     if len(label) <= 3 and label.isupper():  # A telephone call's "K:"
-        return cast.by_initial(label) if paper.is_talk else None
+        return _by_initial(label, cast) if paper.is_talk else None
     voice = cast.voice(label)
     return voice if voice and ((paper.is_talk and times > 1) or cast.takes_part(voice) or voice.seniority) else None
 
 
-def _carried_texts(paper: Paper, cast: Cast) -> Fixed:
+def _by_initial(initials: str, cast: Cast) -> Voice:
+    """The person in the heading whose name starts with the last of these letters."""
+    named = (cast.voice(phrase) for phrase in names_in_passing(cast.text[:200]))
+    fitting = next((one for one in named if one and one.person and one.speaker[0] == initials[-1]), None)
+    return fitting or (cast.voice("President") if initials == "P" else None) or Voice(initials, cast.author.side)
+
+
+def carried_texts(paper: Paper, cast: Cast) -> Speakers:
     """A text runs from the paragraph after its announcement to its closing quotation mark, or to "End text"."""
-    found: Fixed = {}
+    found: Speakers = {}
     sentences, writer, is_quoted = paper.sentences, None, False
-    for at, sentence in enumerate(sentences):
-        opens_paragraph = at and sentence.paragraph != sentences[at - 1].paragraph
-        if writer and (
-            _END.search(sentence.text)
-            or (is_quoted and opens_paragraph and sentences[at - 1].text.endswith("”") and sentence.text[0] != "“")
-        ):
-            writer = None
-        elif not writer and at and (opens_paragraph or _BEGIN.search(sentence.text)):
-            is_quoted = sentence.text.startswith("“")
-            is_marked = is_quoted or sentence.text.startswith(("Dear ", "My dear")) or _BEGIN.search(sentence.text)
-            if is_marked or sentences[at - 1].text.endswith(":"):
+    for at, (before, sentence) in enumerate(pairwise(sentences), 1):
+        text, opens_paragraph = sentence.text, sentence.paragraph != before.paragraph
+        if writer:
+            is_closed = is_quoted and opens_paragraph and text[0] != "“" and before.text.endswith("”")
+            is_answered = opens_paragraph and writer != cast.letter_writer and _ANSWER.match(text)
+            writer = None if is_closed or is_answered or _END.search(text) else writer
+        elif opens_paragraph and _HEADING.match(text):
+            writer, is_quoted = _writer(text.replace(" From ", " from "), cast), False
+        elif opens_paragraph or _BEGIN.search(text):
+            is_quoted = text.startswith("“")
+            is_marked = is_quoted or text.startswith(("Dear ", "My dear")) or bool(_BEGIN.search(text))
+            if is_marked or before.text.endswith(":"):
                 cover = " ".join(
-                    one.text[:500]
-                    for one in sentences[max(at - 3, 0) : at]
-                    if one.paragraph == sentences[at - 1].paragraph
+                    one.text[:500] for one in sentences[max(at - 3, 0) : at] if one.paragraph == before.paragraph
                 )
                 if cast.letter_writer and not found:
                     writer = cast.letter_writer
-                elif _A_TEXT.search(cover) and (is_marked or _FOLLOWS.search(cover)) and not paper.is_talk:
+                elif (_A_TEXT if is_marked else _WORD_FOR_WORD).search(cover):
                     writer = _writer(cover, cast)
         if writer:
-            found[at] = writer, "letter"
+            found[at] = writer
     return found
 
 

@@ -10,7 +10,7 @@ saying: >
   protested criticized recounted charged conceded maintained volunteered interposed summed countered reemphasized
   underscored recapitulated wrote announced alleged accused reaffirmed opined elaborated queried intimated underlined
   testified exclaimed restated confided disclosed objected advised cabled telegraphed lamented emphasised pleaded
-  intervened demurred prefaced dwelt
+  intervened demurred prefaced dwelt termed denounced rebutted retorted remonstrated reproached reiterated repudiated
 # Their present tense, which cables use.
 says: >
   says states reports adds tells informs writes points notes asks suggests explains declares stresses emphasizes
@@ -26,7 +26,13 @@ thinks: >
   thinks feels believes hopes fears agrees considers wants doubts think feel believe see want know agree wish expects
   sees recommends understands maintains admits
 # Any verb in -ed is one of these too.
-doing: was took drew knew found brought put saw led laid held
+doing: was took drew knew found brought put saw led laid held sought
+
+# A sentence with one of these is about speech, whatever its verb.
+speeches: >
+  statement statements remarks views view reply response speech comment comments opinion points presentation argument
+  arguments following follows question questions saying stating noting adding asserting arguing emphasizing charging
+  pointing stressing referring remarking observing explaining concern hope clear
 
 # Words that may stand between a subject and its verb, as any word in -ly may.
 between: >
@@ -49,18 +55,20 @@ roles: >
 nobody: >
   the a an this that these those it they there we you both all some one others each neither none nobody everyone
   someone who what which and but so yet also then however department dept embassy emb mission legation reftel deptel
-  embtel urtel consulate state comment note no not
+  embtel urtel consulate state comment note no not reference january february
+  march april june july august september october november december
 
 # Titles that corpus/names/words.yaml lacks, with what the short ones stand for.
 titles: >
-  fonmin primin pm fm gimo dci syg secy sec asst pres pri min govt dep amb gen adm col mr messrs m dr herr
+  vm fonmin primin pm fm gimo dci syg secy sec asst pres pri min govt dep amb gen adm col mr messrs m dr herr
   speaker chiefs staff joint central secgen viscount marquis duke señor madame madam miss ms mme his her excellency
-  majesty highness royal first federal permanent governing field lt maj prof hon honorable fonoff office ministry
+  majesty highness royal first federal permanent governing lt maj prof hon honorable fonoff office ministry
   embassy government delegation council leader general-secretary undersecretary charge sen father shaikh sheik
   pandit dalai lama
 short_titles:
   FonMin: Foreign Minister
   Fonmin: Foreign Minister
+  VM: Vice Minister
   FM: Foreign Minister
   PriMin: Prime Minister
   Primin: Prime Minister
@@ -75,3 +83,9 @@ short_titles:
   Amb: Ambassador
   Undersecretary: Under Secretary
   Charge: Chargé
+
+# Words whose tense or person tells reported speech from the writer's own. Case matters.
+telling: >
+  I my me we We our us you your he He his His him they They their was were had would could might did should is are has
+  have will may does can must believe think Department Embassy Dept US However This There It If probably appears
+  apparently suggests likely perhaps also said that “ ” ? (
