@@ -2,24 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frus_threats.collections import is_own
 from frus_threats.corpus.actor_names import state_in
 from frus_threats.corpus.actors import UNITED_STATES, government_in
 from frus_threats.corpus.agencies import EMBASSY
 from frus_threats.corpus.nationality import named_country
 from frus_threats.corpus.offices import office_and_name
 from frus_threats.corpus.records import Person
-from frus_threats.voices.cast import Cast
-from frus_threats.voices.names import Naming, naming
+from frus_threats.voices.cast import Cast, is_ours
+from frus_threats.voices.names import TITLES, Naming, naming
 from frus_threats.voices.papers import Paper, Party
 from frus_threats.voices.participants import Participant, read_participants
 from frus_threats.voices.people import People, in_post
 from frus_threats.voices.voice import AUTHOR, Voice
 
+_INTRODUCED = re.compile(
+    r" (?:Ambassador|Minister|President|Commandant|Chargé|Counselor|Premier|General|Secretary|FonMin) ([A-Z][\w-]+)"
+)
+_CAPITALS = re.compile(r"[A-Z]{2,}")
 _BETWEEN = re.compile(r"(?:onversation|eeting|iscussion).{0,30} (?:[Bb]etween|Among) ")
 
 
@@ -37,6 +43,23 @@ class Scenes:
             for one in [*self._present[paper.document, paper.attachment], *_parties(paper)]:
                 if one.who.name and one.voice.side:
                     self._people.meet(one.who.surname, one.voice)
+            for who in _introduced(paper):
+                if side := who.side(paper.day.year if paper.day else None):
+                    self._people.meet(who.surname, in_post("", side, who.surname, who.title))
+
+    def in_mixed_case(self, paper: Paper) -> Paper:
+        """A cable in capitals, with only its names and titles capitalised."""
+
+        def recased(found: re.Match[str]) -> str:
+            word = found[0].lower()
+            return word if word in self._common_words and word not in TITLES else found[0].capitalize()
+
+        return paper._replace(
+            sentences=[
+                one._replace(text=_CAPITALS.sub(recased, one.text)) if one.text.isupper() else one
+                for one in paper.sentences
+            ]
+        )
 
     def of(self, paper: Paper) -> Cast:
         present = self._present[paper.document, paper.attachment]
@@ -45,17 +68,34 @@ class Scenes:
             present = [*present, *(one for one in _parties(paper) if one.voice.side)]
         is_carried = paper.sender and paper.sender.resolved_from == "carried_letter"
         # FRUS prints American papers unless it says otherwise. Nothing is assumed of a user's own.
-        author = Voice(AUTHOR, None if paper.volume.startswith("own-") else UNITED_STATES)
+        author = Voice(AUTHOR, None if is_own(paper.volume) else UNITED_STATES)
         if paper.sender and not (has_both_parties or is_carried):
             author = paper.sender.voice()._replace(side=paper.sender.side or author.side)
         text = " ".join([f"{paper.title}.", *(sentence.text for sentence in paper.sentences)])
         host, is_abroad = _host(paper, present)
-        cast = Cast(self._people, paper.day, present, author, host, is_abroad, text, self._common_words)
+        present = [one if one.voice.side else _placed(one, author, host) for one in present]
+        cast = Cast(
+            self._people,
+            paper.day,
+            present,
+            author,
+            host,
+            is_abroad,
+            paper.kind == "telegram",
+            text,
+            self._common_words,
+        )
         if paper.attachment and paper.printed_sender:
             cast.author = _attachments_author(paper.printed_sender, cast)
         elif is_carried and paper.sender and not paper.attachment:
             cast.letter_writer = paper.sender.voice((paper.sender.person or "").partition(",")[0] or "President")
         return cast
+
+
+def _placed(one: Participant, author: Voice, host: str | None) -> Participant:
+    """Somebody whom the list leaves without a side is the host's, unless the title is one of ours."""
+    side = author.side if is_ours(one.office) or not host else host
+    return one._replace(voice=in_post(one.voice.speaker, side, one.voice.person, one.office))
 
 
 def _parties(paper: Paper) -> list[Participant]:
@@ -65,6 +105,14 @@ def _parties(paper: Paper) -> list[Participant]:
         who = Naming(naming(party.office or "").title, f"{given} {surname}".strip(), ())
         found.append(Participant(who, party.office or "", party.voice(surname or who.title)))
     return found
+
+
+def _introduced(paper: Paper) -> Iterator[Naming]:
+    """People whom the text gives a nationality and a title, as in "Belgian Foreign Minister Roe"."""
+    for found in _INTRODUCED.finditer(" ".join(sentence.text for sentence in paper.sentences)):
+        words = found.string[max(found.start() - 50, 0) : found.end()].split()[-6:]
+        named = (naming(" ".join(words[start:])) for start in range(len(words) - 2))
+        yield from islice((who for who in named if who.nationality and who.title and who.name == found[1]), 1)
 
 
 def _attachments_author(sender: str, cast: Cast) -> Voice:
