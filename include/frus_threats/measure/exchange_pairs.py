@@ -8,7 +8,8 @@ LONGEST_WAIT_DAYS = 90
 # A paper that quotes one side and then another need not be the record of a talk between them.
 MIN_TURNS = 3
 # Two sides are adversaries in a volume if one is the source of this share, and this many, of the other's threats.
-MIN_FEAR_SHARE, MIN_FEARS = 0.1, 3
+# Errors of attribution alone give an ally a tenth or more.
+MIN_FEAR_SHARE, MIN_FEARS = 0.25, 3
 
 LETTERS = f"""
     SELECT collection, volume, document, date, ordinal,

@@ -54,7 +54,7 @@ TABLES = (
         Column(
             "adversaries",
             "BOOLEAN",
-            "Whether one side is the source of a tenth of the threats that the other perceives in this volume.",
+            "Whether one side is the source of a quarter of the threats that the other perceives in this volume.",
         ),
         key="collection volume document position",
         nullable="date reply_volume reply_document days_to_reply last_before_reply reply_position",
