@@ -1,5 +1,6 @@
 """Who speaks, in invented documents."""
 
+import pytest
 from corpus.invented_tei import VOLUME, document, tei
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,8 @@ from hypothesis import strategies as st
 from frus_threats.archives.frus import read_volume
 from frus_threats.corpus.tabulate import tabulate
 from frus_threats.steps import run_step
+from frus_threats.store.datasets import CORPUS
+from frus_threats.store.parquet import conform
 from frus_threats.voices.steps import find_voices
 from frus_threats.voices.volume import voices_of
 
@@ -122,3 +125,23 @@ def test_every_sentence_of_the_frame_has_a_voice(demo_store):
             " FROM (FROM sentences WHERE in_frame) FULL JOIN voices USING (volume, document, position)"
         ).fetchall()
     assert rows and not unmatched
+
+
+def own_voices(text, country):
+    """A user's document has at most an author and a country, which may be no state that we know."""
+    name = {"volume": "own-speeches", "document": "one"}
+    rows = {
+        "documents": [name | {"kind": "other"}],
+        "correspondents": [name | {"role": "sender", "person": "A. Mayor", "country": country}] * bool(country),
+        "sentences": [
+            name | {"position": at, "paragraph": at, "attachment": 0, "text": one, "in_frame": True}
+            for at, one in enumerate(text, 1)
+        ],
+    }
+    return voices_of({table: conform(table, rows.get(table, [])) for table in CORPUS.tables}).to_pylist()
+
+
+@pytest.mark.parametrize(("country", "side"), [("Erewhon", "Erewhon"), ("France", "France"), (None, "unknown")])
+def test_an_own_documents_author_is_not_taken_for_an_american(country, side):
+    found = own_voices(["The harbour is in danger.", "Secretary Roe said that he would mend it."], country)
+    assert [(row["speaker"], row["side"]) for row in found] == [("author", side), ("Roe", side)]

@@ -41,6 +41,7 @@ class Evidence:
         self._signs = signs_in(paper, cast, self.labelled, self.carried)
         said = [sign for sign in self._signs if sign.verb == "saying"]
         self._times = Counter(sign.voice.key for sign in said if sign.voice)
+        self._most_times = max(self._times.values(), default=0)
         share = 100 * len(said) // len(paper.sentences)
         opens_with_meeting = any(_MEETING.search(one.text) for one in paper.sentences[:6])
         # In the record of a meeting the note-taker says next to nothing. An account of one mixes it with comment.
@@ -136,7 +137,7 @@ class Evidence:
                 f"{presence} {_band(times, 2, 4)}",
                 f"{side} {cast.is_abroad}",
                 f"said {_band(times, 1, 2, 3, 5, 10)} times",
-                f"says most {times == max(self._times.values(), default=0)}",
+                f"says most {times == self._most_times}",
                 f"person {bool(voice.person)}, rank {voice.seniority}",
             ]
         return self._traits[voice]
