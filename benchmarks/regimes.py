@@ -1,4 +1,4 @@
-"""How well the hidden Markov model recovers planted states, in simulation.
+"""How well the hidden Markov model finds planted crises, in simulation.
 
     python benchmarks/regimes.py [SERIES]
 
@@ -13,31 +13,40 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from frus_threats.measure.hmm import best, fit_each_size
+from frus_threats.measure.hmm import count_weeks
+from frus_threats.measure.regimes import compare, states
 
-SCENARIOS: dict[str, tuple] = {
-    "no regimes": ([0.08], 600, 3.0),
-    "two states": ([0.05, 0.14], 600, 3.0),
-    "three states": ([0.03, 0.09, 0.22], 600, 3.0),
-    "no regimes, thin": ([0.08], 160, 0.7),
-    "two states, thin": ([0.05, 0.20], 160, 0.7),
-    "two states, thin, crises of one week": ([0.08, 0.20], 160, 0.7, True),
+# The usual share and the high one, weeks, documents a week beyond the first, and how long a high spell lasts.
+SCENARIOS: dict[str, tuple[float, float, int, float, int]] = {
+    "no regimes": (0.08, 0.08, 600, 3.0, 10),
+    "no regimes, thin": (0.08, 0.08, 160, 0.7, 10),
+    "a slight rise, which is no crisis": (0.08, 0.11, 600, 3.0, 10),
+    "crises of ten weeks": (0.06, 0.22, 600, 3.0, 10),
+    "crises of ten weeks, thin": (0.06, 0.22, 160, 0.7, 10),
+    "crises of one week": (0.08, 0.22, 160, 0.7, 1),
 }
+SHARE_OF_HIGH_WEEKS = 0.08
+# A crisis leaves more paper.
+MORE_DOCUMENTS = 6
 
 
 def plant(
-    rng: np.random.Generator, shares: list[float], length: int, documents_a_week: float, brief: bool = False
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Weeks, their counts, and their true states, which last 20 weeks on average unless `brief`."""
-    moves = (rng.random(length) < 0.05) * rng.integers(1, max(len(shares), 2), length)
-    states = moves if brief else np.cumsum(moves) % len(shares)
-    weeks = np.flatnonzero(rng.random(length) > 0.3)
-    counts = []
-    for week in weeks:
-        sizes = np.ceil(rng.lognormal(3.2, 0.9, 1 + rng.poisson(documents_a_week))).astype(int)
-        rates = expit(logit(shares[states[week]]) + rng.normal(0, 0.15) + rng.normal(0, 0.7, len(sizes)))
-        counts.append((rng.binomial(sizes, rates).sum(), sizes.sum(), np.sum(sizes**2) / sizes.sum() ** 2))
-    return weeks, np.array(counts), states[weeks]
+    rng: np.random.Generator, usual: float, high: float, length: int, documents_a_week: float, spell: int
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """The weeks as the model takes them, and which of them are high."""
+    spells = length // spell
+    is_high = (rng.permutation(spells) < max(1, SHARE_OF_HIGH_WEEKS * spells)).repeat(spell) & (high > usual)
+    weeks = np.flatnonzero((rng.random(length) > 0.3) | is_high)
+    week = weeks.repeat(1 + rng.poisson(documents_a_week + MORE_DOCUMENTS * is_high[weeks]))
+    sizes = np.ceil(rng.lognormal(3.2, 0.9, len(week))).astype(int)
+    levels = logit(np.where(is_high, high, usual)) + rng.normal(0, 0.15, length)
+    counts = rng.binomial(sizes, expit(levels[week] + rng.normal(0, 0.7, len(week))))
+    dates = np.datetime64("1950-01-02") + week * np.timedelta64(7, "D")
+    return count_weeks(pd.DataFrame({"date": dates, "sentences": sizes, "expected": counts})), is_high[weeks]
+
+
+def in_crisis(weeks: pd.DataFrame) -> np.ndarray:
+    return states(compare(weeks)[0], weeks).query("most_likely")["state_name"].to_numpy() == "crisis"
 
 
 if __name__ == "__main__":
@@ -45,11 +54,9 @@ if __name__ == "__main__":
     rows = []
     for name, scenario in SCENARIOS.items():
         for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 30):
-            weeks, counts, states = plant(rng, *scenario)
+            weeks, is_high = plant(rng, *scenario)
             started = time.process_time()
-            model = best(fit_each_size(weeks, counts))
-            found = model.smooth(weeks, counts).argmax(axis=1)
-            right_size = model.n_components == len(scenario[0])
-            rows.append((name, right_size, np.mean(found == states), time.process_time() - started))
-    columns = ["scenario", "right number of states", "weeks right", "CPU seconds"]
-    print(pd.DataFrame(rows, columns=columns).groupby("scenario", sort=False).mean().round(3).to_string())
+            found = pd.Series(in_crisis(weeks))
+            rows.append((name, found[is_high].mean(), found[~is_high].mean(), time.process_time() - started))
+    columns = ["scenario", "high weeks called crisis", "other weeks called crisis", "CPU seconds"]
+    print(pd.DataFrame(rows, columns=columns).groupby("scenario", sort=False).mean().round(4).to_string())

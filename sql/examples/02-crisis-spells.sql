@@ -1,4 +1,4 @@
--- When did each collection enter and leave its most threatened state?
+-- When did each collection enter and leave a crisis?
 WITH weeks AS (
     SELECT *,
         row_number() OVER (PARTITION BY collection ORDER BY period)

@@ -1,49 +1,52 @@
-"""One-step forecasts by the hidden Markov model, beside two simple rules."""
+"""One-step forecasts by the hidden Markov model, beside three simple rules."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from frus_threats.measure.documents import dated_within, scored_documents
-from frus_threats.measure.hmm import best, fit_each_size
-from frus_threats.measure.regimes import MIN_WEEKS, Weeks, count_weeks
+from frus_threats.measure.documents import scored_documents
+from frus_threats.measure.hmm import Model
+from frus_threats.measure.regimes import MIN_WEEKS, weeks_of
 from frus_threats.steps import Work
 
 # The model is fitted anew each time that the weeks behind it have grown by half.
 GROWTH = 1.5
+RECENT_WEEKS = 13
 
 
 def tables(work: Work) -> dict[str, Any]:
     with work.connect() as files:
-        rows = [
-            {**names, **row}
+        found = [
+            forecast(weeks).assign(**names)
             for names, documents in scored_documents(files, work.partition)
-            for row in forecast(count_weeks(dated_within(documents, "week")))
+            if len(weeks := weeks_of(documents)) > MIN_WEEKS
         ]
-    return {"forecasts": rows}
+    return {"forecasts": pd.concat(found) if found else []}
 
 
-def forecast(weeks: Weeks) -> list[dict[str, Any]]:
+def forecast(weeks: pd.DataFrame) -> pd.DataFrame:
     """Each week with sentences, after the first few, from the weeks before it."""
-    flagged, sentences = weeks.counts[:, 0], weeks.counts[:, 1]
-    shares, mean_so_far = flagged / sentences, np.cumsum(flagged) / np.cumsum(sentences)
-    rows = []
-    known = MIN_WEEKS
-    while known < len(shares):
-        until = min(int(known * GROWTH), len(shares))
-        model = best(fit_each_size(weeks.numbers[:known], weeks.counts[:known]))
-        expected = model.filter(weeks.numbers[:until], weeks.counts[:until])[0] @ model.shares
-        rows += [
-            {
-                "period": weeks.mondays[week],
-                "sentences": int(sentences[week]),
-                "observed": shares[week],
-                "forecast": expected[week],
-                "last_period": shares[week - 1],
-                "earlier_mean": mean_so_far[week - 1],
-                "fitted_before": weeks.mondays[known],
-            }
-            for week in range(known, until)
-        ]
+
+    def mean_of_last(count: int) -> pd.Series:
+        sums = weeks[["expected", "sentences"]].rolling(count, min_periods=1).sum().shift()
+        return (sums["expected"] / sums["sentences"]).clip(0, 1)
+
+    rows = pd.DataFrame(
+        {
+            "period": weeks["period"],
+            "sentences": weeks["sentences"].astype(np.int64),
+            "observed": weeks["expected"] / weeks["sentences"],
+            "last_period": mean_of_last(1),
+            "recent_mean": mean_of_last(RECENT_WEEKS),
+            "earlier_mean": mean_of_last(len(weeks)),
+        }
+    )
+    stretches, known = [], MIN_WEEKS
+    while known < len(weeks):
+        until = int(known * GROWTH)
+        model = Model.fit(weeks.iloc[:known])
+        shares = model.filter(weeks.iloc[:until])[0][known:] @ model.levels
+        stretches.append(rows.iloc[known:until].assign(forecast=shares, fitted_before=weeks["period"].iloc[known]))
         known = until
-    return rows
+    return pd.concat(stretches)

@@ -1,164 +1,149 @@
-"""A hidden Markov model of over-dispersed counts, on hmmlearn's EM and forward-backward algorithms."""
+"""A hidden Markov model of a week's underlying share, on hmmlearn's forward-backward algorithm.
 
-from typing import Any
+The share is one of a fixed ladder of levels around the series' normal one. Each week it either stays, or is drawn
+afresh from the ladder. A regime is a band of levels, so its name does not depend on what the fit finds.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from hmmlearn.base import BaseHMM
 from scipy.optimize import minimize
-from scipy.special import betaln, digamma, expit, logit, softmax
+from scipy.special import betaln, softmax
 
-MAX_STATES = 4
-# Ten imagined weeks in each state, one of which ends it. They keep every move possible, and a state from flickering.
-PRIOR_STAYS, PRIOR_MOVES = 9.0, 1.0
-# After a longer gap the chain starts afresh, so that a stray date centuries off costs nothing.
+REGIMES = ("calm", "normal", "tense", "crisis")
+# Where normal, tense and crisis begin: at this multiple of the normal share, and at least this far above it.
+BORDERS = ((0.7, -1.0), (1.4, 0.02), (2.0, 0.05))
+LEVELS_A_REGIME = 3
+# A longer gap counts as this many weeks, so that a stray date centuries off costs nothing.
 LONGEST_GAP = 52
-LOGIT_BOUNDS = (-10.0, 4.0)
+# The chance of staying at a level, and the centre and spread of the log of a new level over the normal share.
+START, BOUNDS = (0.6, 0.0, 0.4), ((0.0, 0.95), (-3.0, 1.0), (0.1, 2.0))
+# Levels are drawn from Student's t, whose tails leave room for a crisis in a series that has had none.
+FREEDOM = 4
+# The correlation within documents, where few weeks have two documents to show it, and the weight of that guess.
+USUAL_CORRELATION, USUAL_WEIGHT = 0.05, 10.0
 
 
-class CountHMM(BaseHMM):
-    """Each row is a week: flagged sentences, all sentences, and the chance that two sentences share a document.
+class _Chain(BaseHMM):
+    """Takes each week's likelihood at each level, in place of its counts."""
 
-    Given the state, the count is beta-binomial. Any two sentences of a week are correlated, and two of one document
-    more so. A week made of one long memo therefore says little more than a week made of one short memo.
-    """
+    def _compute_likelihood(self, X: np.ndarray) -> np.ndarray:
+        return X
 
-    def __init__(self, shares: np.ndarray) -> None:
-        states = len(shares)
-        prior = np.full((states, states), PRIOR_MOVES / max(states - 1, 1))
-        np.fill_diagonal(prior, PRIOR_STAYS)
-        super().__init__(states, transmat_prior=1 + prior, n_iter=200, tol=0.005, params="t", init_params="")
-        self.startprob_ = np.full(states, 1 / states)
-        self.transmat_ = prior / prior.sum(axis=1, keepdims=True)
-        # Each state's share, then the two correlations.
-        self.logits_ = np.clip(logit([*shares, 0.005, 0.05]), *LOGIT_BOUNDS)
+
+class Model(NamedTuple):
+    """`weeks`, in its methods, are rows as `count_weeks` makes them."""
+
+    normal: float
+    levels: np.ndarray
+    # The regime of each level, as an index of REGIMES.
+    regimes: np.ndarray
+    # The chance of each level, when one is drawn afresh.
+    weights: np.ndarray
+    stay: float
+    document_correlation: float
+
+    @classmethod
+    def constant(cls, weeks: pd.DataFrame) -> Self:
+        """The model without regimes: every week is at the normal level."""
+        # Weeks count alike, or a crisis, which leaves most documents, would set the level.
+        normal = float(np.clip((weeks["expected"] / weeks["sentences"]).mean(), 1e-4, 1 - 1e-4))
+        excess, room = weeks[["excess", "room"]].sum()
+        correlation = np.clip((excess + USUAL_CORRELATION * USUAL_WEIGHT) / (room + USUAL_WEIGHT), 0.01, 0.9)
+        return cls(normal, np.array([normal]), np.array([REGIMES.index("normal")]), np.ones(1), 0.0, correlation)
+
+    @classmethod
+    def fit(cls, weeks: pd.DataFrame) -> Self:
+        """By maximum likelihood. Nothing is random."""
+        constant = cls.constant(weeks)
+        levels, regimes = ladder(constant.normal)
+        model = constant._replace(levels=levels, regimes=regimes)
+        likelihood = model._likelihood(weeks)[0]
+        logs = np.log(levels / model.normal)
+
+        def at(stay: float, centre: float, spread: float) -> Self:
+            density = -(FREEDOM + 1) / 2 * np.log1p(((logs - centre) / spread) ** 2 / FREEDOM)
+            return model._replace(stay=stay, weights=softmax(density + np.log(np.gradient(logs))))
+
+        def loss(parameters: np.ndarray) -> float:
+            return -at(*parameters)._chain().score(likelihood) / len(weeks)
+
+        return at(*minimize(loss, START, method="L-BFGS-B", bounds=BOUNDS, options={"ftol": 1e-5}).x)
 
     @property
-    def shares(self) -> np.ndarray:
-        return expit(self.logits_[:-2])
+    def week_correlation(self) -> float:
+        """Between two sentences of one week, from different documents."""
+        mean = self.weights @ self.levels
+        return float(self.weights @ (self.levels - mean) ** 2 / (mean * (1 - mean)))
 
-    @property
-    def correlations(self) -> np.ndarray:
-        """Within a week, and within a document."""
-        return expit(self.logits_[-2:])
+    def smooth(self, weeks: pd.DataFrame) -> np.ndarray:
+        """Each week's probability of each level, given all weeks."""
+        likelihood, rows, _ = self._likelihood(weeks)
+        return self._chain().predict_proba(likelihood)[rows]
 
-    def smooth(self, weeks: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        chain, lengths, rows = _chain(weeks, counts)
-        return self.predict_proba(chain, lengths)[rows]
+    def filter(self, weeks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """The same from earlier weeks alone, and from those and the week itself."""
+        likelihood, rows, _ = self._likelihood(weeks)
+        chain = self._chain()
+        filtered = chain._fit_scaling(likelihood)[3]
+        return np.vstack([self.weights, filtered[:-1] @ chain.transmat_])[rows], filtered[rows]
 
-    def filter(self, weeks: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each week's state probabilities from earlier weeks alone, and from those and the week itself."""
-        chain, lengths, rows = _chain(weeks, counts)
-        before, after = [], []
-        for run in np.split(chain, np.cumsum(lengths)[:-1]):
-            filtered = softmax(self._fit_log(run)[3], axis=1)
-            before.append(np.vstack([self.startprob_, filtered[:-1] @ self.transmat_]))
-            after.append(filtered)
-        return np.vstack(before)[rows], np.vstack(after)[rows]
+    def bic(self, weeks: pd.DataFrame) -> float:
+        likelihood, _, scale = self._likelihood(weeks)
+        parameters = 2 + len(START) * (len(self.levels) > 1)
+        return -2 * (self._chain().score(likelihood) + scale) + parameters * np.log(len(weeks))
 
-    def bic(self, weeks: np.ndarray, counts: np.ndarray) -> float:
-        parameters = self.n_components**2 + 2
-        return -2 * self.score(*_chain(weeks, counts)[:2]) + parameters * np.log(len(weeks))
+    def _chain(self) -> _Chain:
+        chain = _Chain(len(self.levels), implementation="scaling")
+        chain.startprob_ = self.weights
+        chain.transmat_ = self.stay * np.eye(len(self.levels)) + (1 - self.stay) * self.weights
+        return chain
 
-    def put_in_order(self) -> None:
-        order = np.argsort(self.shares, kind="stable")
-        self.logits_[:-2] = self.logits_[order]
-        self.transmat_ = self.transmat_[np.ix_(order, order)]
+    def _likelihood(self, weeks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, float]:
+        """With the empty weeks put in, where the given weeks went, and the log of what all was divided by.
 
-    def _init(self, X: np.ndarray, lengths: Any = None) -> None:
-        self._check_and_set_n_features(X)
-
-    def _compute_log_likelihood(self, X: np.ndarray) -> np.ndarray:
-        # Without the binomial coefficient, which no state or fit changes. An empty week gives 0 in every state.
-        flagged, sentences, same_document = X.T[:, :, None]
-        yes, no, _ = _shapes(self.logits_, same_document)
-        return betaln(flagged + yes, sentences - flagged + no) - betaln(yes, no)
-
-    def _initialize_sufficient_statistics(self) -> dict[str, Any]:
-        return {**super()._initialize_sufficient_statistics(), "counts": [], "posteriors": []}
-
-    def _accumulate_sufficient_statistics(
-        self, stats: dict[str, Any], X: np.ndarray, lattice: np.ndarray, posteriors: np.ndarray, *lattices: np.ndarray
-    ) -> None:
-        super()._accumulate_sufficient_statistics(stats, X, lattice, posteriors, *lattices)
-        stats["counts"].append(X[X[:, 1] > 0])
-        stats["posteriors"].append(posteriors[X[:, 1] > 0])
-
-    def _do_mstep(self, stats: dict[str, Any]) -> None:
-        super()._do_mstep(stats)
-        self.logits_ = minimize(
-            _loss,
-            self.logits_,
-            args=(np.vstack(stats["counts"]), np.vstack(stats["posteriors"])),
-            jac=True,
-            method="L-BFGS-B",
-            bounds=[LOGIT_BOUNDS] * len(self.logits_),
-            options={"ftol": 1e-7},
-        ).x
-
-    def _compute_lower_bound(self, curr_logprob: float) -> float:
-        # With a prior, it is the posterior that EM climbs.
-        return curr_logprob + float(np.sum((self.transmat_prior - 1) * np.log(self.transmat_)))
+        Counts are beta-binomial, as two sentences of a document are alike. A week made of one long memo therefore
+        says little more than a week made of one short memo.
+        """
+        expected, sentences, same_document = weeks[["expected", "sentences", "same_document"]].to_numpy().T[:, :, None]
+        precision = 1 / (self.document_correlation * same_document) - 1
+        yes, no = self.levels * precision, (1 - self.levels) * precision
+        logs = betaln(expected + yes, sentences - expected + no) - betaln(yes, no)
+        highest = logs.max(axis=1, keepdims=True)
+        rows = np.concatenate([[0], np.cumsum(np.diff(weeks.index).clip(max=LONGEST_GAP))])
+        likelihood = np.ones((rows[-1] + 1, len(self.levels)))
+        likelihood[rows] = np.exp(logs - highest)
+        return likelihood, rows, float(highest.sum())
 
 
-def fit_each_size(weeks: np.ndarray, counts: np.ndarray) -> dict[CountHMM, float]:
-    """Fits of 1, 2, … states with their BIC, until one more state no longer lowers it.
-
-    `weeks` are rising whole numbers, one for each row of `counts`. Nothing is random: each size starts from the
-    last one's fit with one of its states split in two, and the best of these starts is kept.
-    """
-    chain, lengths, _ = _chain(weeks, counts)
-    fits: dict[CountHMM, float] = {}
-    starts = [np.array([counts[:, 0].sum() / counts[:, 1].sum()])]
-    for states in range(1, MAX_STATES + 1):
-        tried = {model: model.fit(chain, lengths).bic(weeks, counts) for model in map(CountHMM, starts)}
-        model = min(tried, key=tried.__getitem__)
-        model.put_in_order()
-        fits[model] = tried[model]
-        if best(fits) is not model:
-            break
-        logits = logit(model.shares)
-        starts = [
-            expit([*np.delete(logits, state), logits[state] - 0.3, logits[state] + 0.5]) for state in range(states)
-        ]
-    return fits
+def ladder(normal: float) -> tuple[np.ndarray, np.ndarray]:
+    """The levels, evenly spaced in logs within each regime, and the regime of each."""
+    borders = [max(multiple * normal, normal + points) for multiple, points in BORDERS]
+    edges = [normal / 8, *borders, 3 * borders[-1]]
+    levels = np.concatenate([np.geomspace(*band, 2 * LEVELS_A_REGIME + 1)[1::2] for band in pairwise(edges)])
+    possible = levels < 1
+    return levels[possible], np.arange(len(REGIMES)).repeat(LEVELS_A_REGIME)[possible]
 
 
-def best(fits: dict[CountHMM, float]) -> CountHMM:
-    return min(fits, key=fits.__getitem__)
-
-
-def _chain(weeks: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The counts with empty weeks put in, the lengths of its unbroken runs, and where the given weeks went."""
-    steps = np.diff(weeks)
-    breaks = steps > LONGEST_GAP
-    rows = np.concatenate([[0], np.cumsum(np.where(breaks, 1, steps))])
-    chain = np.zeros((rows[-1] + 1, 3))
-    chain[rows] = counts
-    return chain, np.diff([0, *rows[1:][breaks], len(chain)]), rows
-
-
-def _shapes(logits: np.ndarray, same_document: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The beta distribution's two parameters for each week and state, and each week's mean correlation."""
-    shares, (week, document) = expit(logits[:-2]), expit(logits[-2:])
-    correlation = week + (1 - week) * document * same_document
-    precision = 1 / correlation - 1
-    return shares * precision, (1 - shares) * precision, correlation
-
-
-def _loss(logits: np.ndarray, counts: np.ndarray, posteriors: np.ndarray) -> tuple[float, np.ndarray]:
-    """What the M step lowers, with its gradient."""
-    flagged, sentences, same_document = counts.T[:, :, None]
-    shares, (week, document) = expit(logits[:-2]), expit(logits[-2:])
-    yes, no, correlation = _shapes(logits, same_document)
-    likelihood = betaln(flagged + yes, sentences - flagged + no) - betaln(yes, no)
-    precision = 1 / correlation - 1
-    common = digamma(precision) - digamma(sentences + precision)
-    by_yes = posteriors * (digamma(flagged + yes) - digamma(yes) + common)
-    by_no = posteriors * (digamma(sentences - flagged + no) - digamma(no) + common)
-    by_correlation = -(by_yes * shares + by_no * (1 - shares)) / correlation**2
-    gradient = [
-        *((by_yes - by_no) * precision).sum(axis=0) * shares * (1 - shares),
-        (by_correlation * (1 - document * same_document)).sum() * week * (1 - week),
-        (by_correlation * same_document).sum() * (1 - week) * document * (1 - document),
-    ]
-    return -float(np.sum(posteriors * likelihood)), -np.array(gradient)
+def count_weeks(documents: pd.DataFrame) -> pd.DataFrame:
+    """A row for each week that has sentences, by its number, from documents with `date`, `sentences` and `expected`."""
+    # 1 January 1970 was a Thursday.
+    numbers, week = np.unique((documents["date"].to_numpy("datetime64[D]").astype(int) + 3) // 7, return_inverse=True)
+    sizes, counts = documents[["sentences", "expected"]].to_numpy(float).T
+    sentences, expected, squares = (np.bincount(week, each) for each in (sizes, counts, sizes**2))
+    share, freedom = expected / sentences, np.bincount(week) - 1
+    between = np.bincount(week, sizes * (counts / sizes - share[week]) ** 2)
+    columns = {
+        "period": (numbers * 7 - 3).astype("datetime64[D]"),
+        "sentences": sentences,
+        "expected": expected,
+        # The chance that two of its sentences share a document.
+        "same_document": squares / sentences**2,
+        # How much more its documents differ than by chance, and how much more they would at a correlation of 1.
+        "excess": between - share * (1 - share) * freedom,
+        "room": share * (1 - share) * (sentences - squares / sentences - freedom),
+    }
+    return pd.DataFrame(columns, numbers)

@@ -1,74 +1,66 @@
-"""The hidden state of each week, from calm to crisis."""
+"""The regime of each week, from calm to crisis."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from frus_threats.measure.documents import dated_within, period_starts, scored_documents
-from frus_threats.measure.hmm import CountHMM, best, fit_each_size
+from frus_threats.measure.documents import dated_within, scored_documents
+from frus_threats.measure.hmm import REGIMES, Model, count_weeks
 from frus_threats.steps import Work
 
 MIN_WEEKS = 20
-STATE_NAMES = {
-    1: ("steady",),
-    2: ("calm", "crisis"),
-    3: ("calm", "tense", "crisis"),
-    4: ("calm", "watchful", "tense", "crisis"),
-}
-
-
-class Weeks(NamedTuple):
-    """The weeks that have sentences, as the model takes them."""
-
-    mondays: np.ndarray
-    numbers: np.ndarray
-    counts: np.ndarray
 
 
 def tables(work: Work) -> dict[str, Any]:
     regimes, compared = [], []
     with work.connect() as files:
         for names, documents in scored_documents(files, work.partition):
-            weeks = count_weeks(dated_within(documents, "week"))
-            if len(weeks.numbers) >= MIN_WEEKS:
-                fits = fit_each_size(weeks.numbers, weeks.counts)
-                regimes += [{**names, **row} for row in _states(best(fits), weeks)]
-                compared += [{**names, **_describe(model, fits)} for model in fits]
-    return {"regimes": regimes, "regime_fits": compared}
+            weeks = weeks_of(documents)
+            if len(weeks) >= MIN_WEEKS:
+                chosen, fits = compare(weeks)
+                regimes.append(states(chosen, weeks).assign(**names))
+                compared += [{**names, **fit} for fit in fits]
+    return {"regimes": pd.concat(regimes) if regimes else [], "regime_fits": compared}
 
 
-def count_weeks(documents: pd.DataFrame) -> Weeks:
-    counts = documents[["flagged", "sentences"]].assign(pairs=documents["sentences"] ** 2)
-    weeks = counts.groupby(period_starts(documents["date"], "week")).sum()
-    weeks["pairs"] /= weeks["sentences"] ** 2
-    mondays = weeks.index.to_numpy("datetime64[D]")
-    return Weeks(mondays.astype(object), mondays.astype(int) // 7, weeks.to_numpy(float))
+def weeks_of(documents: pd.DataFrame) -> pd.DataFrame:
+    return count_weeks(dated_within(documents, "week").dropna(subset="date"))
 
 
-def _states(model: CountHMM, weeks: Weeks) -> list[dict[str, Any]]:
-    smoothed, (_, filtered) = model.smooth(weeks.numbers, weeks.counts), model.filter(weeks.numbers, weeks.counts)
-    likeliest, shares = smoothed.argmax(axis=1), model.shares
-    return [
+def compare(weeks: pd.DataFrame) -> tuple[Model, list[dict[str, Any]]]:
+    """The better of the models with and without regimes, and a row on each."""
+    models = [Model.constant(weeks), Model.fit(weeks)]
+    scores = [model.bic(weeks) for model in models]
+    chosen = models[np.argmin(scores)]
+    return chosen, [
         {
-            "period": monday,
-            "state": state,
-            "probability": smoothed[week, state],
-            "filtered": filtered[week, state],
-            "most_likely": bool(likeliest[week] == state),
-            "state_name": name,
-            "state_share": shares[state],
+            "states": len(set(model.regimes)),
+            "bic": bic,
+            "chosen": model is chosen,
+            "week_correlation": model.week_correlation,
+            "document_correlation": model.document_correlation,
+            "normal_share": model.normal,
         }
-        for week, monday in enumerate(weeks.mondays)
-        for state, name in enumerate(STATE_NAMES[model.n_components])
+        for model, bic in zip(models, scores, strict=True)
     ]
 
 
-def _describe(model: CountHMM, fits: dict[CountHMM, float]) -> dict[str, Any]:
-    return {
-        "states": model.n_components,
-        "bic": fits[model],
-        "chosen": model is best(fits),
-        "week_correlation": model.correlations[0],
-        "document_correlation": model.correlations[1],
+def states(model: Model, weeks: pd.DataFrame) -> pd.DataFrame:
+    """A row for each week and regime."""
+    regimes = np.unique(model.regimes)
+    member = model.regimes[:, None] == regimes
+    levels = model.smooth(weeks)
+    smoothed, filtered = levels @ member, model.filter(weeks)[1] @ member
+    # The weights give a share to a regime that no week is in.
+    time = levels.sum(axis=0) + model.weights
+    columns = {
+        "period": weeks["period"].to_numpy()[:, None],
+        "state": regimes,
+        "probability": smoothed.clip(max=1),
+        "filtered": filtered.clip(max=1),
+        "most_likely": regimes[smoothed.argmax(axis=1), None] == regimes,
+        "state_name": np.array(REGIMES)[regimes],
+        "state_share": (time * model.levels) @ member / (time @ member),
     }
+    return pd.DataFrame({name: np.broadcast_to(values, smoothed.shape).ravel() for name, values in columns.items()})

@@ -65,7 +65,7 @@ def seniority(work: Work) -> Output:
 
 @step(reads=BY_DOCUMENT, writes=_by_collection("regimes", "regimes", "regime_fits"))
 def regimes(work: Work) -> Output:
-    """The hidden state of each week."""
+    """The regime of each week."""
     from frus_threats.measure.regimes import tables
 
     return Output(tables(work))

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from frus_threats.report.figures import BLUE, GREY, ORANGE, PALE, VERMILION
 from frus_threats.report.periods import MONTHS, enough_sentences
 
-STATE_COLOURS = {"steady": PALE, "calm": "#C6DBEF", "watchful": "#F0E442", "tense": ORANGE, "crisis": "#A63603"}
+STATE_COLOURS = {"calm": "#C6DBEF", "normal": PALE, "tense": ORANGE, "crisis": "#A63603"}
 MOST_NAMED_VOLUMES = 14
 ROW_INCHES = 1.5
 

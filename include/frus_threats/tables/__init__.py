@@ -2,7 +2,7 @@
 
 import re
 
-from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations
+from frus_threats.tables import actors, attributions, corpus, evaluation, labels, measure, models, operations, regimes
 from frus_threats.tables.declare import Table
 
 GROUPS: dict[str, tuple[Table, ...]] = {
@@ -13,6 +13,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Models and scores": models.TABLES,
     "Who fears whom": attributions.TABLES,
     "Measurements": measure.TABLES,
+    "Regimes and forecasts": regimes.TABLES,
     "Operations": operations.TABLES,
 }
 TABLES: dict[str, Table] = {table.name: table for group in GROUPS.values() for table in group}

@@ -3,7 +3,6 @@
 from frus_threats.tables.declare import COLLECTION, CONSTRUCT, COUNT, DOCUMENT, SHARE, VOLUME, Column, table, view
 from frus_threats.tables.models import MODEL
 
-WEEK = Column("period", "DATE", "Monday of the week. A week with no sentences has no row.")
 SENTENCES = Column("sentences", "BIGINT", "Sentences in the frame: the denominator.", COUNT)
 FLAGGED = Column("flagged", "BIGINT", "Those that the model predicts to show the construct.", COUNT)
 EXPECTED = Column("expected", "DOUBLE", "Sum of their probabilities: how many should show the construct.", COUNT)
@@ -94,61 +93,6 @@ TABLES = (
         Column("documents", "BIGINT", "Dated documents."),
         Column("first_date", "DATE", "Date of the earliest."),
         Column("last_date", "DATE", "Date of the latest."),
-    ),
-    table(
-        "regimes",
-        "The hidden Markov model's states: one row for each week and state.",
-        COLLECTION,
-        CONSTRUCT,
-        WEEK,
-        Column("state", "INTEGER", "The state, from 0 for the calmest."),
-        Column("probability", "DOUBLE", "Smoothed probability of the state, given all weeks.", SHARE),
-        Column("filtered", "DOUBLE", "Its probability given this week and earlier ones only.", SHARE),
-        Column("most_likely", "BOOLEAN", "Whether this state has the week's highest smoothed probability."),
-        Column("state_name", "VARCHAR", "calm, watchful, tense or crisis, within this series. A lone state is steady."),
-        Column("state_share", "DOUBLE", "Mean share of flagged sentences in the state.", SHARE),
-        MODEL,
-        key="collection construct period state",
-    ),
-    table(
-        "regime_fits",
-        "The hidden Markov models that were compared, one for each number of states.",
-        COLLECTION,
-        CONSTRUCT,
-        Column("states", "INTEGER", "Number of states."),
-        Column("bic", "DOUBLE", "Bayesian information criterion. The lowest wins."),
-        Column("chosen", "BOOLEAN", "Whether this fit is the one in regimes."),
-        Column("week_correlation", "DOUBLE", "Over-dispersion shared by all sentences of a week.", SHARE),
-        Column("document_correlation", "DOUBLE", "Over-dispersion shared by the sentences of a document.", SHARE),
-        MODEL,
-        key="collection construct states",
-    ),
-    table(
-        "forecasts",
-        "One-step forecasts of the share of flagged sentences, by models fitted on earlier weeks only.",
-        COLLECTION,
-        CONSTRUCT,
-        WEEK,
-        SENTENCES,
-        Column("observed", "DOUBLE", "The week's share.", SHARE),
-        Column("forecast", "DOUBLE", "The hidden Markov model's forecast.", SHARE),
-        Column("last_period", "DOUBLE", "The share in the last week that had sentences.", SHARE),
-        Column("earlier_mean", "DOUBLE", "The share in all earlier weeks together.", SHARE),
-        Column("fitted_before", "DATE", "The model's parameters and number of states come from weeks before this."),
-        MODEL,
-        key="collection construct period",
-    ),
-    view(
-        "forecast_errors",
-        "Root mean squared errors of the forecasts and of two simple rules, with weeks weighted by their sentences.",
-        COLLECTION,
-        CONSTRUCT,
-        MODEL,
-        Column("weeks", "BIGINT", "Weeks forecast."),
-        Column("forecast", "DOUBLE", "Error of the hidden Markov model."),
-        Column("last_period", "DOUBLE", "Error of saying: the same as last period."),
-        Column("earlier_mean", "DOUBLE", "Error of saying: the mean so far."),
-        Column("skill", "DOUBLE", "Share of last_period's squared error that the forecast removes. Below 0 is worse."),
     ),
     table(
         "seniority_effects",
