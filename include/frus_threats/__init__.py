@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from duckdb import DuckDBPyConnection
 
-__all__ = ["connect", "score"]
+__all__ = ["connect", "estimate", "score"]
 
 # These libraries report on their use unless told not to before they are imported. Every way in passes through here.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", GX_ANALYTICS_ENABLED="false")
@@ -23,6 +23,52 @@ def connect(home: str | Path | None = None) -> DuckDBPyConnection:
 
     # DuckDB's own settings, since it refuses two connections of one process that differ in them.
     return open_published(Store(Settings.load(home)), config={})
+
+
+def estimate(
+    collection: str | None = None,
+    construct: str = "threat",
+    *,
+    perceiver: str | None = None,
+    source: str | None = None,
+    where: str | Iterable[str] | None = None,
+    by: str | Iterable[str] | None = None,
+    compare: bool = False,
+    against: object = None,
+    holding: str | Iterable[str] | None = None,
+    interval: str | None = None,
+    people: bool = False,
+    outcomes: bool = False,
+    release: str | Path | None = None,
+    home: str | Path | None = None,
+) -> pd.DataFrame:
+    """A row for each group, with its share and a 95% interval. The arguments are those of `frus-threats estimate`.
+
+    `where`, `by` and `holding` are SQL expressions. The frame's `attrs["notices"]` say how to read it.
+    """
+    from frus_threats.questions.estimating import Question, answer
+    from frus_threats.settings import Settings
+    from frus_threats.store import Store
+
+    def listed(given: str | Iterable[str] | None) -> list[str]:
+        return [] if given is None else [given] if isinstance(given, str) else list(given)
+
+    question = Question(
+        collection=collection,
+        construct=construct,
+        perceiver=perceiver,
+        source=source,
+        where=listed(where),
+        by=listed(by),
+        compare=compare,
+        against=None if against is None else str(against),
+        holding=listed(holding),
+        interval=interval,
+        people=people,
+        outcomes=outcomes,
+        release=None if release is None else Path(release),
+    )
+    return answer(Store(Settings.load(home)), question)
 
 
 def score(texts: str | Iterable[str], model_id: str | None = None, home: str | Path | None = None) -> pd.DataFrame:

@@ -2,10 +2,13 @@
 
 import argparse
 import sys
+from dataclasses import fields
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frus_threats.cli import journal
+from frus_threats.cli.text_table import print_frame
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 
@@ -30,6 +33,21 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     )
     parser.add_argument("--seed", type=int, help="fixes the order (default: a new one, which is recorded)")
     parser.set_defaults(handler=sample)
+
+    parser = commands.add_parser("plan", help="say how many labels a wanted width takes, and draw them")
+    parser.add_argument("file", nargs="?", type=Path, help="a .csv, .tsv or .xlsx sheet (default: draw nothing)")
+    parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+    parser.add_argument("--width", type=float, default=5, help="of each 95%% interval, in points (default: 5)")
+    parser.add_argument("--construct", default="threat", help="what is to be labelled (default: threat)")
+    parser.add_argument("--collection", help="the collection to draw from (default: all)")
+    parser.add_argument("--from", dest="start", type=date.fromisoformat, metavar="DATE", help="as in 1958-11-01")
+    parser.add_argument("--to", dest="end", type=date.fromisoformat, metavar="DATE", help="the last day")
+    parser.add_argument(
+        "--grain", choices=["week", "month", "quarter", "year"], help="an interval for each period (default: one in all)"
+    )
+    parser.add_argument("--people", action="store_true", help="count only the labels that people have given")
+    parser.add_argument("--seed", type=int, help="fixes the draw (default: a new one, which is recorded)")
+    parser.set_defaults(handler=plan)
 
     parser = commands.add_parser("import", help="take labels from a CSV, TSV or xlsx sheet")
     parser.add_argument("file", type=Path, help="a sheet from `sample` or `export`, or one with columns text and label")
@@ -66,6 +84,25 @@ def sample(args: argparse.Namespace, store: Store) -> None:
     )
     _write(store, args.file, sheet)
     print(f"{summary}\nFill in the column `label` from the top, and stop where you like.", file=sys.stderr)
+
+
+def plan(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.questions import planning
+
+    journal.check_output(args)
+    wanted = planning.Wanted(**{field.name: getattr(args, field.name) for field in fields(planning.Wanted)})
+    periods, sheet = planning.plan(store, wanted, draw=args.file is not None)
+    if store.settings.demo:
+        print(DEMO_NOTICE, file=sys.stderr)
+    print_frame(periods)
+    if not (needed := periods["new_labels"].sum()) or (sheet is not None and sheet.empty):
+        advice = "The labels there are give that width already, so nothing was drawn."
+    elif sheet is None:
+        advice = f"That takes about {needed:,} new labels. Name a file to draw them."
+    else:
+        _write(store, args.file, sheet)
+        advice = "Fill in the column `label` from the top. If you stop early, the intervals are wider."
+    print(advice, file=sys.stderr)
 
 
 def import_(args: argparse.Namespace, store: Store) -> None:

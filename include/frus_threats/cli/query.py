@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from frus_threats.cli.text_table import print_table
+from frus_threats.cli.text_table import SHOWN_ROWS, print_first_rows
 from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
@@ -17,7 +17,6 @@ from frus_threats.text_files import decoded, read_bytes
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-SHOWN_ROWS = 1000
 # Other statements, such as SET or CREATE, answer only with a status.
 QUERIES = {"SELECT", "EXPLAIN", "CALL", "PRAGMA", "EXECUTE"}
 
@@ -62,10 +61,7 @@ def _print(result: DuckDBPyConnection, as_csv: bool) -> None:
 
         write_csv(sys.stdout, header, chain.from_iterable(iter(lambda: result.fetchmany(4096), [])))
         return
-    rows = result.fetchmany(SHOWN_ROWS + 1)
-    print_table(header, rows[:SHOWN_ROWS])
-    if len(rows) > SHOWN_ROWS:
-        print(f"These are the first {SHOWN_ROWS:,} rows. --csv prints them all.", file=sys.stderr)
+    print_first_rows(header, result.fetchmany(SHOWN_ROWS + 1))
 
 
 def _query_text(argument: str) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.defaults import default_labels
-from frus_threats.labels.frames import default_frames, drawn_frames, frame_name, inclusion_probability
+from frus_threats.labels.frames import Members, default_frames, drawn_frames, frame_name, inclusion_probability
 from frus_threats.labels.journal import KEY, SentenceKey, open_journal
 from frus_threats.labels.journal_file import Journal
 from frus_threats.labels.matching import corpus_records
@@ -27,8 +27,16 @@ class Draw(NamedTuple):
     seed: int
     # volume, document and sentences of each document in the frame.
     frame: pd.DataFrame
-    # volume, document, fingerprint and text of what there is to label, in order.
+    # volume, document, fingerprint, text and draw of what there is to label, in order.
     offered: pd.DataFrame
+
+
+class RecordedFrame(NamedTuple):
+    """A row of the journal's `frames`."""
+
+    id: str
+    sentences: int
+    members: str
 
 
 def whole_frame(store: Store, scope: Scope, volumes: Collection[str] = ()) -> pd.DataFrame:
@@ -77,29 +85,52 @@ def draw(
     purpose: str | None = None,
 ) -> Draw | None:
     """Shuffles a frame, and records the order as far as it takes to offer `size` sentences. None if there is none."""
+    seed = checked_seed(size, seed)
+    documents = {volume: ids.tolist() for volume, ids in frame.groupby("volume").document}
+    recorded = describe_frame(store, documents, int(frame.sentences.sum()))
+    order = _shuffled(store, scope, frame, f"{recorded.id}/{seed}", size + len(passed_over))
+    with open_journal(store, write=True) as journal:
+        offered = record_draw(journal, scope, recorded, seed, order, size, passed_over, purpose)
+    return None if offered.empty else Draw(offered["draw"].iloc[0], seed, frame, offered)
+
+
+def checked_seed(size: int, seed: int | None) -> int:
     seed = secrets.randbelow(MAX_SEED) if seed is None else seed
     if not 1 <= size <= MAX_SIZE or not 0 <= seed <= MAX_SEED:
         raise FrusError(f"A draw's size is from 1 to {MAX_SIZE:,}, and its seed from 0 to {MAX_SEED:,}.")
-    documents = {volume: ids.tolist() for volume, ids in frame.groupby("volume").document}
-    sentences = int(frame.sentences.sum())
-    frame_id = frame_name(digest(documents, sentences), corpus_records(store, documents).values())
-    order = _shuffled(store, scope, frame, f"{frame_id}/{seed}", size + len(passed_over))
+    return seed
+
+
+def describe_frame(store: Store, members: Members, sentences: int) -> RecordedFrame:
+    name = frame_name(digest(members, sentences), corpus_records(store, members).values())
+    return RecordedFrame(name, sentences, json.dumps(members))
+
+
+def record_draw(
+    journal: Journal,
+    scope: Scope,
+    frame: RecordedFrame,
+    seed: int,
+    order: pd.DataFrame,
+    size: int,
+    passed_over: Set[SentenceKey],
+    purpose: str | None = None,
+) -> pd.DataFrame:
+    """Records an order as far as it takes to offer `size` sentences, and returns those with the draw's id."""
     is_open = [key not in passed_over for key in map(SentenceKey._make, order[KEY].to_numpy())]
-    offered = order.loc[is_open].head(size)
-    if offered.empty:
-        return None
     draw_id = f"draw-{secrets.token_hex(6)}"
-    with open_journal(store, write=True) as journal:
-        journal.execute("INSERT OR IGNORE INTO frames VALUES (?, ?, ?)", [frame_id, sentences, json.dumps(documents)])
+    offered = order.loc[is_open].head(size).assign(draw=draw_id)
+    if not offered.empty:
+        journal.execute("INSERT OR IGNORE INTO frames VALUES (?, ?, ?)", frame)
         journal.execute(
             "INSERT INTO draws (draw, frame, stratum, seed, purpose) VALUES (?, ?, ?, ?, ?)",
-            [draw_id, frame_id, scope.name, seed, purpose],
+            [draw_id, frame.id, scope.name, seed, purpose],
         )
         journal.executemany(
             "INSERT INTO drawn VALUES (?, ?, ?, ?, ?)",
             ((draw_id, rank, *key) for rank, key in enumerate(order.loc[: offered.index[-1], KEY].to_numpy(), 1)),
         )
-    return Draw(draw_id, seed, frame, offered)
+    return offered
 
 
 def _shuffled(store: Store, scope: Scope, frame: pd.DataFrame, salt: str, length: int) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import DEFAULT_CODER
-from frus_threats.labels.constructs import get_construct, plain_name
+from frus_threats.labels.constructs import Construct, get_construct, plain_name
 from frus_threats.labels.current import given_labels
 from frus_threats.labels.draws import draw, least_covered, settled, whole_frame
 from frus_threats.labels.journal import KEY, open_journal
@@ -44,15 +44,20 @@ def sample_sheet(
     drawn = draw(store, scope, frame, size, labelled, seed=seed)
     if drawn is None:
         raise FrusError(f"There is nothing to draw: people have labelled every sentence there for {construct}.")
-    sheet = drawn.offered.assign(order=range(1, len(drawn.offered) + 1), draw=drawn.id, construct=construct, label=None)
+    sheet = blank_sheet(drawn.offered, definition)
     names = frame.volume.unique().tolist()
     summary = (
         f"Drew {len(sheet):,} of {frame.sentences.sum():,} sentences with seed {drawn.seed}, from {scope.name}: "
         f"{', '.join(names) if len(names) <= 8 else f'{len(names)} volumes'}"
         f"{', which random labels cover least' if len(frame) < len(whole) else ''}."
     )
+    return sheet, summary
+
+
+def blank_sheet(offered: pd.DataFrame, construct: Construct) -> pd.DataFrame:
+    sheet = offered.assign(order=range(1, len(offered) + 1), construct=construct.name, label=None)
     sheet = sheet[["order", "draw", *KEY, "construct", "text", "label"]]
-    return sheet.assign(codebook_version=definition.codebook_version), summary
+    return sheet.assign(codebook_version=construct.codebook_version)
 
 
 def export_sheet(store: Store, construct: str | None = None, *, with_defaults: bool = True) -> pd.DataFrame:

@@ -18,6 +18,8 @@ MIN_ANSWERED_SHARE = 0.5
 # Estimates leave out documents that were sampled more thinly. One answer in the Random queue gives every sentence a
 # chance, and would otherwise outweigh all other labels together.
 MIN_INCLUSION = 0.001
+# A frame as the journal records it: each volume's documents, whole or with the fingerprints of some sentences.
+type Members = Mapping[str, list[str] | dict[str, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,13 @@ class Frame:
     sample: frozenset[SentenceKey]
     # The reader's version of the frame when it was drawn on. It holds no sentence with a later `frame_since`.
     version: int = 1
+    # Where it holds only some sentences of its documents, such as those that a model scored high.
+    listed: frozenset[SentenceKey] | None = None
 
-    def covers(self, volume: str, document: str, since: int = 1) -> bool:
+    def covers(self, volume: str, document: str, since: int = 1, fingerprint: str = "") -> bool:
+        """Whether it holds a sentence, or with no fingerprint the whole document."""
+        if self.listed is not None:
+            return (volume, document, fingerprint) in self.listed
         documents = self.documents.get(volume, frozenset())
         return since <= self.version and (documents is None or document in documents)
 
@@ -45,9 +52,11 @@ def frame_name(contents: str, corpus: Iterable[Record]) -> str:
     return f"frame{FRAME_VERSION if is_current else ''}-{contents}"
 
 
-def inclusion_probability(frames: Iterable[Frame], volume: str, document: str, since: int = 1) -> float:
+def inclusion_probability(
+    frames: Iterable[Frame], volume: str, document: str, since: int = 1, fingerprint: str = ""
+) -> float:
     """The chance of being drawn at least once. Draws on different frames are independent."""
-    chances = (frame.probability for frame in frames if frame.covers(volume, document, since))
+    chances = (frame.probability for frame in frames if frame.covers(volume, document, since, fingerprint))
     return reduce(lambda either, chance: either + chance - either * chance, chances, 0.0)
 
 
@@ -87,12 +96,22 @@ def drawn_frames(journal: Journal, *, people_only: bool = False) -> list[Frame]:
     for (construct, frame), sample in samples.items():
         if sample:
             size, ids = journal.execute("SELECT sentences, documents FROM frames WHERE frame = ?", [frame]).fetchone()
-            documents = {volume: frozenset(documents) for volume, documents in json.loads(ids).items()}
+            documents, listed = _members(json.loads(ids))
             version = int(frame.removeprefix("frame").partition("-")[0] or 1)
-            frames.append(
-                Frame(frame, strata[frame], construct, len(sample) / size, documents, frozenset(sample), version)
-            )
+            chance = len(sample) / size
+            frames.append(Frame(frame, strata[frame], construct, chance, documents, frozenset(sample), version, listed))
     return frames
+
+
+def _members(recorded: Members) -> tuple[dict[str, frozenset[str]], frozenset[SentenceKey] | None]:
+    listed = frozenset(
+        SentenceKey(volume, document, fingerprint)
+        for volume, documents in recorded.items()
+        if isinstance(documents, dict)
+        for document, fingerprints in documents.items()
+        for fingerprint in fingerprints
+    )
+    return {volume: frozenset(documents) for volume, documents in recorded.items()}, listed or None
 
 
 def draw_order(journal: Journal, draw: str) -> list[SentenceKey]:
@@ -129,7 +148,7 @@ def with_design(labels: pd.DataFrame, frames: list[Frame]) -> pd.DataFrame:
         own = [frame for frame in frames if frame.construct == construct]
         for frame in reversed(own):
             for key in frame.sample:
-                if chance := inclusion_probability(own, key.volume, key.document, since.get(key, 1)):
+                if chance := inclusion_probability(own, key.volume, key.document, since.get(key, 1), key.fingerprint):
                     design[construct, *key] = (frame.stratum, chance)
     keys = zip(
         *(labels[name].tolist() for name in ("construct", "volume", "given_document", "fingerprint")), strict=True

@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.errors import FrusError
 from frus_threats.files import flush, put_in_place
+from frus_threats.questions.sources import describe_corpus
 from frus_threats.report.export_formats import write_table
 from frus_threats.report.formats import rows
 from frus_threats.settings import DEMO_NOTICE, INCLUDE
@@ -70,6 +71,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
     with store.connect(records) as files:
         counts = {name: write_table(files, TABLES[name], folder, notice) for name in TABLES if name not in LOGS}
         manifest = {**_provenance(files, records), "notice": notice, "rows": counts}
+        manifest["columns"] = {name: TABLES[name].column_names for name in counts}
         own = files.sql("SELECT construct, codebook FROM constructs WHERE NOT built_in").fetchall()
     built_in = (INCLUDE / "labels" / "codebook.md").read_text(encoding="utf-8")
     pages = {
@@ -110,6 +112,7 @@ def _provenance(files: DuckDBPyConnection, records: list[Record]) -> dict[str, A
         "model": models,
         "labels": rows(files, labels),
         "volumes": {record.volume: record.info["sha256"] for record in records if "documents" in record.tables},
+        "corpus": describe_corpus(records),
     }
 
 

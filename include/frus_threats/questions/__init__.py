@@ -1,0 +1,1 @@
+"""A user's own questions: estimates, comparisons, and how many labels they take."""

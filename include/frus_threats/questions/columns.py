@@ -1,0 +1,77 @@
+"""The columns that a question may name, and the joins that put them beside each sentence."""
+
+from collections.abc import Collection, Set
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from frus_threats.store.query import literal
+from frus_threats.tables import TABLES
+
+DOCUMENT, SENTENCE = "volume, document", "volume, document, position"
+ATTRIBUTION = ("perceiver", "source", "domain")
+OF_SENTENCES = ("volume", "document", "position", "paragraph", "attachment", "text")
+PERIODS = {
+    "year": "year(date)",
+    "quarter": "CASE WHEN date_precision != 'year' THEN date_trunc('quarter', date)::DATE END",
+    "month": "CASE WHEN date_precision != 'year' THEN date_trunc('month', date)::DATE END",
+    "week": "CASE WHEN date_precision = 'day' THEN date_trunc('week', date)::DATE END",
+}
+
+
+class Join(NamedTuple):
+    table: str
+    key: str
+    # The SQL of each column, by name.
+    columns: dict[str, str]
+    clause: str = ""
+
+
+def joins(files: DuckDBPyConnection) -> list[Join]:
+    correspondents = {
+        f"{role}_{name}": f"any_value({name}) FILTER (role = '{role}')"
+        for role in ("sender", "recipient")
+        for name in ("country", "agency", "seniority")
+    }
+    built_in = [
+        Join("documents", DOCUMENT, _declared("documents") | PERIODS),
+        Join("collections", DOCUMENT, {"collection": "collection"}),
+        Join("correspondents", DOCUMENT, correspondents, "GROUP BY ALL"),
+        Join("voices", SENTENCE, _declared("voices")),
+        Join("mentions", SENTENCE, {"mentions": "list(actor ORDER BY actor)"}, "GROUP BY ALL"),
+    ]
+    taken = {*OF_SENTENCES, *ATTRIBUTION, *(name for join in built_in for name in join.columns)}
+    own = {
+        f"own_{name}" if name in taken else name: f"any_value(value) FILTER (name = {literal(name)})"
+        for (name,) in files.sql("SELECT DISTINCT name FROM document_columns ORDER BY name").fetchall()
+    }
+    return [*built_in, Join("document_columns", DOCUMENT, own, "GROUP BY ALL")]
+
+
+def column_names(available: Collection[Join]) -> list[str]:
+    return [*OF_SENTENCES, *(name for join in available for name in join.columns), *ATTRIBUTION]
+
+
+def sentences_query(available: Collection[Join], named: Set[str], collection: str | None) -> str:
+    """The in-frame sentences of one collection, or of all, with the columns that are named."""
+    members = "collections" if collection is None else f"(FROM collections WHERE collection = {literal(collection)})"
+    parts = [
+        f"FROM (SELECT {', '.join(OF_SENTENCES)} FROM sentences WHERE in_frame)",
+        f"SEMI JOIN {members} USING ({DOCUMENT})",
+    ]
+    for join in available:
+        if columns := [f"{sql} AS {quoted(name)}" for name, sql in join.columns.items() if name in named]:
+            table = members if join.table == "collections" else join.table
+            parts.append(f"LEFT JOIN (SELECT {join.key}, {', '.join(columns)} FROM {table} {join.clause})")
+            parts.append(f"USING ({join.key})")
+    # A sentence that names nobody has an empty list, so that `NOT 'Cuba' IN mentions` holds for it.
+    replaced = "REPLACE (coalesce(mentions, []) AS mentions)" if "mentions" in named else ""
+    return f"SELECT * {replaced} {' '.join(parts)}"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _declared(table: str) -> dict[str, str]:
+    return {name: quoted(name) for name in TABLES[table].column_names if name not in OF_SENTENCES}

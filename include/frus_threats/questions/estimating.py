@@ -1,0 +1,159 @@
+"""A share with its interval, for any sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from frus_threats.errors import FrusError
+from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator.selection import Selection
+from frus_threats.questions.comparing import differences
+from frus_threats.questions.expressions import Expression, parse
+from frus_threats.questions.queries import Queries, is_attribution
+from frus_threats.questions.sources import Source, open_source
+from frus_threats.store import Store
+from frus_threats.store.query import literal
+
+INTERVALS = {
+    "printed": "Intervals are for these printed sentences. They allow for the model's errors alone.",
+    "sample": "Intervals allow for the model's errors, and also treat the documents as a sample of such documents.",
+}
+MAIN = ["sentences", "labels", "estimate", "low", "high"]
+DETAILS = ["documents", "expected", "labelled_by", "reason", "design_estimate", "design_low", "design_high", "disagrees"]
+ATTRIBUTED_CONSTRUCTS = ("threat", "danger")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """See `frus_threats.estimate`."""
+
+    collection: str | None = None
+    construct: str = "threat"
+    perceiver: str | None = None
+    source: str | None = None
+    where: Sequence[str] = ()
+    by: Sequence[str] = ()
+    compare: bool = False
+    against: str | None = None
+    holding: Sequence[str] = ()
+    interval: str | None = None
+    people: bool = False
+    outcomes: bool = False
+    release: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.interval not in (None, *INTERVALS):
+            raise FrusError(f"--interval is {' or '.join(INTERVALS)}, not {self.interval!r}.")
+        if self.compare and not self.by:
+            raise FrusError("--compare needs groups to compare. Add --by, as in --by \"date >= '1961-08-13'\".")
+        if not self.compare and (self.holding or self.against is not None):
+            raise FrusError("--holding and --against belong to a comparison. Add --compare.")
+        if self.outcomes and (self.compare or self.interval):
+            raise FrusError("--outcomes are for a regression of your own, and have no comparison or interval.")
+
+
+def answer(store: Store, question: Question) -> pd.DataFrame:
+    """Its `attrs` hold the `provenance`, which is in each row too, and the `notices` that go with the figures."""
+    collection = question.collection and question.collection.lower()
+    with open_source(store, collection, question.release) as source:
+        files = source.files
+        by, held = (
+            {f"{option}_{place}": parse(files, option, text)[0] for place, text in enumerate(texts)}
+            for option, texts in (("by", question.by), ("holding", question.holding))
+        )
+        conditions = [each for text in question.where for each in parse(files, "where", text, split=True)]
+        queries = Queries(files, collection, [*conditions, *_actors(source, question)], by | held)
+        queries.check()
+        model_id = check_scored(source, question.construct)
+        source.require(queries.tables())
+        if queries.has_attributions and question.construct not in ATTRIBUTED_CONSTRUCTS:
+            raise FrusError(f"Only {' and '.join(ATTRIBUTED_CONSTRUCTS)} have a perceiver, a source and a domain.")
+        estimator = Estimator.load(files, question.construct, question.people)
+        if question.people and not estimator.can_correct:
+            raise FrusError(
+                f"People have given too few random labels of {question.construct} to correct to. "
+                "`frus-threats labels plan --people` draws them, and the next run takes them in."
+            )
+        # Pairs by period would be mostly zeros. A comparison and a regression need theirs.
+        every_cell = question.compare or question.outcomes or not any(map(is_attribution, by.values()))
+        weights = queries.weights(every_cell=every_cell, every_document=question.outcomes)
+        selection = estimator.select(files, queries.sentences(), weights=weights)
+    if selection.totals.groups.empty:
+        raise FrusError("No sentence meets these conditions.")
+
+    notices = list(source.notices)
+    rows = _outcomes(selection, notices) if question.outcomes else _shares(selection, question, [*by], [*held], notices)
+    provenance = {"model_id": model_id, "labels_hash": estimator.key, "corpus_hash": source.corpus_hash, "seed": "none"}
+    rows = _named(rows.assign(**provenance), by)
+    rows.attrs = {"provenance": provenance, "notices": notices}
+    return rows
+
+
+def check_scored(source: Source, construct: str) -> str:
+    """Returns the model's id."""
+    source.require(["document_scores"])
+    models = dict(source.files.sql("SELECT DISTINCT construct, model_id FROM document_scores ORDER BY ALL").fetchall())
+    if construct not in models:
+        raise FrusError(f"No construct {construct!r} has scores. These do: {', '.join(models) or 'none'}.")
+    return models[construct]
+
+
+def _actors(source: Source, question: Question) -> list[Expression]:
+    """`--perceiver` and `--source` as conditions. A misspelt name would otherwise pass for a share of 0."""
+    conditions = []
+    for role, name in (("perceiver", question.perceiver), ("source", question.source)):
+        if name is not None:
+            source.require(["attributions"])
+            names = f"SELECT actor FROM actors UNION SELECT {role} FROM pair_scores"
+            closest = f"SELECT actor FROM ({names}) ORDER BY jaro_winkler_similarity(lower(actor), lower(?)) DESC, actor"
+            known = [actor for (actor,) in source.files.execute(f"{closest} LIMIT 3", [name]).fetchall()]
+            if not known or known[0].casefold() != name.casefold():
+                raise FrusError(f"--{role} {name!r} is no actor's name. The closest are: {', '.join(known)}.")
+            conditions += parse(source.files, role, f"{role} = {literal(known[0])}")
+    return conditions
+
+
+def _shares(
+    selection: Selection, question: Question, by: list[str], held: list[str], notices: list[str]
+) -> pd.DataFrame:
+    interval = question.interval or ("sample" if question.compare else "printed")
+    table = selection.by(by, interval == "sample").table
+    rows = table[[*by, *MAIN, "method"]]
+    if question.compare:
+        rows = rows.join(
+            differences(selection, table[by], held, question.against, documents_as_sample=interval == "sample")
+        )
+    if not selection.estimator.can_correct:
+        notices.append(f"These are the model's mean probabilities, with no interval: {table['reason'].iloc[0]}.")
+    else:
+        notices.append(INTERVALS[interval])
+    if held:
+        notices.append("Differences hold the covariates fixed, over the sentences under `compared`. Shares do not.")
+    if disagreeing := int(table["disagrees"].sum()):
+        notices.append(f"In {disagreeing} of the rows the design-based estimate disagrees. --csv shows it.")
+    return rows.join(table[DETAILS]).assign(interval=interval)
+
+
+def _outcomes(selection: Selection, notices: list[str]) -> pd.DataFrame:
+    rows = selection.outcomes()
+    in_frame = rows["inclusion_probability"] > 0
+    if not in_frame.any() or not rows["labels"].any():
+        raise FrusError("No random label corrects these sentences. `frus-threats labels plan` draws some.")
+    if not in_frame.all():
+        notices.append(f"{(~in_frame).sum():,} rows have no outcome, as no random draw could have picked from them.")
+    return rows.assign(
+        predicted=rows["predicted"] / rows["sentences"], outcome=(rows["outcome"] / rows["sentences"]).where(in_frame)
+    )
+
+
+def _named(rows: pd.DataFrame, by: dict[str, Expression]) -> pd.DataFrame:
+    """Gives the groups their own names, and whole numbers their type, which a null among them takes away."""
+    for column, expression in by.items():
+        if expression.name in rows and not rows[expression.name].equals(rows[column]):
+            raise FrusError(f"The result has a column {expression.name} already. Add `AS name` to {expression.given}.")
+        if rows[column].dtype == float:
+            rows[column] = rows[column].convert_dtypes()
+        rows = rows.drop(columns=column) if expression.name in rows else rows.rename(columns={column: expression.name})
+    return rows

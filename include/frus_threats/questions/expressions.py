@@ -1,0 +1,88 @@
+"""A user's SQL expressions, read by DuckDB's own parser."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from frus_threats.errors import FrusError
+
+# Their columns stand side by side, so `voices.side` is `side`.
+MERGED_TABLES = {"sentences", "documents", "voices", "attributions", "collections", "sentence"}
+
+type Node = dict[str, Any]
+
+
+class Expression(NamedTuple):
+    # As the user gave it, for messages.
+    given: str
+    sql: str
+    name: str
+    # The names that it uses, in lower case: outside its subqueries, and anywhere.
+    columns: set[str]
+    all_columns: set[str]
+
+
+def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = False) -> list[Expression]:
+    """One expression, or with `split` each of the conditions that AND joins in it."""
+    given = f"--{option} {text!r}"
+    if not isinstance(text, str) or not text.strip():
+        raise FrusError(f"{given} must be an SQL expression, such as kind or year >= 1961.")
+    tree = _tree(files, f"SELECT {text}")
+    if tree["error"] and tree["error_type"] == "parser":
+        raise FrusError(f"{given} is not SQL: {tree['error_message']}. Text goes in single quotes: kind = 'telegram'.")
+    alone = _tree(files, "SELECT 1")
+    query = alone["statements"][0]["node"]
+    nodes = _select_list(tree, query)
+    if len(nodes) != 1 or nodes[0]["class"] == "STAR":
+        raise FrusError(f"{given} must be one expression, such as kind or year >= 1961. Repeat --{option} for more.")
+
+    def expression(node: Node) -> Expression:
+        outer = [each["column_names"] for each in _column_references(node, in_subqueries=False)]
+        for names in outer:
+            if len(names) == 2 and names[0].lower() in MERGED_TABLES:
+                del names[0]
+        every = {name.lower() for each in _column_references(node, in_subqueries=True) for name in each["column_names"]}
+        query["select_list"] = [{**node, "alias": ""}]
+        [(sql,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
+        name = node["alias"] or (outer[0][-1] if node["class"] == "COLUMN_REF" else text.strip())
+        return Expression(given, f"({sql.removeprefix('SELECT ')})", name, {each[0].lower() for each in outer}, every)
+
+    return [*map(expression, _conditions(nodes[0]) if split else nodes)]
+
+
+def first_lines(error: Exception) -> str:
+    """Without the part that quotes our query."""
+    return str(error).partition("\n\nLINE ")[0].partition("\n\tCandidate")[0].strip()
+
+
+def _tree(files: DuckDBPyConnection, sql: str) -> Node:
+    [(tree,)] = files.execute("SELECT json_serialize_sql(?::VARCHAR)", [sql]).fetchall()
+    return json.loads(tree)
+
+
+def _select_list(tree: Node, bare_query: Node) -> list[Node]:
+    """Nothing, if the text has a clause or a statement beyond it."""
+    if tree["error"] or len(tree["statements"]) != 1:
+        return []
+    query = tree["statements"][0]["node"]
+    return query["select_list"] if {**query, "select_list": []} == {**bare_query, "select_list": []} else []
+
+
+def _conditions(node: Node) -> Iterator[Node]:
+    if node["type"] == "CONJUNCTION_AND":
+        for child in node["children"]:
+            yield from _conditions(child)
+    else:
+        yield node
+
+
+def _column_references(node: object, *, in_subqueries: bool) -> Iterator[Node]:
+    if isinstance(node, dict):
+        if node.get("class") == "COLUMN_REF":
+            yield node
+        node = [child for key, child in node.items() if in_subqueries or key != "subquery"]
+    if isinstance(node, list):
+        for child in node:
+            yield from _column_references(child, in_subqueries=in_subqueries)

@@ -1,0 +1,116 @@
+"""From a filter and groups to the two queries that the estimator takes.
+
+Only a likely threat has a perceiver, a source and a domain, so choosing sentences by those would choose on the outcome.
+They say which threats count, and never which sentences the share is of.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import duckdb
+
+from frus_threats.errors import FrusError
+from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, joins, sentences_query
+from frus_threats.questions.expressions import Expression, first_lines
+
+PAIRS = f"""SELECT {SENTENCE}, pairs.perceiver, pairs.source, domain, probability
+    FROM pair_probabilities AS pairs JOIN attributions USING ({SENTENCE})"""
+DOMAINS = f"SELECT {SENTENCE}, perceiver, source, domain, 1 FROM attributions"
+LABELLED = f"SELECT {SENTENCE}, perceiver, source, domain, 0, true FROM attribution_labels"
+
+
+def is_attribution(expression: Expression) -> bool:
+    return not expression.columns.isdisjoint(ATTRIBUTION)
+
+
+@dataclass
+class Queries:
+    files: duckdb.DuckDBPyConnection
+    collection: str | None
+    conditions: Sequence[Expression]
+    # By the name of their column in the queries.
+    groups: dict[str, Expression]
+
+    def __post_init__(self) -> None:
+        self.expressions = [*self.conditions, *self.groups.values()]
+        self.named = {name for each in self.expressions for name in each.all_columns}
+        self.joins = joins(self.files)
+        self.rows = sentences_query(self.joins, self.named, self.collection)
+        self.has_attributions = any(map(is_attribution, self.expressions))
+
+    def tables(self) -> set[str]:
+        """The tables of sentences that it takes columns from."""
+        joined = {join.table for join in self.joins if join.key == SENTENCE and self.named & join.columns.keys()}
+        return joined | ({"attributions"} if self.has_attributions else set())
+
+    def check(self) -> None:
+        """Tries each expression by itself, so that an error names the one at fault."""
+        attributed = ", ".join(f"NULL::VARCHAR AS {name}" for name in ATTRIBUTION)
+        rows = f"(SELECT *, {attributed} FROM ({self.rows})) AS sentence"
+        for each in self.expressions:
+            try:
+                kind = str(self.files.sql(f"SELECT {each.sql}, sentence.position FROM {rows}").types[0])
+            except (duckdb.BinderException, duckdb.CatalogException, duckdb.ConversionException) as error:
+                raise FrusError(self._explained(each, error)) from None
+            if each in self.conditions and kind != "BOOLEAN":
+                raise FrusError(f"{each.given} must be true or false, as year >= 1961 is. It gives {kind}.")
+            if kind.endswith(("]", ")")) and not kind.startswith(("DECIMAL", "ENUM")):
+                raise FrusError(f"{each.given} gives several values. For a group for each in a list, use unnest(...).")
+
+    def sentences(self) -> str:
+        """The sentences that the shares are of."""
+        groups = {name: each for name, each in self.groups.items() if not is_attribution(each)}
+        conditions = [each for each in self.conditions if not is_attribution(each)]
+        return f"SELECT {self._distinct} {_listed(groups)} FROM ({self.rows}) AS sentence WHERE {_all(conditions)}"
+
+    def weights(self, *, every_cell: bool, every_document: bool) -> str | None:
+        """Each sentence's chance of counting if it is a threat, and whether it counts by its attribution label.
+
+        With `every_cell`, a group that has no such threat stays in, at a weight of 0, and so may each document.
+        """
+        if not self.has_attributions:
+            return None
+        groups = {name: each for name, each in self.groups.items() if is_attribution(each)}
+        answers = PAIRS if self.named & {"perceiver", "source"} else DOMAINS
+        keys, cells = ", ".join([SENTENCE, *groups]), [name for name in self.groups if name not in groups]
+        cells += ["volume", "document"] * every_document
+        padding = f"""
+            UNION ALL SELECT {keys}, 0, false
+            FROM (SELECT DISTINCT ON ({", ".join(cells) or "true"}) * FROM ({self.sentences()}) ORDER BY {SENTENCE}),
+                (SELECT DISTINCT {", ".join(groups) or "true"} FROM counted)"""
+        return f"""
+            WITH answers({SENTENCE}, perceiver, source, domain, "#weight", "#label") AS (
+                SELECT *, false FROM ({answers}) UNION ALL {LABELLED}
+            ), counted AS (
+                SELECT {self._distinct} {_listed(groups)}, "#weight", "#label", perceiver, source
+                FROM (FROM answers JOIN ({self.rows}) USING ({SENTENCE})) AS sentence WHERE {_all(self.conditions)}
+            )
+            SELECT {keys}, least(sum("#weight"), 1) AS weight,
+                CASE WHEN any_value(is_labelled) THEN bool_or("#label") END AS member
+            FROM (SELECT {keys}, "#weight", "#label" FROM counted {padding if every_cell else ""})
+            LEFT JOIN (SELECT {SENTENCE}, true AS is_labelled FROM attribution_labels) USING ({SENTENCE})
+            GROUP BY {keys}"""
+
+    @property
+    def _distinct(self) -> str:
+        # A document can be in several collections.
+        return "DISTINCT" if "collection" in self.named else ""
+
+    def _explained(self, expression: Expression, error: duckdb.Error) -> str:
+        known, message = column_names(self.joins), first_lines(error)
+        if "Referenced" in message and (unknown := sorted(expression.columns - set(known))):
+            return (
+                f"{expression.given}: there is no column {unknown[0]!r}. Text goes in single quotes: "
+                f"kind = 'telegram'. The columns are {', '.join(known)}."
+            )
+        if "GROUP BY" in message:
+            return f"{expression.given} must have a value for each sentence, and not add them up."
+        return f"{expression.given}: {message}"
+
+
+def _listed(groups: dict[str, Expression]) -> str:
+    return ", ".join([SENTENCE, *(f"{each.sql} AS {name}" for name, each in groups.items())])
+
+
+def _all(conditions: Sequence[Expression]) -> str:
+    return " AND ".join(each.sql for each in conditions) or "true"

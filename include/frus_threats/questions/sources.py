@@ -1,0 +1,88 @@
+"""What a question is put to: a home as it is now, or a release as it was exported."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+import duckdb
+
+from frus_threats.errors import FrusError
+from frus_threats.questions.expressions import first_lines
+from frus_threats.store import Record, Store, code_version, digest
+from frus_threats.store.datasets import CORPUS
+
+MANIFEST = "manifest.json"
+
+
+class Volume(TypedDict):
+    # The hash of its rows.
+    key: str
+    tables: list[str]
+
+
+class Source(NamedTuple):
+    files: duckdb.DuckDBPyConnection
+    # Those of the collection.
+    volumes: dict[str, Volume]
+    notices: list[str]
+
+    @property
+    def corpus_hash(self) -> str:
+        return digest({name: volume["key"] for name, volume in self.volumes.items()})
+
+    def require(self, tables: Collection[str]) -> None:
+        """An estimate from the other volumes alone would mislead."""
+        held = {table for volume in self.volumes.values() for table in volume["tables"]}
+        for table in sorted(tables):
+            if lacking := [name for name, volume in self.volumes.items() if table not in volume["tables"]]:
+                which = ", ".join(lacking[:5]) + " and others" * (len(lacking) > 5) if table in held else "any volume"
+                raise FrusError(f"There are no {table} for {which} yet. `frus-threats run` makes them.")
+
+
+def describe_corpus(records: list[Record]) -> dict[str, Volume]:
+    """As a release's manifest holds it."""
+    volumes = {str(record.volume): Volume(key=record.key, tables=[]) for record in filter(CORPUS.holds, records)}
+    for record in records:
+        if record.volume in volumes:
+            volumes[record.volume]["tables"] += record.tables
+    return volumes
+
+
+@contextmanager
+def open_source(store: Store, collection: str | None, release: Path | None = None) -> Iterator[Source]:
+    records, corpus, notices = _release(release) if release else _home(store)
+    with store.connect(records) as files:
+        try:
+            loaded = dict(files.sql("SELECT collection, list(DISTINCT volume) FROM collections GROUP BY ALL").fetchall())
+            if not loaded:
+                raise FrusError(f"No collection is loaded in {release or store.home}. Start with `frus-threats run`.")
+            if collection is not None and collection not in loaded:
+                raise FrusError(f"No collection {collection!r} is loaded. These are: {', '.join(sorted(loaded))}.")
+            names = {volume for name, volumes in loaded.items() if collection in (None, name) for volume in volumes}
+            yield Source(files, {name: corpus[name] for name in sorted(names & corpus.keys())}, notices)
+        except duckdb.Error as error:
+            # A cause has the command look for damaged files, which takes long.
+            cause = None if release or isinstance(error, duckdb.ConversionException) else error
+            raise FrusError(f"The query failed: {first_lines(error)}") from cause
+
+
+def _home(store: Store) -> tuple[list[Record], dict[str, Volume], list[str]]:
+    records = store.live()
+    return records, describe_corpus(records), []
+
+
+def _release(folder: Path) -> tuple[list[Record], dict[str, Volume], list[str]]:
+    folder = folder.expanduser().resolve()
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        corpus, columns, code = manifest["corpus"], manifest["columns"], manifest["code"]
+    except (OSError, ValueError, TypeError):
+        raise FrusError(f"{folder} has no readable {MANIFEST}. Name a folder from `frus-threats export`.") from None
+    except KeyError:
+        raise FrusError(f"{folder} is from a version that could not estimate. Export again.") from None
+    notices = [manifest["notice"]] if manifest.get("notice") else []
+    if code["hash"] != code_version("**/*.py"):
+        notices.append(f"The release was made by other code (version {code['version']}), so figures may differ.")
+    return [Record("release", "", str(folder / "parquet"), "", columns, None, {}, {}, "", {})], corpus, notices
