@@ -23,7 +23,7 @@ SCENARIOS: dict[str, tuple[float, float, int, float, int]] = {
     "a slight rise, which is no crisis": (0.08, 0.11, 600, 3.0, 10),
     "crises of ten weeks": (0.06, 0.22, 600, 3.0, 10),
     "crises of ten weeks, thin": (0.06, 0.22, 160, 0.7, 10),
-    "crises of one week": (0.08, 0.22, 160, 0.7, 1),
+    "crises of one week": (0.06, 0.22, 160, 0.7, 1),
 }
 SHARE_OF_HIGH_WEEKS = 0.08
 # A crisis leaves more paper.

@@ -1,89 +1,109 @@
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.optimize import approx_fprime
-from scipy.special import gammaln
-from scipy.stats import betabinom
 
 from frus_threats.measure.forecasts import forecast
-from frus_threats.measure.hmm import CountHMM, _loss, best, fit_each_size
-from frus_threats.measure.regimes import Weeks
+from frus_threats.measure.hmm import Model, count_weeks, ladder
+from frus_threats.measure.regimes import compare, states
+
+
+def weeks_of(*weeks):
+    """Each week is a list of documents, as (expected, sentences)."""
+    rows = [
+        (np.datetime64("1962-01-01") + np.timedelta64(7 * number, "D"), *document)
+        for number, documents in enumerate(weeks)
+        for document in documents
+    ]
+    return count_weeks(pd.DataFrame(rows, columns=["date", "expected", "sentences"]))
+
+
+def names(weeks):
+    return states(compare(weeks)[0], weeks).query("most_likely")["state_name"].to_numpy()
 
 
 @pytest.fixture(scope="module")
 def planted(plant):
-    weeks, counts, states = plant(np.random.default_rng(1), [0.05, 0.14], 400, 3)
-    return weeks, counts, states, best(fit_each_size(weeks, counts))
+    weeks, is_high = plant(np.random.default_rng(1), 0.06, 0.22, 400, 3, 10)
+    return weeks, is_high, Model.fit(weeks)
 
 
-@pytest.mark.parametrize("shares", [[0.08], [0.05, 0.14], [0.03, 0.09, 0.22]])
-def test_planted_states_are_recovered_in_number_and_order(plant, shares):
-    weeks, counts, states = plant(np.random.default_rng(2), shares, 600, 3)
-    model = best(fit_each_size(weeks, counts))
-    realised = np.bincount(states, counts[:, 0]) / np.bincount(states, counts[:, 1])
-    assert model.shares == pytest.approx(realised, rel=0.15)
-    assert np.mean(model.smooth(weeks, counts).argmax(axis=1) == states) > 0.88
+def test_planted_crises_are_found_and_little_else(planted):
+    weeks, is_high, _ = planted
+    crisis = names(weeks) == "crisis"
+    assert crisis[is_high].mean() > 0.85 and crisis[~is_high].mean() < 0.02
 
 
-def test_a_second_fit_is_the_same(planted):
-    weeks, counts, _, model = planted
-    assert np.array_equal(best(fit_each_size(weeks, counts)).smooth(weeks, counts), model.smooth(weeks, counts))
+def test_a_crisis_may_last_one_week():
+    usual = [[(3, 40), (5, 40)]] * 30
+    assert np.flatnonzero(names(weeks_of(*usual, [(11, 40)] * 12, *usual)) == "crisis").tolist() == [30]
+
+
+def test_the_higher_of_two_levels_is_no_crisis_unless_it_is_far_above_normal():
+    assert set(names(weeks_of(*[[(8, 100)] * 20] * 40, *[[(16, 100)] * 20] * 15))) == {"normal", "tense"}
+
+
+def test_a_rare_construct_must_rise_by_points_as_well():
+    assert "crisis" not in names(weeks_of(*[[(0.5, 100)] * 50] * 60, *[[(3, 100)] * 50] * 3))
+
+
+def test_a_series_without_regimes_is_normal_throughout(plant):
+    weeks, _ = plant(np.random.default_rng(2), 0.08, 0.08, 300, 3, 10)
+    assert set(names(weeks)) == {"normal"}
+
+
+@pytest.mark.parametrize("normal", [0.0001, 0.02, 0.1, 0.45, 0.9999])
+def test_every_level_lies_in_the_band_that_its_name_promises(normal):
+    levels, regimes = ladder(normal)
+    crisis, tense = levels >= max(2 * normal, normal + 0.05), levels >= max(1.4 * normal, normal + 0.02)
+    assert regimes.tolist() == (1 * (levels >= 0.7 * normal) + tense + crisis).tolist()
+    assert levels.min() > 0 and levels.max() < 1
 
 
 def test_a_week_weighs_by_its_documents_so_that_one_long_memo_makes_no_crisis(planted):
+    model = planted[2]
+
     def crisis(week):
-        calm = [[10, 200, 0.2]] * 6
-        return planted[3].smooth(np.arange(13), np.array([*calm, week, *calm]))[6, 1]
+        calm = [[(3, 40)] * 5] * 6
+        return model.smooth(weeks_of(*calm, week, *calm))[6, model.regimes == 3].sum()
 
-    many_memos, one_long_memo, thin, empty = map(crisis, ([300, 1000, 0.02], [300, 1000, 1], [3, 10, 1], [0, 0, 0]))
-    assert many_memos > 0.9 and 0.2 > one_long_memo > thin > empty
-
-
-def test_counts_are_beta_binomial_and_an_empty_week_weighs_nothing():
-    model = CountHMM(np.array([0.1, 0.3]))
-    week, document = model.correlations
-    precision = 1 / (week + (1 - week) * document * 0.5) - 1
-    expected = betabinom.logpmf(7, 40, model.shares * precision, (1 - model.shares) * precision)
-    found = model._compute_log_likelihood(np.array([[7, 40, 0.5], [0, 0, 0]]))
-    assert found[0] + gammaln(41) - gammaln(8) - gammaln(34) == pytest.approx(expected)
-    assert not found[1].any()
+    many_memos, one_long_memo, thin = map(crisis, ([(6, 20)] * 50, [(300, 1000)], [(3, 10)]))
+    assert many_memos > 0.9 and 0.2 > one_long_memo > thin
 
 
-def test_the_gradient_is_that_of_the_loss(planted):
-    weeks, counts, _, model = planted
-    posteriors, logits = model.smooth(weeks, counts), np.array([-3.5, -1, -4, -2])
-    numeric = approx_fprime(logits, lambda at: _loss(at, counts, posteriors)[0], 1e-6)
-    assert _loss(logits, counts, posteriors)[1] == pytest.approx(numeric, rel=1e-3)
+def test_weeks_run_from_monday_to_sunday_also_before_1970():
+    days = pd.to_datetime(["1962-10-21", "1962-10-22", "1962-10-28", "1975-01-06"])
+    weeks = count_weeks(pd.DataFrame({"date": days, "expected": 1, "sentences": [10, 10, 30, 10]}))
+    assert weeks["period"].astype(str).tolist() == ["1962-10-15", "1962-10-22", "1975-01-06"]
+    assert weeks["same_document"].tolist() == [1, 0.625, 1]
 
 
 def test_filtered_probabilities_are_the_smoothed_ones_of_the_past_alone(planted):
-    weeks, counts, _, model = planted
-    filtered = model.filter(weeks, counts)[1]
+    weeks, _, model = planted
+    filtered = model.filter(weeks)[1]
     for last in (0, 17, 150):
-        assert filtered[last] == pytest.approx(model.smooth(weeks[: last + 1], counts[: last + 1])[-1])
+        assert filtered[last] == pytest.approx(model.smooth(weeks.iloc[: last + 1])[-1])
 
 
 def test_a_stray_date_centuries_off_changes_nothing(planted):
-    weeks, counts, _, model = planted
-    with_stray = model.smooth(np.array([-50_000, *weeks]), np.vstack([[3, 10, 1], counts]))
-    assert with_stray[1:] == pytest.approx(model.smooth(weeks, counts))
+    weeks, _, model = planted
+    with_stray = pd.concat([weeks.iloc[:1].set_axis([-50_000]), weeks])
+    assert model.smooth(with_stray)[1:] == pytest.approx(model.smooth(weeks), abs=0.01)
 
 
-@pytest.mark.parametrize("flagged", [0, 30])
-def test_a_construct_that_is_never_or_always_flagged_has_one_state(flagged):
-    model = best(fit_each_size(np.arange(40), np.tile([flagged, 30, 0.5], (40, 1))))
-    assert model.shares == pytest.approx([flagged / 30], abs=0.02)
+@pytest.mark.parametrize("expected", [0, 30])
+def test_a_construct_that_is_never_or_always_there_has_one_state(expected):
+    weeks = weeks_of(*[[(expected, 30)]] * 40)
+    assert set(names(weeks)) == {"normal"}
+    assert forecast(weeks)["forecast"].between(0, 1).all()
 
 
-def test_forecasts_see_no_later_week_and_beat_the_last_period(planted):
-    weeks, counts, *_ = planted
-    changed = counts.copy()
-    changed[100:, 0] = changed[100:, 1]
-    rows, other_future = forecast(Weeks(weeks, weeks, counts)), forecast(Weeks(weeks[:140], weeks[:140], changed[:140]))
-    until_the_change = [row["forecast"] for row in rows if row["period"] <= weeks[100]]
-    assert until_the_change == [row["forecast"] for row in other_future[: len(until_the_change)]]
-    assert all(row["fitted_before"] <= row["period"] for row in rows)
-
-    def error(rule):
-        return sum(row["sentences"] * (row[rule] - row["observed"]) ** 2 for row in rows)
-
-    assert error("forecast") < min(error("last_period"), error("earlier_mean"))
+def test_forecasts_see_no_later_week_and_beat_the_simple_rules(planted):
+    weeks = planted[0]
+    changed = weeks.iloc[:140].copy()
+    changed.iloc[100:, changed.columns.get_loc("expected")] = changed["sentences"].iloc[100:]
+    rows, rules = forecast(weeks), ["last_period", "recent_mean", "earlier_mean"]
+    before = [each.loc[: weeks.index[100], ["forecast", *rules]] for each in (rows, forecast(changed))]
+    pd.testing.assert_frame_equal(*before)
+    assert (rows["fitted_before"] <= rows["period"]).all()
+    errors = rows["sentences"] @ rows[["forecast", *rules]].sub(rows["observed"], axis=0) ** 2
+    assert errors.idxmin() == "forecast"

@@ -10,7 +10,7 @@ from frus_threats.models.steps import score
 from frus_threats.publishing.database import open_read_only
 from frus_threats.report import measurements, page
 from frus_threats.settings import SQL
-from frus_threats.tables import measure
+from frus_threats.tables import measure, regimes
 
 EXAMPLES = sorted((SQL / "examples").glob("*.sql"))
 
@@ -78,7 +78,7 @@ def test_the_demos_planted_crises_are_found(measured):
 
 def test_every_table_has_rows_and_each_names_the_model_in_use(measured):
     in_use = query(measured, "SELECT model_id FROM model_in_use")
-    for table in measure.TABLES:
+    for table in (*measure.TABLES, *regimes.TABLES):
         if "model_id" in table.column_names:
             assert query(measured, f"SELECT DISTINCT model_id FROM {table.name}") == in_use, table.name
 

@@ -93,13 +93,11 @@ def plan(store: Store, wanted: Wanted, *, draw: bool) -> tuple[pd.DataFrame, pd.
         orders = []
         for members, sentences, count in _frames(files, periods):
             frame = describe_frame(store, members, len(sentences))
-            orders.append((frame, sentences.iloc[evenly_spread(len(sentences), count, f"{frame.id}/{seed}")]))
+            places = evenly_spread(len(sentences), min(count + len(done), len(sentences)), f"{frame.id}/{seed}")
+            orders.append((frame, sentences.iloc[places].drop_duplicates(KEY), count))
         # A sentence that has its label already counts as drawn, and is not offered again.
         with open_journal(store, write=True) as journal:
-            drawn = [
-                record_draw(journal, scope, frame, seed, order.drop_duplicates(KEY), len(order), done)
-                for frame, order in orders
-            ]
+            drawn = [record_draw(journal, scope, frame, seed, order, count, done) for frame, order, count in orders]
         return periods, blank_sheet(_interleaved(files, drawn), construct)
 
 
