@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from frus_threats.measure.hmm import count_weeks
-from frus_threats.measure.regimes import compare, states
+from frus_threats.measure.hmm import Model, count_weeks
+from frus_threats.measure.regimes import states
 
 # The usual share and the high one, weeks, documents a week beyond the first, and how long a high spell lasts.
 SCENARIOS: dict[str, tuple[float, float, int, float, int]] = {
@@ -46,7 +46,7 @@ def plant(
 
 
 def in_crisis(weeks: pd.DataFrame) -> np.ndarray:
-    return states(compare(weeks)[0], weeks).query("most_likely")["state_name"].to_numpy() == "crisis"
+    return states(Model.fit(weeks), weeks).query("most_likely")["state_name"].to_numpy() == "crisis"
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """A hidden Markov model of a week's underlying share, on hmmlearn's forward-backward algorithm.
 
 The share is one of a fixed ladder of levels around the series' normal one. Each week it either stays, or is drawn
-afresh from the ladder. A regime is a band of levels, so its name does not depend on what the fit finds.
+afresh from the ladder, for good or for that week alone. A regime is a band of levels, so its name does not depend on
+what the fit finds.
 """
 
 from itertools import pairwise
@@ -19,10 +20,12 @@ BORDERS = ((0.7, -1.0), (1.4, 0.02), (2.0, 0.05))
 LEVELS_A_REGIME = 3
 # A longer gap counts as this many weeks, so that a stray date centuries off costs nothing.
 LONGEST_GAP = 52
-# The chance of staying at a level, and the centre and spread of the log of a new level over the normal share.
-START, BOUNDS = (0.6, 0.0, 0.4), ((0.0, 0.95), (-3.0, 1.0), (0.1, 2.0))
+# `stay`, `shock`, and the centre and spread of the log of a new level over the normal share.
+START, BOUNDS = (0.8, 0.2, 0.0, 0.4), ((0.0, 0.98), (0.02, 0.9), (-3.0, 1.0), (0.1, 2.0))
 # Levels are drawn from Student's t, whose tails leave room for a crisis in a series that has had none.
-FREEDOM = 4
+FREEDOM = 2
+# A week of this many sentences counts half toward the normal share.
+THIN_WEEK = 20
 # The correlation within documents, where few weeks have two documents to show it, and the weight of that guess.
 USUAL_CORRELATION, USUAL_WEIGHT = 0.05, 10.0
 
@@ -43,17 +46,21 @@ class Model(NamedTuple):
     regimes: np.ndarray
     # The chance of each level, when one is drawn afresh.
     weights: np.ndarray
-    stay: float
     document_correlation: float
+    # The chance that the lasting level stays from one week to the next, and that a week has a level of its own.
+    stay: float = 0.0
+    shock: float = 0.0
 
     @classmethod
     def constant(cls, weeks: pd.DataFrame) -> Self:
         """The model without regimes: every week is at the normal level."""
-        # Weeks count alike, or a crisis, which leaves most documents, would set the level.
-        normal = float(np.clip((weeks["expected"] / weeks["sentences"]).mean(), 1e-4, 1 - 1e-4))
+        # Full weeks count alike, or a crisis, which leaves most documents, would set the level.
+        weights = weeks["sentences"] / (weeks["sentences"] + THIN_WEEK)
+        median = np.quantile(weeks["expected"] / weeks["sentences"], 0.5, weights=weights, method="inverted_cdf")
+        normal = float(np.clip(median, 0.001, 0.999))
         excess, room = weeks[["excess", "room"]].sum()
         correlation = np.clip((excess + USUAL_CORRELATION * USUAL_WEIGHT) / (room + USUAL_WEIGHT), 0.01, 0.9)
-        return cls(normal, np.array([normal]), np.array([REGIMES.index("normal")]), np.ones(1), 0.0, correlation)
+        return cls(normal, np.array([normal]), np.array([REGIMES.index("normal")]), np.ones(1), correlation)
 
     @classmethod
     def fit(cls, weeks: pd.DataFrame) -> Self:
@@ -64,12 +71,12 @@ class Model(NamedTuple):
         likelihood = model._likelihood(weeks)[0]
         logs = np.log(levels / model.normal)
 
-        def at(stay: float, centre: float, spread: float) -> Self:
+        def at(stay: float, shock: float, centre: float, spread: float) -> Self:
             density = -(FREEDOM + 1) / 2 * np.log1p(((logs - centre) / spread) ** 2 / FREEDOM)
-            return model._replace(stay=stay, weights=softmax(density + np.log(np.gradient(logs))))
+            return model._replace(stay=stay, shock=shock, weights=softmax(density + np.log(np.gradient(logs))))
 
         def loss(parameters: np.ndarray) -> float:
-            return -at(*parameters)._chain().score(likelihood) / len(weeks)
+            return -at(*parameters)._score(likelihood) / len(weeks)
 
         return at(*minimize(loss, START, method="L-BFGS-B", bounds=BOUNDS, options={"ftol": 1e-5}).x)
 
@@ -82,19 +89,32 @@ class Model(NamedTuple):
     def smooth(self, weeks: pd.DataFrame) -> np.ndarray:
         """Each week's probability of each level, given all weeks."""
         likelihood, rows, _ = self._likelihood(weeks)
-        return self._chain().predict_proba(likelihood)[rows]
+        return self._own_levels(self._chain().predict_proba(self._lasting(likelihood)), likelihood)[rows]
 
     def filter(self, weeks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """The same from earlier weeks alone, and from those and the week itself."""
         likelihood, rows, _ = self._likelihood(weeks)
         chain = self._chain()
-        filtered = chain._fit_scaling(likelihood)[3]
-        return np.vstack([self.weights, filtered[:-1] @ chain.transmat_])[rows], filtered[rows]
+        filtered = chain._fit_scaling(self._lasting(likelihood))[3]
+        ahead = np.vstack([self.weights, filtered[:-1] @ chain.transmat_])[rows]
+        return (1 - self.shock) * ahead + self.shock * self.weights, self._own_levels(filtered, likelihood)[rows]
 
     def bic(self, weeks: pd.DataFrame) -> float:
         likelihood, _, scale = self._likelihood(weeks)
         parameters = 2 + len(START) * (len(self.levels) > 1)
-        return -2 * (self._chain().score(likelihood) + scale) + parameters * np.log(len(weeks))
+        return -2 * (self._score(likelihood) + scale) + parameters * np.log(len(weeks))
+
+    def _score(self, likelihood: np.ndarray) -> float:
+        return self._chain().score(self._lasting(likelihood))
+
+    def _lasting(self, likelihood: np.ndarray) -> np.ndarray:
+        """Each week's likelihood at each lasting level, which the week may have left for one of its own."""
+        return (1 - self.shock) * likelihood + self.shock * (likelihood @ self.weights)[:, None]
+
+    def _own_levels(self, lasting: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
+        """From the probabilities of the lasting levels to those of the week's own."""
+        before = lasting / self._lasting(likelihood)
+        return likelihood * ((1 - self.shock) * before + self.shock * before.sum(axis=1, keepdims=True) * self.weights)
 
     def _chain(self) -> _Chain:
         chain = _Chain(len(self.levels), implementation="scaling")

@@ -18,9 +18,9 @@ def tables(work: Work) -> dict[str, Any]:
         for names, documents in scored_documents(files, work.partition):
             weeks = weeks_of(documents)
             if len(weeks) >= MIN_WEEKS:
-                chosen, fits = compare(weeks)
-                regimes.append(states(chosen, weeks).assign(**names))
-                compared += [{**names, **fit} for fit in fits]
+                model = Model.fit(weeks)
+                regimes.append(states(model, weeks).assign(**names))
+                compared += [names | _describe(each, weeks) for each in (Model.constant(weeks), model)]
     return {"regimes": pd.concat(regimes) if regimes else [], "regime_fits": compared}
 
 
@@ -28,22 +28,15 @@ def weeks_of(documents: pd.DataFrame) -> pd.DataFrame:
     return count_weeks(dated_within(documents, "week").dropna(subset="date"))
 
 
-def compare(weeks: pd.DataFrame) -> tuple[Model, list[dict[str, Any]]]:
-    """The better of the models with and without regimes, and a row on each."""
-    models = [Model.constant(weeks), Model.fit(weeks)]
-    scores = [model.bic(weeks) for model in models]
-    chosen = models[np.argmin(scores)]
-    return chosen, [
-        {
-            "states": len(set(model.regimes)),
-            "bic": bic,
-            "chosen": model is chosen,
-            "week_correlation": model.week_correlation,
-            "document_correlation": model.document_correlation,
-            "normal_share": model.normal,
-        }
-        for model, bic in zip(models, scores, strict=True)
-    ]
+def _describe(model: Model, weeks: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "states": len(set(model.regimes)),
+        "bic": model.bic(weeks),
+        "chosen": len(model.levels) > 1,
+        "week_correlation": model.week_correlation,
+        "document_correlation": model.document_correlation,
+        "normal_share": model.normal,
+    }
 
 
 def states(model: Model, weeks: pd.DataFrame) -> pd.DataFrame:

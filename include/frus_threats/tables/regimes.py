@@ -23,7 +23,7 @@ STATE = (
 TABLES = (
     table(
         "regimes",
-        "The hidden Markov model's states: one row for each week and state. A series without regimes is all normal.",
+        "The hidden Markov model's states: one row for each week and state.",
         COLLECTION,
         CONSTRUCT,
         *STATE,
@@ -31,16 +31,16 @@ TABLES = (
     ),
     table(
         "regime_fits",
-        "The models that were compared: one with a single state, and one with regimes.",
+        "The fit behind each series' regimes, beside that of a single state.",
         COLLECTION,
         CONSTRUCT,
         Column("states", "INTEGER", "Number of states."),
-        Column("bic", "DOUBLE", "Bayesian information criterion. The lowest wins."),
+        Column("bic", "DOUBLE", "Bayesian information criterion. If a single state's is lower, the regimes are faint."),
         Column("chosen", "BOOLEAN", "Whether this fit is the one in regimes."),
         Column("week_correlation", "DOUBLE", "Correlation of two sentences of a week, from its level.", SHARE),
         Column("document_correlation", "DOUBLE", "Over-dispersion shared by the sentences of a document.", SHARE),
         MODEL,
-        Column("normal_share", "DOUBLE", "The series' normal share: the mean of its weeks, each counted once.", SHARE),
+        Column("normal_share", "DOUBLE", "The series' normal share: that of its median week.", SHARE),
         key="collection construct states",
     ),
     table(
