@@ -7,6 +7,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from frus_threats import estimate
 from frus_threats.errors import FrusError
 from frus_threats.publishing.database import open_read_only
 from frus_threats.report import export as export_module
@@ -111,3 +112,10 @@ def test_a_full_disk_leaves_nothing_behind(awkward_store, tmp_path, monkeypatch)
 def test_an_empty_home_has_nothing_to_export(tmp_path):
     with pytest.raises(FrusError, match="no volume is loaded"):
         export(Store(), tmp_path / "release")
+
+
+def test_an_estimate_is_made_again_from_a_release_with_no_home(release, measured, tmp_path):
+    question = {"collection": "marenport", "by": "side", "compare": True, "holding": "year"}
+    again = estimate(**question, release=release, home=tmp_path / "elsewhere")
+    pd.testing.assert_frame_equal(again, estimate(**question, home=measured.home))
+    assert DEMO_NOTICE in again.attrs["notices"]

@@ -1,0 +1,154 @@
+import io
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from frus_threats import estimate
+from frus_threats.cli import main
+from frus_threats.errors import FrusError
+from frus_threats.questions.expressions import parse
+
+MANUAL = Path(__file__).parents[2] / "docs" / "estimates.md"
+FIGURES = ["sentences", "labels", "estimate", "low", "high"]
+
+
+@pytest.fixture
+def ask(measured):
+    return lambda collection="marenport", **options: estimate(collection, home=measured.home, **options)
+
+
+@pytest.fixture(scope="module")
+def files(measured):
+    with measured.connect() as connection:
+        yield connection
+
+
+@pytest.fixture
+def command(measured, monkeypatch, capsys):
+    def printed(*arguments):
+        monkeypatch.setenv("FRUS_HOME", str(measured.home))
+        assert main(["estimate", "--collection", "marenport", *arguments]) == 0
+        return capsys.readouterr()
+
+    return printed
+
+
+def test_quarters_are_the_rows_of_the_series(ask, files):
+    series = files.sql(
+        "FROM series WHERE collection = 'marenport' AND construct = 'threat' AND grain = 'quarter' ORDER BY period"
+    ).df()
+    rows = ask(by="quarter", where="date IS NOT NULL")
+    assert rows["quarter"].tolist() == series["period"].tolist()
+    assert rows[FIGURES].to_numpy() == pytest.approx(series[FIGURES].to_numpy())
+
+
+def test_filters_and_groups_reach_documents_voices_and_mentions(ask, files):
+    rows = ask(None, by=["collection", "voices.side"], where=["NOT 'Cuba' IN mentions -- a note", "year = 1962"])
+    counted = files.sql("""SELECT collection, side, count(*) FROM collections JOIN documents USING (volume, document)
+        JOIN voices USING (volume, document) WHERE year(date) = 1962 GROUP BY ALL ORDER BY ALL""")
+    assert [*rows[["collection", "side", "sentences"]].itertuples(index=False)] == counted.fetchall()
+
+
+def test_a_comparison_is_wider_where_documents_are_a_sample_and_says_so(ask):
+    crisis = {"by": "date BETWEEN '1961-07-20' AND '1961-10-05' AS crisis", "where": "date NOTNULL", "compare": True}
+    sample, printed = ask(**crisis), ask(**crisis, interval="printed")
+    assert sample["difference"][1] == pytest.approx(sample["estimate"].diff()[1])
+    assert 0 < sample["difference_low"][1] < printed["difference_low"][1] and pd.isna(sample["difference"][0])
+    assert "as a sample" in sample.attrs["notices"][0] and "printed sentences" in printed.attrs["notices"][0]
+    assert ask(**crisis, against=True)["difference"][0] == pytest.approx(-sample["difference"][1])
+
+
+def test_holding_gives_the_coefficient_of_a_regression_with_fixed_effects(ask):
+    by, where = "kind = 'telegram' AS cable", "date NOTNULL"
+    cells = ask(by=[by, "quarter"], where=where)
+    weights = np.sqrt(cells["sentences"].to_numpy())
+    design = pd.get_dummies(cells[["cable", "quarter"]], columns=["quarter"]).to_numpy(float)
+    slope = np.linalg.lstsq(design * weights[:, None], cells["estimate"] * weights)[0][0]
+    held = ask(by=by, where=where, compare=True, holding="quarter")
+    assert held["difference"][1] == pytest.approx(slope, abs=0.002)
+
+
+def test_groups_that_share_no_cell_have_no_difference(ask):
+    rows = ask(by="year", where="date NOTNULL", compare=True, holding="quarter")
+    assert rows["difference"].isna().all() and not rows["compared"].any()
+
+
+def test_earlier_groups_each_have_their_own_comparison(ask):
+    rows = ask(by=["kind", "year"], where="date NOTNULL", compare=True)
+    assert rows["difference"].dropna().tolist() == pytest.approx(rows.groupby("kind")["estimate"].diff().dropna())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"where": 'kind = "telegram"'}, "no column 'telegram'. Text goes in single quotes.*sender_agency"),
+        ({"where": "kind = "}, "--where 'kind = ' is not SQL"),
+        ({"where": "kind"}, "must be true or false"),
+        ({"where": "true; DROP VIEW scores"}, "must be one expression"),
+        ({"where": "year = 1066"}, "No sentence meets"),
+        ({"where": "date > 'soon'"}, "soon"),
+        ({"by": "kind, year"}, "Repeat --by"),
+        ({"by": "count(*)"}, "not add them up"),
+        ({"by": "chapters"}, "unnest"),
+        ({"by": "year AS low"}, "has a column low already"),
+        ({"by": "decade(kind)"}, r"--by 'decade\(kind\)': .*No function matches"),
+        ({"compare": True}, "needs groups"),
+        ({"holding": "kind"}, "Add --compare"),
+        ({"by": "collection", "compare": True}, "only one group"),
+        ({"by": "year", "compare": True, "against": 1959}, "These are: 1961, 1962"),
+        ({"construct": "fear"}, "These do: danger, issued, threat"),
+        ({"collection": "oz"}, "These are: letters, marenport"),
+        ({"people": True}, "labels plan --people"),
+        ({"release": "/nowhere"}, "no readable manifest.json"),
+    ],
+)
+def test_a_bad_question_is_explained(ask, options, message):
+    with pytest.raises(FrusError, match=message):
+        ask(**options)
+
+
+@given(st.lists(st.sampled_from(["a", " ", "'", '"', ";", "(", ")", "--", "/*", " AND ", " FROM ", "1", ",", "="])))
+def test_any_text_is_refused_or_stays_one_expression(files, pieces):
+    try:
+        expressions = parse(files, "where", "".join(pieces), split=True)
+    except FrusError:
+        return
+    for each in expressions:
+        assert len(parse(files, "where", f"{each.sql} AND true", split=True)) == 2
+
+
+def test_a_volume_without_scores_is_named(measured_copy):
+    measured_copy.remove(next(name for name in measured_copy.names("measure/documents") if "demo1962v02" in name))
+    with pytest.raises(FrusError, match="no document_scores for demo1962v02"):
+        estimate("marenport", home=measured_copy.home)
+
+
+def test_the_command_prints_groups_then_figures_and_what_they_are_from(command, ask):
+    shown, made_from = command("--by", "year"), ask().attrs["provenance"]
+    assert shown.out.split()[:6] == ["year", *FIGURES]
+    assert all(made_from[name] in shown.err for name in ("model_id", "labels_hash", "corpus_hash"))
+    sheet = pd.read_csv(io.StringIO(command("--by", "'=1+1' AS cell", "--csv").out), dtype=str)
+    assert sheet.loc[0, ["cell", *made_from]].tolist() == ["'=1+1", *made_from.values()]
+
+
+def test_outcomes_add_up_to_the_design_based_estimate(ask):
+    rows = ask(outcomes=True)
+    assert np.average(rows["outcome"], weights=rows["sentences"]) == pytest.approx(ask()["design_estimate"][0], abs=2e-3)
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
+def test_the_manuals_regression_in_r_agrees_with_the_comparison(command, ask, tmp_path):
+    by = "kind = 'telegram' AS cable"
+    (tmp_path / "outcomes.csv").write_text(command("--by", by, "--by", "year", "--outcomes", "--csv").out)
+    (tmp_path / "example.R").write_text(re.findall(r"```r\n(.*?)```", MANUAL.read_text(), re.DOTALL)[0])
+    printed = subprocess.check_output(["Rscript", "example.R"], cwd=tmp_path, text=True)
+    slope, error = map(float, next(line for line in printed.splitlines() if line.startswith("cable")).split()[1:])
+    held = ask(by=by, compare=True, holding="year")["difference"][1]
+    assert 0 < error < 0.05 and abs(slope - held) < 2 * error
