@@ -103,13 +103,15 @@ def archive(sentences: pd.DataFrame) -> Archive:
 def against_truth(made: Archive, *grains: str) -> pd.DataFrame:
     selection = made.estimator.select(made.files, SENTENCES)
     truths = [made.sentences.groupby(grain, as_index=False).agg(truth=("value", "mean")) for grain in grains]
-    rows = pd.concat(selection.by([g]).table.merge(truth).assign(grain=g) for g, truth in zip(grains, truths, strict=True))
+    rows = pd.concat(
+        selection.by([g]).table.merge(truth).assign(grain=g) for g, truth in zip(grains, truths, strict=True)
+    )
     return rows.assign(covered=rows["truth"].between(rows["low"] - 1e-9, rows["high"] + 1e-9)).reset_index(drop=True)
 
 
 def coverage(count: int) -> pd.DataFrame:
     table = {}
-    for (rate, model, errors) in itertools.product(RATES, MODELS, ("plain", "blind spots", "trained")):
+    for rate, model, errors in itertools.product(RATES, MODELS, ("plain", "blind spots", "trained")):
         if model == "good" and errors == "plain":
             continue
         seeds = range(len(table) * count, (len(table) + 1) * count)

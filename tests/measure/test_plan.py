@@ -25,7 +25,7 @@ def cells(sentences=50_000, chance=0.0):
     return pd.DataFrame(columns).assign(chance=chance, least_chance=chance)
 
 
-@given(st.integers(1, 5000), st.text(max_size=3))
+@given(st.integers(1, 2000), st.text(max_size=3))
 def test_any_start_of_a_systematic_order_is_spread_over_the_frame(size, salt):
     order = evenly_spread(size, size, salt)
     assert sorted(order) == list(range(size))

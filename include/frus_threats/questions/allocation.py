@@ -24,11 +24,12 @@ class Allocation(NamedTuple):
     width: float
 
 
-def allocate(cells: pd.DataFrame, width: float) -> Allocation:
+def allocate(cells: pd.DataFrame, width: float, correcting: float = 1.0) -> Allocation:
     """The fewest labels, shared out as Neyman's rule would.
 
     A row of `cells` counts `sentences` that are alike in being `high`, in the `chance` that they have had of being
     drawn, and in their document's `least_chance`. `variance` is the sum of their expected squared errors.
+    `correcting` is the share of labels that no model trains on, as only those can correct it.
     """
     high, sentences = cells["high"].to_numpy(bool), cells["sentences"].to_numpy(float)
     chance, least_chance, variance = cells[["chance", "least_chance", "variance"]].to_numpy(float).T
@@ -41,6 +42,7 @@ def allocate(cells: pd.DataFrame, width: float) -> Allocation:
         rate = from_all / size
         from_high = ceil(high_size * (min(favour * rate, 1) - rate) / (1 - rate)) if rate < 1 else 0
         each = 1 - (1 - chance) * (1 - rate) * (1 - high * from_high / max(high_size, 1))
+        each = np.where(each < 1, correcting * each, 1)
         least, labels = 1 - (1 - least_chance) * (1 - rate), sentences @ each
         if rate < 1 and (
             least.min() < MARGIN * MIN_INCLUSION

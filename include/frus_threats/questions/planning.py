@@ -51,6 +51,10 @@ CELLS = f"""
         sum(score * (1 - score) * coalesce(excess, 1)) AS variance
     FROM planned LEFT JOIN errors USING (high) GROUP BY ALL ORDER BY ALL
 """
+CORRECTING = """
+    SELECT greatest(coalesce(avg(corrects::INTEGER), 0), 0.5) FROM error_labels
+    WHERE construct = ? AND standard = 'everyone' AND inclusion_probability NOT NULL
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +90,8 @@ def plan(store: Store, wanted: Wanted, *, draw: bool) -> tuple[pd.DataFrame, pd.
         cells = files.execute(CELLS, {"construct": construct.name, "standard": standard}).df()
         if cells.empty:
             raise FrusError(f"{scope.name.capitalize()}: no sentence has a date that fits --from, --to and --grain.")
-        periods = pd.DataFrame([_row(period, rows, wanted.width) for period, rows in cells.groupby("period")])
+        [(correcting,)] = files.execute(CORRECTING, [construct.name]).fetchall()
+        periods = pd.DataFrame([_row(*each, wanted.width, correcting) for each in cells.groupby("period")])
         if not draw or not (size := int(periods["new_labels"].sum())):
             return periods, None
         seed = checked_seed(size, wanted.seed)
@@ -110,8 +115,8 @@ def _register_chances(files: DuckDBPyConnection, documents: pd.DataFrame, frames
     files.register("listed", pd.DataFrame(listed or [("", "", "", 0.0)], columns=[*KEY, "chance"]))
 
 
-def _row(period: object, cells: pd.DataFrame, width: float) -> dict[str, object]:
-    found = allocate(cells, width / 100)
+def _row(period: object, cells: pd.DataFrame, width: float, correcting: float) -> dict[str, object]:
+    found = allocate(cells, width / 100, correcting)
     return {
         "period": period,
         "sentences": cells["sentences"].sum(),

@@ -39,6 +39,7 @@ def paint_series(figure: Figure, series: pd.DataFrame, regimes: pd.DataFrame, sp
     named = set(regimes["state_name"])
     key = [
         Line2D([], [], color=BLUE, marker="o", label="corrected, 95% interval"),
+        Line2D([], [], color=BLUE, marker="o", markerfacecolor="white", label="borrowed"),
         Line2D([], [], color=GREY, marker="o", markerfacecolor="white", linestyle=":", label="uncorrected"),
         Line2D([], [], color=GREY, marker="+", linestyle="", label="few sentences"),
         *(Patch(color=colour, label=name) for name, colour in STATE_COLOURS.items() if name in named),
@@ -69,7 +70,7 @@ def paint_exchanges(figure: Figure, letters: pd.DataFrame) -> None:
 
 def _title(series: pd.DataFrame) -> str:
     """A saved figure travels without its caption."""
-    coders = set(series.loc[series["method"] == "corrected", "labelled_by"])
+    coders = set(series.loc[series["low"].notna(), "labelled_by"].dropna())
     whose = "; corrections use model-labelled sentences" if coders - {"person"} else ""
     return "{collection}, share of sentences by {grain}: {model_id}".format(**series.iloc[0]) + whose
 
@@ -77,14 +78,15 @@ def _title(series: pd.DataFrame) -> str:
 def _share(axes: Axes, periods: pd.DataFrame, length: pd.DateOffset) -> None:
     starts, ends = periods["period"], periods["period"] + length
     middle, estimate = (starts + (ends - starts) / 2).to_numpy(), periods["estimate"].to_numpy()
-    corrected = (periods["method"] == "corrected").to_numpy()
+    corrected, has_interval = (periods["method"] == "corrected").to_numpy(), periods["low"].notna().to_numpy()
     # The line breaks at every period with no documents.
     gaps = np.flatnonzero(starts.to_numpy()[1:] != ends.to_numpy()[:-1]) + 1
     axes.plot(np.insert(middle, gaps, middle[gaps]), np.insert(estimate, gaps, np.nan), ":", color=GREY, linewidth=0.8)
     thin = (periods["sentences"] < enough_sentences(periods["sentences"])).to_numpy()
-    for which, mark in ((~corrected & ~thin, "o"), (~corrected & thin, "+")):
-        axes.plot(middle[which], estimate[which], mark, color=GREY, markerfacecolor="white")
-    axes.vlines(middle[corrected], periods["low"][corrected], periods["high"][corrected], color=BLUE)
+    axes.vlines(middle, periods["low"], periods["high"], color=BLUE, alpha=np.where(thin, 0.3, 1))
+    for colour, method in ((BLUE, has_interval & ~corrected), (GREY, ~has_interval)):
+        for which, mark in ((method & ~thin, "o"), (method & thin, "+")):
+            axes.plot(middle[which], estimate[which], mark, color=colour, markerfacecolor="white")
     axes.plot(middle[corrected], estimate[corrected], "o", color=BLUE)
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter(_percent)

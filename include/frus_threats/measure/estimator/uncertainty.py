@@ -71,7 +71,9 @@ def counts(
         shift, variance = _own_shift(compared @ residual, (compared @ information - less_information).clip(0), spread)
         net_rise = (rise - less_rise).clip(0)
         mean += net_rise * (compared.T @ shift)
-        loadings.append(sparse.diags_array(np.sqrt(rise.clip(0) * net_rise)) @ compared.T @ sparse.diags_array(variance**0.5))
+        loadings.append(
+            sparse.diags_array(np.sqrt(rise.clip(0) * net_rise)) @ compared.T @ sparse.diags_array(variance**0.5)
+        )
     least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
     return Counts(mean.clip(least, least + unsettled), together, least, unsettled)
