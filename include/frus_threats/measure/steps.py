@@ -5,9 +5,13 @@ import hashlib
 from frus_threats.steps import Output, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
+    ACTORS,
+    ATTRIBUTION_LABELS,
+    ATTRIBUTIONS,
     COLLECTIONS,
     CORPUS,
     DOCUMENT_SCORES,
+    DYAD_SERIES,
     ERROR_MODELS,
     IN_USE,
     LABELS,
@@ -66,7 +70,10 @@ def fit_errors(work: Work) -> Output:
     return Output(tables(work, work.store.settings.default_labels / SHIPPED_SCORES))
 
 
-@step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("series", "series"))
+SERIES = _by_collection("series", "series")
+
+
+@step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=SERIES)
 def series(work: Work) -> Output:
     """The share of sentences that show each construct, by period."""
     depend_on_error_models(work)
@@ -120,3 +127,24 @@ def classify_memos(work: Work) -> Output:
     from frus_threats.measure.memos import compare_classifiers
 
     return Output(outcome=compare_classifiers(work))
+
+
+@step(
+    reads=[CORPUS, ACTORS, DOCUMENT_SCORES, ATTRIBUTIONS],
+    writes=Dataset("measure/dyad_years", tables=("dyad_years", "uncoded_dyad_years"), by_model=True),
+)
+def dyad_years(work: Work) -> Output:
+    """The threats of each directed pair in each year, over all FRUS volumes."""
+    from frus_threats.measure.dyad_years import tables
+
+    return Output(tables(work))
+
+
+@step(reads=[COLLECTIONS, *ESTIMATED_FROM, ATTRIBUTIONS, ATTRIBUTION_LABELS, SERIES], writes=DYAD_SERIES)
+def dyad_series(work: Work) -> Output:
+    """The share of sentences in which one actor fears another, by period."""
+    depend_on_error_models(work)
+
+    from frus_threats.measure.dyads import tables
+
+    return Output(tables(work))
