@@ -13,7 +13,7 @@ from coverage import archive, invent
 
 from frus_threats.questions.comparing import differences
 
-DESIGNS = {"labels in most volumes": (0.15, 0.15, 0.02, 0), "few labels": (0.015, 0.015, 0, 0)}
+DESIGNS = {"about 1,000 labels": (0.15, 0.15, 0.02, 0), "about 270 labels": (0.04, 0.04, 0, 0)}
 # What is compared, what is held fixed, and whether the truth differs once it is.
 COMPARISONS = [
     ("kind", [], False),

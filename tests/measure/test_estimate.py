@@ -56,6 +56,24 @@ def test_filters_and_groups_reach_documents_voices_and_mentions(ask, files):
     assert [*rows[["collection", "side", "sentences"]].itertuples(index=False)] == counted.fetchall()
 
 
+def test_a_pair_is_a_share_of_all_sentences_as_in_its_series(ask, files):
+    pairs = "FROM dyad_series WHERE collection = 'marenport' AND grain = 'year' AND perceiver != 'other'"
+    [(perceiver, source)] = files.sql(f"SELECT perceiver, source {pairs} ORDER BY expected DESC LIMIT 1").fetchall()
+    series = files.execute(f"{pairs} AND perceiver = ? AND source = ? ORDER BY period", [perceiver, source]).df()
+    rows = ask(by="year", where="date NOTNULL", perceiver=perceiver.upper(), source=source)
+    assert rows[["sentences", "estimate"]].to_numpy() == pytest.approx(series[["sentences", "estimate"]], abs=1e-3)
+    in_sql = ask(by="year", where=f"source = '{source}' AND date NOTNULL AND perceiver = '{perceiver}'")
+    pd.testing.assert_frame_equal(in_sql, rows)
+
+
+def test_domains_share_out_the_threats_and_a_group_with_none_keeps_its_row(ask):
+    whole, domains = ask(), ask(by="domain")
+    assert set(domains["sentences"]) == set(whole["sentences"])
+    assert domains["estimate"].sum() == pytest.approx(whole["estimate"][0], abs=0.02)
+    unfeared = ask(by="kind", source="Peru")
+    assert unfeared["sentences"].tolist() == ask(by="kind")["sentences"].tolist() and not unfeared["estimate"].any()
+
+
 def test_a_comparison_is_wider_where_documents_are_a_sample_and_says_so(ask):
     crisis = {"by": "date BETWEEN '1961-07-20' AND '1961-10-05' AS crisis", "where": "date NOTNULL", "compare": True}
     sample, printed = ask(**crisis), ask(**crisis, interval="printed")
@@ -105,6 +123,8 @@ def test_earlier_groups_each_have_their_own_comparison(ask):
         ({"by": "year", "compare": True, "against": 1959}, "These are: 1961, 1962"),
         ({"construct": "fear"}, "These do: danger, issued, threat"),
         ({"collection": "oz"}, "These are: letters, marenport"),
+        ({"source": "Soviet Onion"}, "closest are: Soviet Union"),
+        ({"source": "Cuba", "construct": "issued"}, "Only threat and danger"),
         ({"people": True}, "labels plan --people"),
         ({"release": "/nowhere"}, "no readable manifest.json"),
     ],

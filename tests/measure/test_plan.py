@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import attach_labels, run
 
-from frus_threats import estimate, pipeline
+from frus_threats import estimate
 from frus_threats.errors import FrusError
 from frus_threats.labels.importing import import_labels
 from frus_threats.labels.journal import KEY, journal_path
 from frus_threats.labels.systematic import evenly_spread
 from frus_threats.labels.training import labelled_sentences
+from frus_threats.measure.steps import fit_errors
 from frus_threats.questions.allocation import allocate
 from frus_threats.questions.planning import HIGH_SCORE, Wanted, plan
 
@@ -85,7 +86,7 @@ def test_a_plan_that_is_followed_gives_peoples_rate_at_about_its_width(measured_
     assert (1 / drawn["inclusion_probability"]).sum() == pytest.approx(len(sentences), rel=0.1)
     assert plan(store, BY_YEAR, draw=False)[0]["new_labels"].sum() < 0.1 * periods["new_labels"].sum()
 
-    run(store, *pipeline.MEASUREMENTS[:3])
+    run(store, fit_errors)
     rows = estimate("marenport", by="year", where="date NOTNULL", people=True, home=store.home)
     assert (rows["labelled_by"] == "person").all() and (rows["method"] == "corrected").all()
     assert pd.Series(sentences.groupby("year")["label"].mean().to_numpy()).between(rows.design_low, rows.design_high).all()

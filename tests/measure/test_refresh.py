@@ -88,6 +88,15 @@ def test_the_demos_planted_crises_are_found(measured):
     assert set(query(measured, sums)) == {(1, 1)}
 
 
+def test_a_pair_has_its_crises_too(measured):
+    weeks = query(
+        measured,
+        """SELECT period FROM dyad_regimes WHERE collection = 'marenport' AND most_likely AND state_name = 'crisis'
+        AND (perceiver, source) = ('United States', 'Soviet Union')""",
+    )
+    assert np.mean([any(first <= monday <= last for first, last in CRISES) for (monday,) in weeks]) > 0.7
+
+
 def test_every_table_has_rows_and_each_names_the_model_in_use(measured):
     in_use = query(measured, "SELECT model_id FROM model_in_use")
     for table in (*measure.TABLES, *regimes.TABLES):

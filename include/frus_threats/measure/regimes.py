@@ -1,27 +1,55 @@
 """The regime of each week, from calm to crisis."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import dated_within, scored_documents
 from frus_threats.measure.hmm import REGIMES, Model, count_weeks
 from frus_threats.steps import Work
+from frus_threats.tables.attributions import NONE, UNKNOWN
 
 MIN_WEEKS = 20
+# A collection's leading pairs get regimes, if they have enough expected threats.
+MOST_PAIRS, LEAST_THREATS = 10, 20
+PAIRS = f"""
+    SELECT perceiver, source, list((volume, document, expected) ORDER BY volume, document)
+    FROM pair_scores SEMI JOIN collections USING (volume, document)
+    WHERE perceiver != '{UNKNOWN}' AND source NOT IN ('{NONE}', '{UNKNOWN}')
+    GROUP BY ALL HAVING sum(expected) >= {LEAST_THREATS}
+    ORDER BY round(sum(expected), 3) DESC, perceiver, source LIMIT {MOST_PAIRS}
+"""
 
 
 def tables(work: Work) -> dict[str, Any]:
-    regimes, compared = [], []
+    regimes, of_pairs, compared = [], [], []
     with work.connect() as files:
         for names, documents in scored_documents(files, work.partition):
             weeks = weeks_of(documents)
-            if len(weeks) >= MIN_WEEKS:
-                model = Model.fit(weeks)
-                regimes.append(states(model, weeks).assign(**names))
-                compared += [names | _describe(each, weeks) for each in (Model.constant(weeks), model)]
-    return {"regimes": pd.concat(regimes) if regimes else [], "regime_fits": compared}
+            if len(weeks) < MIN_WEEKS:
+                continue
+            model = Model.fit(weeks)
+            regimes.append(states(model, weeks).assign(**names))
+            compared += [names | _describe(each, weeks) for each in (Model.constant(weeks), model)]
+            if names["construct"] == "threat":
+                of_pairs = [rows.assign(**names) for rows in _states_of_pairs(files, documents)]
+    return {
+        "regimes": pd.concat(regimes) if regimes else [],
+        "dyad_regimes": pd.concat(of_pairs) if of_pairs else [],
+        "regime_fits": compared,
+    }
+
+
+def _states_of_pairs(files: DuckDBPyConnection, documents: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """A pair's share is of all the week's sentences, as in dyad_series."""
+    sizes = documents.drop(columns="expected")
+    for perceiver, source, rows in files.sql(PAIRS).fetchall():
+        threats = pd.DataFrame(rows, columns=["volume", "document", "expected"])
+        weeks = weeks_of(sizes.merge(threats, "left", ["volume", "document"]).fillna({"expected": 0}))
+        yield states(Model.fit(weeks), weeks).assign(perceiver=perceiver, source=source)
 
 
 def weeks_of(documents: pd.DataFrame) -> pd.DataFrame:

@@ -91,9 +91,9 @@ def seniority(work: Work) -> Output:
     return Output(tables(work))
 
 
-@step(reads=BY_DOCUMENT, writes=_by_collection("regimes", "regimes", "regime_fits"))
+@step(reads=[*BY_DOCUMENT, ATTRIBUTIONS], writes=_by_collection("regimes", "regimes", "dyad_regimes", "regime_fits"))
 def regimes(work: Work) -> Output:
-    """The regime of each week."""
+    """The regime of each week, for each construct and for the leading pairs."""
     from frus_threats.measure.regimes import tables
 
     return Output(tables(work))

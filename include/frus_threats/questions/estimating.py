@@ -119,7 +119,7 @@ def _shares(
     selection: Selection, question: Question, by: list[str], held: list[str], notices: list[str]
 ) -> pd.DataFrame:
     interval = question.interval or ("sample" if question.compare else "printed")
-    table = selection.by(by, interval == "sample").table
+    table = selection.by(by, interval == "sample", errors_by=by if question.compare else None).table
     rows = table[[*by, *MAIN, "method"]]
     if question.compare:
         rows = rows.join(

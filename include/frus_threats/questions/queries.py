@@ -76,8 +76,8 @@ class Queries:
         cells += ["volume", "document"] * every_document
         padding = f"""
             UNION ALL SELECT {keys}, 0, false
-            FROM (SELECT DISTINCT ON ({", ".join(cells) or "true"}) * FROM ({self.sentences()}) ORDER BY {SENTENCE}),
-                (SELECT DISTINCT {", ".join(groups) or "true"} FROM counted)"""
+            FROM (SELECT DISTINCT ON ({", ".join(cells) or "true"}) * FROM ({self.sentences()}) ORDER BY {SENTENCE})"""
+        padding += f", (SELECT DISTINCT {', '.join(groups)} FROM counted)" if groups else ""
         return f"""
             WITH answers({SENTENCE}, perceiver, source, domain, "#weight", "#label") AS (
                 SELECT *, false FROM ({answers}) UNION ALL {LABELLED}

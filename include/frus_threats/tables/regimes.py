@@ -1,5 +1,6 @@
 """The regime of each week, and forecasts."""
 
+from frus_threats.tables.attributions import PERCEIVER, SOURCE
 from frus_threats.tables.declare import COLLECTION, CONSTRUCT, COUNT, SHARE, Column, table, view
 from frus_threats.tables.models import MODEL
 
@@ -28,6 +29,15 @@ TABLES = (
         CONSTRUCT,
         *STATE,
         key="collection construct period state",
+    ),
+    table(
+        "dyad_regimes",
+        "The same for the threats of each collection's ten leading pairs, of those with 20 expected threats or more.",
+        COLLECTION,
+        PERCEIVER,
+        SOURCE,
+        *STATE,
+        key="collection perceiver source period state",
     ),
     table(
         "regime_fits",

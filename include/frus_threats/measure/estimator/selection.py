@@ -55,10 +55,11 @@ class Selection:
     def by(
         self, columns: Sequence[str], documents_as_sample: bool = False, errors_by: Sequence[str] | None = None
     ) -> Shares:
-        """The share in each group. `errors_by` names fewer columns whose groups are the ones to be compared."""
+        """The share in each group. `errors_by` names the columns whose groups are to be compared, if any are."""
         groups, denominators = self._groupings(columns)
         compared = Grouping.of(groups.names, columns if errors_by is None else errors_by).members
-        return self._shares(groups, denominators, compared, documents_as_sample)
+        spread = uncertainty.GROUP_SPREAD if errors_by is None else uncertainty.COMPARED_SPREAD
+        return self._shares(groups, denominators, compared, documents_as_sample, spread)
 
     def by_period(self, grains: Sequence[str], columns: Sequence[str] = ()) -> Shares:
         """What `by` gives for each of the columns `grains` in turn, at once. The groups are `grain`, `period` and
@@ -72,10 +73,10 @@ class Selection:
             denominators.append(whole.members[dated])
         every = pd.concat(names, ignore_index=True)
         groups, whole = (Grouping(every, sparse.vstack(each, format="csr")) for each in (members, denominators))
-        return self._shares(groups, whole, sparse.eye_array(len(every), format="csr"), False)
+        return self._shares(groups, whole, sparse.eye_array(len(every), format="csr"), False, uncertainty.GROUP_SPREAD)
 
     def _shares(
-        self, groups: Grouping, denominators: Grouping, compared: sparse.csr_array, documents_as_sample: bool
+        self, groups: Grouping, denominators: Grouping, compared: sparse.csr_array, documents_as_sample: bool, spread: float
     ) -> Shares:
         sums, whole = groups.add_up(self.totals.sums), denominators.add_up(self._whole.totals.sums)
         reason = design_based.why_too_few(whole)
@@ -98,7 +99,7 @@ class Selection:
         if not self.estimator.can_correct:
             return Shares(groups.names, table.assign(method="uncorrected", reason=TOO_FEW), sums["predicted"], None)
 
-        counts = uncertainty.counts(self.estimator, self.totals, groups.members, compared, sums, self._in_document)
+        counts = uncertainty.counts(self.estimator, self.totals, groups.members, compared, sums, self._in_document, spread)
         if documents_as_sample:
             expected = groups.members @ sparse.diags_array(self.totals.sums["expected"].to_numpy()) @ self._in_document
             sizes = sparse.diags_array(self._whole.totals.sums["sentences"].to_numpy()) @ self._whole._in_document

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # Standard deviations in log odds. A group may be one that no term of the model knows, so each has a shift of its own.
 GROUP_SPREAD = 0.15
+# Between groups that are compared, a difference in errors would pass for a finding, so far more is allowed for.
+COMPARED_SPREAD = 0.7
 # Weights, such as a pair's probability, err by group, and far more by document.
 WEIGHT_GROUP_SPREAD, WEIGHT_DOCUMENT_SPREAD = 0.5, 1.5
 # Information is the sum of p(1 - p) over a group's labels. The more it has, the less its shift is held back: this
@@ -44,6 +46,7 @@ def counts(
     compared: sparse.csr_array,
     sums: pd.DataFrame,
     in_document: sparse.csr_array,
+    group_spread: float,
 ) -> Counts:
     """`members` is groups by units, `compared` is compared groups by groups, and `in_document` units by documents."""
     assert estimator.model and estimator.precision
@@ -64,7 +67,7 @@ def counts(
     taken = of_nested.power(2).sum(axis=1) + (of_shared**2).sum(axis=1)
     given_back = nested.multiply(compared.T @ of_nested).sum(axis=1) + (shared * (compared.T @ of_shared)).sum(axis=1)
     for prefix, spread, less_information, less_rise in (
-        ("", GROUP_SPREAD, taken, given_back),
+        ("", group_spread, taken, given_back),
         ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
     ):
         residual, information, rise = (sums[prefix + name].to_numpy() for name in ("residual", "information", "rise"))
