@@ -51,7 +51,9 @@ def multiply(store: Store, sentences: int) -> int:
             changed = {name: _copied(name, rows, volume, copy) for name, rows in tables.items()}
             requires = {name.replace(record.volume, volume): key for name, key in record.requires.items()}
             name = record.name.replace(record.volume, volume)
-            store.commit(replace(store.stage(name, record.key, changed, volume=volume), requires=requires, info=record.info))
+            store.commit(
+                replace(store.stage(name, record.key, changed, volume=volume), requires=requires, info=record.info)
+            )
     with store.connect() as files:
         members = files.sql("SELECT 'everything' AS collection, volume, document FROM documents").to_arrow_table()
     info = {"volumes": sorted(CORPUS.all(store)), "documents": len(members), "sentences": size * copies, "fault": None}
@@ -73,7 +75,9 @@ def timed(label: str, call: Callable[[], object], who: int) -> None:
     call()
     after = resource.getrusage(who)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{time.perf_counter() - started:6.1f} s, {cpu:5.1f} s of CPU, {after.ru_maxrss / 1e6:.1f} GB so far: {label}")
+    print(
+        f"{time.perf_counter() - started:6.1f} s, {cpu:5.1f} s of CPU, {after.ru_maxrss / 1e6:.1f} GB so far: {label}"
+    )
 
 
 if __name__ == "__main__":
@@ -89,7 +93,9 @@ if __name__ == "__main__":
         print(f"{multiply(store, options.sentences):,} sentences")
         for question in QUESTIONS:
             command = [sys.executable, "-m", "frus_threats.cli", "estimate", *question]
-            run = partial(subprocess.run, command, env=os.environ | {"FRUS_HOME": folder}, capture_output=True, check=True)
+            run = partial(
+                subprocess.run, command, env=os.environ | {"FRUS_HOME": folder}, capture_output=True, check=True
+            )
             timed(" ".join(question), run, resource.RUSAGE_CHILDREN)
         for step in (steps.regimes, steps.forecasts):
             timed(step.name, partial(run_step, store, step, ["everything"]), resource.RUSAGE_SELF)

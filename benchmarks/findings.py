@@ -23,17 +23,17 @@ FINDINGS = {
             100 * avg(labels_only_high - labels_only_low) AS labels_alone, 100 - 100 * width / labels_alone AS pct_less
         FROM series WHERE collection = 'berlin' GROUP BY ALL HAVING corrected > 0 ORDER BY construct DESC, grain""",
     "Regimes of threat": """
-        SELECT collection, state_name, 100 * state_share AS pct_flagged, count(*) FILTER (most_likely) AS weeks
-        FROM regimes WHERE construct = 'threat' GROUP BY ALL ORDER BY collection, pct_flagged""",
+        SELECT collection, state_name, 100 * state_share AS pct, count(*) FILTER (most_likely) AS weeks
+        FROM regimes WHERE construct = 'threat' GROUP BY ALL ORDER BY collection, pct""",
     "Regimes in the named crises: weeks by most likely state": f"""
         SELECT collection, first_day, last_day, construct, histogram(state_name) AS weeks
         FROM {CRISES} JOIN regimes USING (collection)
         WHERE most_likely AND period BETWEEN first_day - 3 AND last_day - 2 AND construct IN ('threat', 'danger')
         GROUP BY ALL ORDER BY construct DESC, collection, first_day""",
-    "Shares flagged in the named crises and outside them": f"""
-        SELECT collection, first_day, 100 * sum(flagged) FILTER (inside) / sum(sentences) FILTER (inside) AS pct_inside,
-            100 * sum(flagged) FILTER (NOT inside) / sum(sentences) FILTER (NOT inside) AS pct_outside
-        FROM (SELECT *, period BETWEEN first_day - 3 AND last_day - 2 AS inside
+    "Mean probabilities in the named crises and outside them": f"""
+        SELECT collection, first_day, 100 * sum(mass) FILTER (inside) / sum(sentences) FILTER (inside) AS pct_inside,
+            100 * sum(mass) FILTER (NOT inside) / sum(sentences) FILTER (NOT inside) AS pct_outside
+        FROM (SELECT *, mean_probability * sentences AS mass, period BETWEEN first_day - 3 AND last_day - 2 AS inside
               FROM {CRISES} JOIN series USING (collection))
         WHERE grain = 'week' AND construct = 'threat' GROUP BY ALL ORDER BY ALL""",
     "Spells of crisis": (SQL / "examples" / "02-crisis-spells.sql").read_text(encoding="utf-8"),

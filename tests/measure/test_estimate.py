@@ -160,7 +160,9 @@ def test_the_command_prints_groups_then_figures_and_what_they_are_from(command, 
 
 def test_outcomes_add_up_to_the_design_based_estimate(ask):
     rows = ask(outcomes=True)
-    assert np.average(rows["outcome"], weights=rows["sentences"]) == pytest.approx(ask()["design_estimate"][0], abs=2e-3)
+    assert np.average(rows["outcome"], weights=rows["sentences"]) == pytest.approx(
+        ask()["design_estimate"][0], abs=2e-3
+    )
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")

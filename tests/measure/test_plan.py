@@ -89,5 +89,7 @@ def test_a_plan_that_is_followed_gives_peoples_rate_at_about_its_width(measured_
     run(store, fit_errors)
     rows = estimate("marenport", by="year", where="date NOTNULL", people=True, home=store.home)
     assert (rows["labelled_by"] == "person").all() and (rows["method"] == "corrected").all()
-    assert pd.Series(sentences.groupby("year")["label"].mean().to_numpy()).between(rows.design_low, rows.design_high).all()
+    assert (
+        pd.Series(sentences.groupby("year")["label"].mean().to_numpy()).between(rows.design_low, rows.design_high).all()
+    )
     assert (rows["design_high"] - rows["design_low"]).between(0.03, 0.09).all()

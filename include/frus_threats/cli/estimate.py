@@ -19,7 +19,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     add("--source", metavar="ACTOR", help="count only the threats from this actor")
     repeated: dict = {"action": "append", "default": [], "metavar": "SQL"}
     add("--where", **repeated, help="which sentences, as in \"kind = 'telegram'\"; may be repeated")
-    add("--by", **repeated, help="a row for each value, as in year or \"year >= 1961 AS late\"; may be repeated")
+    add("--by", **repeated, help='a row for each value, as in year or "year >= 1961 AS late"; may be repeated')
     add("--compare", action="store_true", help="give the differences between the groups of the last --by")
     add("--against", metavar="VALUE", help="the group that the others are compared with (default: the first)")
     add("--holding", **repeated, help="compare only within each value of this; may be repeated")

@@ -43,7 +43,9 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--from", dest="start", type=date.fromisoformat, metavar="DATE", help="as in 1958-11-01")
     parser.add_argument("--to", dest="end", type=date.fromisoformat, metavar="DATE", help="the last day")
     parser.add_argument(
-        "--grain", choices=["week", "month", "quarter", "year"], help="an interval for each period (default: one in all)"
+        "--grain",
+        choices=["week", "month", "quarter", "year"],
+        help="an interval for each period (default: one in all)",
     )
     parser.add_argument("--people", action="store_true", help="count only the labels that people have given")
     parser.add_argument("--seed", type=int, help="fixes the draw (default: a new one, which is recorded)")

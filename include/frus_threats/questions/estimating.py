@@ -21,7 +21,16 @@ INTERVALS = {
     "sample": "Intervals allow for the model's errors, and also treat the documents as a sample of such documents.",
 }
 MAIN = ["sentences", "labels", "estimate", "low", "high"]
-DETAILS = ["documents", "expected", "labelled_by", "reason", "design_estimate", "design_low", "design_high", "disagrees"]
+DETAILS = [
+    "documents",
+    "expected",
+    "labelled_by",
+    "reason",
+    "design_estimate",
+    "design_low",
+    "design_high",
+    "disagrees",
+]
 ATTRIBUTED_CONSTRUCTS = ("threat", "danger")
 
 
@@ -107,7 +116,9 @@ def _actors(source: Source, question: Question) -> list[Expression]:
         if name is not None:
             source.require(["attributions"])
             names = f"SELECT actor FROM actors UNION SELECT {role} FROM pair_scores"
-            closest = f"SELECT actor FROM ({names}) ORDER BY jaro_winkler_similarity(lower(actor), lower(?)) DESC, actor"
+            closest = (
+                f"SELECT actor FROM ({names}) ORDER BY jaro_winkler_similarity(lower(actor), lower(?)) DESC, actor"
+            )
             known = [actor for (actor,) in source.files.execute(f"{closest} LIMIT 3", [name]).fetchall()]
             if not known or known[0].casefold() != name.casefold():
                 raise FrusError(f"--{role} {name!r} is no actor's name. The closest are: {', '.join(known)}.")

@@ -81,7 +81,9 @@ def plan(store: Store, wanted: Wanted, *, draw: bool) -> tuple[pd.DataFrame, pd.
     frames += [] if wanted.people else default_frames(default_labels(store))
     others = [record for record in store.live() if {"scores", "error_labels"} & record.tables.keys()]
     with scope.connect(store, others) as files:
-        _register_chances(files, whole_frame(store, scope), [each for each in frames if each.construct == construct.name])
+        _register_chances(
+            files, whole_frame(store, scope), [each for each in frames if each.construct == construct.name]
+        )
         files.execute(
             SENTENCES.format(period=PERIODS[wanted.grain] if wanted.grain else "'all'"),
             {"construct": construct.name, "start": wanted.start, "end": wanted.end},
@@ -110,7 +112,9 @@ def _register_chances(files: DuckDBPyConnection, documents: pd.DataFrame, frames
     """Of having been drawn already: for each document, and beyond that for the sentences that a frame lists."""
     near = {volume: [frame for frame in frames if volume in frame.documents] for volume in set(documents["volume"])}
     rows = documents[["volume", "document", "since"]].itertuples(index=False)
-    files.register("chances", documents.assign(least_chance=[inclusion_probability(near[row[0]], *row) for row in rows]))
+    files.register(
+        "chances", documents.assign(least_chance=[inclusion_probability(near[row[0]], *row) for row in rows])
+    )
     listed = [(*key, frame.probability) for frame in frames for key in frame.listed or ()]
     files.register("listed", pd.DataFrame(listed or [("", "", "", 0.0)], columns=[*KEY, "chance"]))
 

@@ -55,7 +55,9 @@ def open_source(store: Store, collection: str | None, release: Path | None = Non
     records, corpus, notices = _release(release) if release else _home(store)
     with store.connect(records) as files:
         try:
-            loaded = dict(files.sql("SELECT collection, list(DISTINCT volume) FROM collections GROUP BY ALL").fetchall())
+            loaded = dict(
+                files.sql("SELECT collection, list(DISTINCT volume) FROM collections GROUP BY ALL").fetchall()
+            )
             if not loaded:
                 raise FrusError(f"No collection is loaded in {release or store.home}. Start with `frus-threats run`.")
             if collection is not None and collection not in loaded:
@@ -78,7 +80,7 @@ def _release(folder: Path) -> tuple[list[Record], dict[str, Volume], list[str]]:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         corpus, columns, code = manifest["corpus"], manifest["columns"], manifest["code"]
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         raise FrusError(f"{folder} has no readable {MANIFEST}. Name a folder from `frus-threats export`.") from None
     except KeyError:
         raise FrusError(f"{folder} is from a version that could not estimate. Export again.") from None

@@ -37,6 +37,8 @@ README = """\
 | `codebooks/` | The definition of each construct |
 | `manifest.json` | The hashes of the volumes, labels, code and these files, the model, and each table's rows |
 
+`frus-threats estimate --release FOLDER` makes any estimate again from these files.
+
 In CSV and Stata, the items of a list are joined by `|`.
 
 Labels whose `coder_kind` is `model`, as all default labels are, are model-labelled: no person has checked them.

@@ -80,6 +80,8 @@ TABLES = (
         Column("last_period", "DOUBLE", "Error of saying: the same as last period."),
         Column("earlier_mean", "DOUBLE", "Error of saying: the mean so far."),
         Column("recent_mean", "DOUBLE", "Error of saying: the mean of the last 13 weeks."),
-        Column("skill", "DOUBLE", "Share of the best rule's squared error that the forecast removes. Below 0 is worse."),
+        Column(
+            "skill", "DOUBLE", "Share of the best rule's squared error that the forecast removes. Below 0 is worse."
+        ),
     ),
 )

@@ -76,7 +76,12 @@ class Selection:
         return self._shares(groups, whole, sparse.eye_array(len(every), format="csr"), False, uncertainty.GROUP_SPREAD)
 
     def _shares(
-        self, groups: Grouping, denominators: Grouping, compared: sparse.csr_array, documents_as_sample: bool, spread: float
+        self,
+        groups: Grouping,
+        denominators: Grouping,
+        compared: sparse.csr_array,
+        documents_as_sample: bool,
+        spread: float,
     ) -> Shares:
         sums, whole = groups.add_up(self.totals.sums), denominators.add_up(self._whole.totals.sums)
         reason = design_based.why_too_few(whole)
@@ -99,7 +104,9 @@ class Selection:
         if not self.estimator.can_correct:
             return Shares(groups.names, table.assign(method="uncorrected", reason=TOO_FEW), sums["predicted"], None)
 
-        counts = uncertainty.counts(self.estimator, self.totals, groups.members, compared, sums, self._in_document, spread)
+        counts = uncertainty.counts(
+            self.estimator, self.totals, groups.members, compared, sums, self._in_document, spread
+        )
         if documents_as_sample:
             expected = groups.members @ sparse.diags_array(self.totals.sums["expected"].to_numpy()) @ self._in_document
             sizes = sparse.diags_array(self._whole.totals.sums["sentences"].to_numpy()) @ self._whole._in_document

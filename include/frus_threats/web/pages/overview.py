@@ -94,12 +94,16 @@ def _render(context: PageContext, template: str, collection: str, construct: str
     if not series:
         return Markup()
     periods = periods_of(series, grain)
-    weeks = rows("FROM regimes WHERE collection = ? AND construct = ? AND most_likely ORDER BY period", construct)
+    regimes = "dyad_regimes" if pair else "regimes"
+    which = "perceiver = ? AND source = ?" if pair else "construct = ?"
+    weeks = rows(
+        f"FROM {regimes} WHERE collection = ? AND {which} AND most_likely ORDER BY period", *pair or [construct]
+    )
     volumes = rows("FROM volume_spans WHERE collection = ? AND documents > 0 ORDER BY first_date, volume")
     return Markup(
         TEMPLATES.get_template(template).render(
             periods=periods,
-            chart=chart.lay_out(periods, [] if pair else weeks, volumes),
+            chart=chart.lay_out(periods, weeks, volumes),
             at=chart,
             evidence=evidence,
             caption=f"{' fearing '.join(pair) if pair else construct} in {collection}, by {grain}",
