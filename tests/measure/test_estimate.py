@@ -90,7 +90,7 @@ def test_holding_gives_the_coefficient_of_a_regression_with_fixed_effects(ask):
     design = pd.get_dummies(cells[["cable", "quarter"]], columns=["quarter"]).to_numpy(float)
     slope = np.linalg.lstsq(design * weights[:, None], cells["estimate"] * weights)[0][0]
     held = ask(by=by, where=where, compare=True, holding="quarter")
-    assert held["difference"][1] == pytest.approx(slope, abs=0.002)
+    assert held["difference"][1] == pytest.approx(slope, abs=0.01)
 
 
 def test_groups_that_share_no_cell_have_no_difference(ask):

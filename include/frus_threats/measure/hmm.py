@@ -63,7 +63,7 @@ class Model(NamedTuple):
         return cls(normal, np.array([normal]), np.array([REGIMES.index("normal")]), np.ones(1), correlation)
 
     @classmethod
-    def fit(cls, weeks: pd.DataFrame) -> Self:
+    def fit(cls, weeks: pd.DataFrame) -> Model:
         """By maximum likelihood. Nothing is random."""
         constant = cls.constant(weeks)
         levels, regimes = ladder(constant.normal)
@@ -71,7 +71,7 @@ class Model(NamedTuple):
         likelihood = model._likelihood(weeks)[0]
         logs = np.log(levels / model.normal)
 
-        def at(stay: float, shock: float, centre: float, spread: float) -> Self:
+        def at(stay: float, shock: float, centre: float, spread: float) -> Model:
             density = -(FREEDOM + 1) / 2 * np.log1p(((logs - centre) / spread) ** 2 / FREEDOM)
             return model._replace(stay=stay, shock=shock, weights=softmax(density + np.log(np.gradient(logs))))
 

@@ -47,7 +47,7 @@ def allocate(cells: pd.DataFrame, width: float, correcting: float = 1.0) -> Allo
         if rate < 1 and (
             least.min() < MARGIN * MIN_INCLUSION
             or labels < MARGIN * MIN_LABELS
-            or size**2 / (sentences / least).sum() < MARGIN * MIN_EFFECTIVE_LABELS
+            or correcting * size**2 / (sentences / least).sum() < MARGIN * MIN_EFFECTIVE_LABELS
         ):
             return Allocation(from_all, from_high, 0.0 if (each == 1).all() else np.inf)
         spread = (variance + ADDED_ERRORS * sentences / labels) @ (1 / each - 1)

@@ -26,7 +26,9 @@ def differences(
     names = list(groups.columns)
     *within, compared = names
     reference = _reference(groups[compared], against)
-    shares = selection.by([*names, *held], documents_as_sample, errors_by=names)
+    shares = selection.by(
+        [*names, *held], documents_as_sample, errors_by=names, holding=[*within, *held] if held else []
+    )
     cells = shares.table[[*names, *held, "sentences"]].reset_index(names="cell")
     cells = cells.merge(groups.reset_index(drop=True).reset_index(names="row"), on=names).assign(everything=0)
     is_reference = cells[compared].isin([reference])

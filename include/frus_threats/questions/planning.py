@@ -93,7 +93,7 @@ def plan(store: Store, wanted: Wanted, *, draw: bool) -> tuple[pd.DataFrame, pd.
         if cells.empty:
             raise FrusError(f"{scope.name.capitalize()}: no sentence has a date that fits --from, --to and --grain.")
         [(correcting,)] = files.execute(CORRECTING, [construct.name]).fetchall()
-        periods = pd.DataFrame([_row(*each, wanted.width, correcting) for each in cells.groupby("period")])
+        periods = pd.DataFrame([_row(name, rows, wanted.width, correcting) for name, rows in cells.groupby("period")])
         if not draw or not (size := int(periods["new_labels"].sum())):
             return periods, None
         seed = checked_seed(size, wanted.seed)

@@ -7,6 +7,7 @@ from frus_threats.tables import (
     attributions,
     corpus,
     dyads,
+    effects,
     error_model,
     evaluation,
     labels,
@@ -28,8 +29,8 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Models and scores": models.TABLES,
     "Who fears whom": (*attributions.TABLES, *dyads.TABLES),
     "The error model": error_model.TABLES,
-    "Measurements": measure.TABLES,
     "Regimes and forecasts": regimes.TABLES,
+    "Measurements": (*measure.TABLES, *effects.TABLES),
     "Operations": operations.TABLES,
 }
 TABLES: dict[str, Table] = {table.name: table for group in GROUPS.values() for table in group}

@@ -53,13 +53,19 @@ class Selection:
             self._in_document = every.matching(totals.groups).members
 
     def by(
-        self, columns: Sequence[str], documents_as_sample: bool = False, errors_by: Sequence[str] | None = None
+        self,
+        columns: Sequence[str],
+        documents_as_sample: bool = False,
+        errors_by: Sequence[str] | None = None,
+        holding: Sequence[str] = (),
     ) -> Shares:
-        """The share in each group. `errors_by` names the columns whose groups are to be compared, if any are."""
+        """The share in each group. `errors_by` names the columns whose groups are to be compared, if any are,
+        and `holding` those that they are to be compared within."""
         groups, denominators = self._groupings(columns)
         compared = Grouping.of(groups.names, columns if errors_by is None else errors_by).members
         spread = uncertainty.GROUP_SPREAD if errors_by is None else uncertainty.COMPARED_SPREAD
-        return self._shares(groups, denominators, compared, documents_as_sample, spread)
+        strata = Grouping.of(groups.names, holding).members if holding else None
+        return self._shares(groups, denominators, compared, documents_as_sample, spread, strata)
 
     def by_period(self, grains: Sequence[str], columns: Sequence[str] = ()) -> Shares:
         """What `by` gives for each of the columns `grains` in turn, at once. The groups are `grain`, `period` and
@@ -82,6 +88,7 @@ class Selection:
         compared: sparse.csr_array,
         documents_as_sample: bool,
         spread: float,
+        strata: sparse.csr_array | None = None,
     ) -> Shares:
         sums, whole = groups.add_up(self.totals.sums), denominators.add_up(self._whole.totals.sums)
         reason = design_based.why_too_few(whole)
@@ -105,7 +112,7 @@ class Selection:
             return Shares(groups.names, table.assign(method="uncorrected", reason=TOO_FEW), sums["predicted"], None)
 
         counts = uncertainty.counts(
-            self.estimator, self.totals, groups.members, compared, sums, self._in_document, spread
+            self.estimator, self.totals, groups.members, compared, sums, self._in_document, spread, strata
         )
         if documents_as_sample:
             expected = groups.members @ sparse.diags_array(self.totals.sums["expected"].to_numpy()) @ self._in_document

@@ -47,8 +47,12 @@ def counts(
     sums: pd.DataFrame,
     in_document: sparse.csr_array,
     group_spread: float,
+    strata: sparse.csr_array | None = None,
 ) -> Counts:
-    """`members` is groups by units, `compared` is compared groups by groups, and `in_document` units by documents."""
+    """`members` is groups by units, `compared` is compared groups by groups, and `in_document` units by documents.
+
+    `strata` by groups says within what the compared groups are held against each other.
+    """
     assert estimator.model and estimator.precision
     mean, labels = sums["expected"].to_numpy(copy=True), estimator.model.labels
     nested, shared = estimator.precision.loadings(members @ totals.by_effect)
@@ -71,6 +75,12 @@ def counts(
         ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
     ):
         residual, information, rise = (sums[prefix + name].to_numpy() for name in ("residual", "information", "rise"))
+        if strata is not None:
+            # What a stratum's labels have in common is no group's own, as in Mantel and Haenszel's test. The shift is
+            # then the difference between two groups' errors.
+            part = _part_of_stratum(information, strata)
+            residual, spread = residual - part * (strata.T @ (strata @ residual)), spread * np.sqrt(2)
+            less_information, less_rise = compared @ (part * information), _part_of_stratum(rise, strata) * rise
         shift, variance = _own_shift(compared @ residual, (compared @ information - less_information).clip(0), spread)
         net_rise = (rise - less_rise).clip(0)
         mean += net_rise * (compared.T @ shift)
@@ -80,6 +90,10 @@ def counts(
     least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
     return Counts(mean.clip(least, least + unsettled), together, least, unsettled)
+
+
+def _part_of_stratum(values: np.ndarray, strata: sparse.csr_array) -> np.ndarray:
+    return values / (strata.T @ (strata @ values)).clip(1e-12)
 
 
 def _own_shift(residual: np.ndarray, information: np.ndarray, spread: float) -> tuple[np.ndarray, np.ndarray]:
