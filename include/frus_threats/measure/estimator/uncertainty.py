@@ -68,6 +68,10 @@ def counts(
     ]
     # The fitted effects have taken up part of each group's own shift, and would give it back if that were fitted too.
     of_nested, of_shared = estimator.precision.loadings(compared @ members @ totals.labels_by_effect)
+    if strata is not None:
+        # Within a stratum, only the documents' effects tell the groups apart.
+        is_document = (estimator.model.effects["term"] == "document").to_numpy()[: of_nested.shape[1]]
+        of_nested, of_shared = of_nested @ sparse.diags_array(is_document.astype(float)), 0 * of_shared
     taken = of_nested.power(2).sum(axis=1) + (of_shared**2).sum(axis=1)
     given_back = nested.multiply(compared.T @ of_nested).sum(axis=1) + (shared * (compared.T @ of_shared)).sum(axis=1)
     for prefix, spread, less_information, less_rise in (
@@ -75,14 +79,16 @@ def counts(
         ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
     ):
         residual, information, rise = (sums[prefix + name].to_numpy() for name in ("residual", "information", "rise"))
+        own_information = compared @ information
+        net_information, net_rise = (own_information - less_information).clip(0), (rise - less_rise).clip(0)
         if strata is not None:
             # What a stratum's labels have in common is no group's own, as in Mantel and Haenszel's test. The shift is
             # then the difference between two groups' errors.
             part = _part_of_stratum(information, strata)
             residual, spread = residual - part * (strata.T @ (strata @ residual)), spread * np.sqrt(2)
-            less_information, less_rise = compared @ (part * information), _part_of_stratum(rise, strata) * rise
-        shift, variance = _own_shift(compared @ residual, (compared @ information - less_information).clip(0), spread)
-        net_rise = (rise - less_rise).clip(0)
+            net_information *= 1 - compared @ (part * information) / own_information.clip(1e-12)
+            net_rise *= (1 - _part_of_stratum(rise, strata)).clip(0)
+        shift, variance = _own_shift(compared @ residual, net_information.clip(0), spread)
         mean += net_rise * (compared.T @ shift)
         loadings.append(
             sparse.diags_array(np.sqrt(rise.clip(0) * net_rise)) @ compared.T @ sparse.diags_array(variance**0.5)
