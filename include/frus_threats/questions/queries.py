@@ -13,9 +13,19 @@ from frus_threats.errors import FrusError
 from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, joins, sentences_query
 from frus_threats.questions.expressions import Expression, first_lines
 
-PAIRS = f"""SELECT {SENTENCE}, pairs.perceiver, pairs.source, domain, probability
-    FROM pair_probabilities AS pairs JOIN attributions USING ({SENTENCE})"""
-DOMAINS = f"SELECT {SENTENCE}, perceiver, source, domain, 1 FROM attributions"
+# Only the likeliest domain has its probability stored. The others share the rest, as often as each is the likeliest.
+DOMAINS = f"""
+    WITH usual AS (SELECT domain, count(*) AS times, sum(count(*)) OVER () AS total FROM attributions GROUP BY domain)
+    SELECT {SENTENCE}, other.domain, CASE WHEN other.domain = own.domain THEN domain_probability
+        ELSE (1 - domain_probability) * other.times / (own.total - own.times) END AS chance
+    FROM attributions JOIN usual AS own USING (domain), usual AS other"""
+# By whether the pair is asked about, and the domain.
+ANSWERS = {
+    (True, False): f"SELECT {SENTENCE}, perceiver, source, NULL::VARCHAR, probability FROM pair_probabilities",
+    (False, True): f"SELECT {SENTENCE}, NULL::VARCHAR, NULL::VARCHAR, domain, chance FROM ({DOMAINS})",
+    (True, True): f"""SELECT {SENTENCE}, perceiver, source, domain, probability * chance
+        FROM pair_probabilities JOIN ({DOMAINS}) USING ({SENTENCE})""",
+}
 LABELLED = f"SELECT {SENTENCE}, perceiver, source, domain, 0, true FROM attribution_labels"
 
 
@@ -71,7 +81,7 @@ class Queries:
         if not self.has_attributions:
             return None
         groups = {name: each for name, each in self.groups.items() if is_attribution(each)}
-        answers = PAIRS if self.named & {"perceiver", "source"} else DOMAINS
+        answers = ANSWERS[bool(self.named & {"perceiver", "source"}), "domain" in self.named]
         keys, cells = ", ".join([SENTENCE, *groups]), [name for name in self.groups if name not in groups]
         cells += ["volume", "document"] * every_document
         padding = f"""
@@ -82,7 +92,7 @@ class Queries:
             WITH answers({SENTENCE}, perceiver, source, domain, "#weight", "#label") AS (
                 SELECT *, false FROM ({answers}) UNION ALL {LABELLED}
             ), counted AS (
-                SELECT {self._distinct} {_listed(groups)}, "#weight", "#label", perceiver, source
+                SELECT {self._distinct} {_listed(groups)}, "#weight", "#label", perceiver, source, domain
                 FROM (FROM answers JOIN ({self.rows}) USING ({SENTENCE})) AS sentence WHERE {_all(self.conditions)}
             )
             SELECT {keys}, least(sum("#weight"), 1) AS weight,
