@@ -11,12 +11,12 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from frus_threats.attribution.candidates import CANDIDATES, Case
-from frus_threats.attribution.network import Logits, batch_of, logits
+from frus_threats.attribution.network import Logits, batch_of, logits, word_layers
 from frus_threats.attribution.reading import NAMELESS
 from frus_threats.attribution.shipped import MODEL_FILE
 from frus_threats.tables.attributions import DOMAINS
 
-_BATCH = 128
+_BATCH = 48
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,10 @@ class Model:
         words, actors = ({name: number for number, name in enumerate(names)} for names in (self.words, self.actors))
         return words, actors
 
+    @cached_property
+    def _word_layers(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        return [word_layers(member, self.vectors) for member in self.members]
+
     def raw(self, cases: Sequence[Case]) -> Logits:
         """The members' mean logits."""
         pairs, domains = np.zeros((len(cases), CANDIDATES, CANDIDATES)), np.zeros((len(cases), len(DOMAINS)))
@@ -44,8 +48,8 @@ class Model:
         order = sorted(range(len(cases)), key=lambda row: len(cases[row].words))
         for rows in map(list, batched(order, _BATCH, strict=False)):
             batch = batch_of([cases[row] for row in rows], *self.numbers)
-            for member in self.members:
-                found = logits(member, self.vectors, batch)
+            for member, layers in zip(self.members, self._word_layers, strict=True):
+                found = logits(member, [each[batch.words] for each in layers], batch)
                 pairs[rows] += found.pairs
                 domains[rows] += found.domains
         return Logits(pairs / len(self.members), domains / len(self.members))

@@ -62,15 +62,18 @@ def batch_of(cases: Sequence[Case], words: Mapping[str, int], actors: Mapping[st
     return Batch(numbers, present, known, around, features, pairs, np.stack([case.passage for case in cases]), allowed)
 
 
+def word_layers(weights: Mapping[str, Array], vectors: Array) -> tuple[Array, Array]:
+    """What follows from a word's pretrained vector alone. Outside training it is worked out once for each word."""
+    return _linear(weights, "project", vectors), _linear(weights, "topical", vectors).clip(min=0)
+
+
 def logits(
-    weights: Mapping[str, Array], vectors: Array, batch: Batch, xp: Any = np, drop: Callable = lambda values: values
+    weights: Mapping[str, Array], words: Sequence[Array], batch: Batch, xp: Any = np, drop: Callable = lambda same: same
 ) -> Logits:
-    """`vectors` are the pretrained ones of all words. `xp` is numpy or torch, and `drop` is dropout in training."""
+    """`words` are the `word_layers` of the batch. `xp` is numpy or torch, and `drop` is dropout in training."""
 
     def layer(name: str, *inputs: Array) -> Array:
-        joined = xp.concatenate(inputs, -1) if len(inputs) > 1 else inputs[0]
-        flat = joined.reshape(-1, joined.shape[-1]) @ weights[name] + weights[f"{name}_bias"]
-        return flat.reshape(*joined.shape[:-1], -1)
+        return _linear(weights, name, xp.concatenate(inputs, -1) if len(inputs) > 1 else inputs[0])
 
     def convolved(name: str, values: Array, reach: int) -> Array:
         edge = [xp.zeros_like(values[:, :1])] * reach
@@ -78,10 +81,9 @@ def logits(
         return layer(name, *(padded[:, start : start + length] for start in range(2 * reach + 1))).clip(min=0)
 
     count = len(batch.words)
-    pretrained = drop(vectors[batch.words])
-    local = convolved("local", layer("project", pretrained), 1)
+    local = convolved("local", words[0], 1)
     hidden = (local + convolved("wider", local, 1)) * batch.present
-    topical = layer("topical", pretrained).clip(min=0) * batch.present
+    topical = words[1] * batch.present
     size = (batch.present.sum(1) + 1) ** 0.5
     wording = drop(xp.concatenate([xp.amax(hidden, 1), xp.amax(topical, 1), topical.sum(1) / size / 3], -1))
     sentence = layer("sentence", wording, batch.passage)
@@ -96,3 +98,8 @@ def logits(
     pairs = perceivers @ sources.swapaxes(1, 2) / 4 + alone[:, :, None, 0] + alone[:, None, :, 1]
     pairs = pairs + layer("pair", batch.pairs)[..., 0] * 3 + weights["same"] * xp.eye(CANDIDATES, dtype=xp.float32) * 3
     return Logits(pairs + batch.allowed, layer("domain", wording, batch.passage))
+
+
+def _linear(weights: Mapping[str, Array], name: str, values: Array) -> Array:
+    flat = values.reshape(-1, values.shape[-1]) @ weights[name] + weights[f"{name}_bias"]
+    return flat.reshape(*values.shape[:-1], -1)

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 
 from frus_threats.attribution.candidates import CANDIDATES, Case
 from frus_threats.attribution.model import Model, calibrated_domains, calibrated_pairs, nameless
-from frus_threats.attribution.network import Batch, batch_of, logits
+from frus_threats.attribution.network import Batch, batch_of, logits, word_layers
 from frus_threats.attribution.reading import NAMELESS
 from frus_threats.tables.attributions import DOMAINS, UNKNOWN
 
@@ -105,7 +105,8 @@ def _member(model: Model, examples: Sequence[Example], recipe: Recipe, seed: int
     for _ in range(recipe.epochs):
         for batch, answers in map(batches.__getitem__, chance.permutation(len(batches))):
             words, actors = hide(batch.words, recipe.hidden_words), hide(batch.actors, recipe.hidden_actors)
-            found = logits(weights, vectors, batch._replace(words=words, actors=actors), torch, drop)
+            layers = word_layers(weights, drop(vectors[words]))
+            found = logits(weights, layers, batch._replace(actors=actors), torch, drop)
             loss = cross_entropy(found.pairs.flatten(1), answers[:, 0] * CANDIDATES + answers[:, 1])
             (loss + cross_entropy(found.domains, answers[:, 2])).backward()
             optimizer.step()
