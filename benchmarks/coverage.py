@@ -128,6 +128,7 @@ def coverage(count: int) -> pd.DataFrame:
             "width": 100 * (rows["high"] - rows["low"]).median(),
             "design covered": 100 * design["truth"].between(design["design_low"], design["design_high"]).mean(),
             "design bias": 100 * (design["design_estimate"] - design["truth"]).mean(),
+            "its error": 100 * (design["design_estimate"] - design["truth"]).sem(),
         }
     return pd.DataFrame(table).T
 

@@ -7,23 +7,31 @@
 It reads $FRUS_HOME, which needs the months' volumes, or the collection berlin, loaded and measured.
 """
 
+import itertools
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from frus_threats.attribution.volume import attribute_volume
 from frus_threats.measure.estimator import Estimator
 from frus_threats.measure.estimator.fitting import fit
+from frus_threats.measure.estimator.shipping import score_documents
 from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, whole_months
+from frus_threats.models.scorer import Scorer
 from frus_threats.store import Store
 
 HERE = Path(__file__).parent
 CONSTRUCTS = ("threat", "danger", "issued")
 FOLDS = 4
+PAIR = ["perceiver", "source"]
+UNSEEN_VOLUMES = ()
 IN_MONTHS = """
-    SELECT volume, document, position, volume || strftime(date, ' %Y-%m') AS month, value AS truth
-    FROM months JOIN sentences USING (volume, document, fingerprint) JOIN documents USING (volume, document)
+    SELECT volume, document, position, fingerprint, volume || strftime(date, ' %Y-%m') AS month, value AS truth
+    FROM months LEFT JOIN sentences USING (volume, document, fingerprint) LEFT JOIN documents USING (volume, document)
     WHERE in_frame
 """
 IN_BERLIN = """
@@ -42,12 +50,46 @@ def refitted(construct: str, labels: pd.DataFrame) -> Estimator:
     return Estimator(construct, labels, fit(labels[labels["corrects"]]))
 
 
-def month_rows(files, construct: str, months: pd.DataFrame, left_out: set[str]) -> pd.DataFrame:
-    labels = all_labels(files, construct)
-    estimator = refitted(construct, labels[~labels["volume"].isin(left_out)])
-    files.register("months", months)
-    truth = files.sql(f"SELECT month, avg(truth) AS truth FROM ({IN_MONTHS}) GROUP BY month").df()
-    return estimator.select(files, IN_MONTHS).by(["month"]).table.merge(truth)
+def leading_pairs(files, estimator: Estimator, pairs: pd.DataFrame) -> pd.DataFrame:
+    """Each month's pair with the highest mean score, beside its true share."""
+    rows = estimator.select(files, IN_MONTHS, weights="SELECT * RENAME (probability AS weight) FROM likely").by(
+        ["month", *PAIR]
+    )
+    leading = rows.table.sort_values("mean_probability").drop_duplicates("month", keep="last")
+    found = f"""SELECT month, perceiver, source, count(*) AS threats FROM ({IN_MONTHS})
+        LEFT JOIN pairs USING (volume, document, fingerprint) WHERE source IS NOT NULL GROUP BY ALL"""
+    leading = leading.merge(files.register("pairs", pairs).sql(found).df(), "left")
+    return leading.assign(truth=leading["threats"].fillna(0) / leading["sentences"])
+
+
+def attributed(store: Store, files, volumes: list[str]) -> pa.Table:
+    """The pairs of the sentences that `files` has scores for."""
+    scores, parts, live = files.sql("FROM scores").to_arrow_table(), [], store.live()
+    for volume in volumes:
+        with store.connect([each for each in live if each.volume == volume]) as one:
+            one.register("some", scores.filter(pa.compute.field("volume") == volume))
+            one.execute('CREATE OR REPLACE VIEW scores AS FROM "some"')
+            parts.append(attribute_volume(one, volume)["pair_probabilities"])
+    return pa.concat_tables(parts)
+
+
+def on_months(store: Store, scorer: Scorer, labels: dict[str, pd.DataFrame], name: str) -> dict[str, pd.DataFrame]:
+    """No fit has a label from the volumes of the months that it is asked about."""
+    file = store.settings.default_labels / MONTHS_FILE if name == "fit" else HERE / "months-test.csv"
+    every, pairs = whole_months(file, "threat"), pd.read_csv(HERE / f"months-{name}-pairs.csv", dtype="str")
+    volumes, found = sorted(every["volume"].unique()), defaultdict(list)
+    folds = [volumes[fold::FOLDS] for fold in range(FOLDS)] if name == "fit" else [[*volumes, *UNSEEN_VOLUMES]]
+    with store.connect() as files:
+        score_documents(files, scorer, every)
+        files.register("likely", attributed(store, files, volumes))
+        for (construct, rows), left_out in itertools.product(labels.items(), folds):
+            estimator, months = refitted(construct, rows[~rows["volume"].isin(left_out)]), whole_months(file, construct)
+            files.register("months", months[months["volume"].isin(left_out)])
+            truth = files.sql(f"SELECT month, avg(truth) AS truth FROM ({IN_MONTHS}) GROUP BY month").df()
+            found[construct].append(estimator.select(files, IN_MONTHS).by(["month"]).table.merge(truth))
+            if construct == "threat":
+                found["leading pair"].append(leading_pairs(files, estimator, pairs))
+    return {name: pd.concat(parts, ignore_index=True) for name, parts in found.items()}
 
 
 def summary(rows: pd.DataFrame) -> dict[str, float]:
@@ -64,18 +106,6 @@ def summary(rows: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def on_fit_months(store: Store, files, construct: str) -> pd.DataFrame:
-    months = whole_months(store.settings.default_labels / MONTHS_FILE, construct)
-    volumes = sorted(months["volume"].unique())
-    folds = [set(volumes[fold::FOLDS]) for fold in range(FOLDS)]
-    return pd.concat(month_rows(files, construct, months[months["volume"].isin(each)], each) for each in folds)
-
-
-def on_test_months(files, construct: str) -> pd.DataFrame:
-    unseen = set((HERE / "months-test-volumes.txt").read_text().split())
-    return month_rows(files, construct, whole_months(HERE / "months-test.csv", construct), unseen)
-
-
 def on_berlin(files, construct: str) -> dict[str, float]:
     """Widths from all labels. Then a fit without half of them predicts the share among the sentences of that half."""
     labels = all_labels(files, construct)
@@ -87,7 +117,7 @@ def on_berlin(files, construct: str) -> dict[str, float]:
     drawn = labels["corrects"] & labels["position"].notna()
     back = drawn & (np.random.default_rng(0).random(len(labels)) < 0.5)
     files.register("held_back", labels.loc[back, [*KEY, "position", "value"]])
-    held_back = f"SELECT * FROM ({IN_BERLIN}) JOIN held_back USING (volume, document, position)"
+    held_back = f"SELECT * FROM ({IN_BERLIN}) LEFT JOIN held_back USING (volume, document, position) WHERE value >= 0"
     truth = files.sql(f"SELECT quarter, avg(value) AS truth FROM ({held_back}) GROUP BY quarter").df()
     checked = refitted(construct, labels[~back]).select(files, held_back).by(["quarter"]).table.merge(truth)
     checked = checked[checked["quarter"].isin(rows["quarter"])]
@@ -105,10 +135,11 @@ def on_berlin(files, construct: str) -> dict[str, float]:
 
 if __name__ == "__main__":
     store = Store()
+    name, constructs = sys.argv[1], sys.argv[2:] or CONSTRUCTS
     with store.connect() as files:
-        measure = {
-            "fit": lambda construct: summary(on_fit_months(store, files, construct)),
-            "test": lambda construct: summary(on_test_months(files, construct)),
-            "berlin": lambda construct: on_berlin(files, construct),
-        }[sys.argv[1]]
-        print(pd.DataFrame({each: measure(each) for each in sys.argv[2:] or CONSTRUCTS}).round(2))
+        if name == "berlin":
+            table = {each: on_berlin(files, each) for each in constructs}
+        else:
+            labels = {each: all_labels(files, each) for each in constructs}
+            table = {each: summary(rows) for each, rows in on_months(store, Scorer(store), labels, name).items()}
+    print(pd.DataFrame(table).round(2))

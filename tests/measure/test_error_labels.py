@@ -2,6 +2,7 @@
 
 import argparse
 
+import pandas as pd
 import pytest
 from support import attach_labels, run
 
@@ -11,7 +12,9 @@ from frus_threats.labels.constructs import save_construct
 from frus_threats.measure import steps
 from frus_threats.measure.estimator import Estimator
 from frus_threats.measure.estimator.shipping import ship_scores
-from frus_threats.measure.estimator.step import MONTHS_FILE
+from frus_threats.measure.estimator.step import MONTHS_FILE, SCORES_FILE
+from frus_threats.models import registry
+from frus_threats.models.scorer import Scorer
 from frus_threats.models.steps import score, train_linear
 from frus_threats.sheets import read_sheet, write_sheet
 from frus_threats.steps import run_step
@@ -52,7 +55,7 @@ def test_people_alone_can_be_the_standard(measured_copy):
     assert (people["method"], people["labelled_by"], people["positives"]) == ("corrected", "person", 0)
     assert people["design_low"] == 0 and people["high"] < everyone["low"] and everyone["labelled_by"] == "both"
     with pytest.raises(FrusError, match="labels of its own"):
-        ship_scores(measured_copy)
+        ship_scores(measured_copy, Scorer(measured_copy), {})
 
 
 def test_150_labels_of_ones_own_construct_buy_an_interval(measured_copy):
@@ -81,6 +84,11 @@ def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(mea
     still_own, with_month = correcting()
     assert still_own == own and with_month > every
 
-    ship_scores(store)
+    ship_scores(store, Scorer(store), {name: f"other {name}" for name in ("threat", "danger", "issued")})
+    # The other scorer is the same model here, so scoring again and predicting the context must change nothing.
+    shipped = pd.read_parquet(store.settings.default_labels / SCORES_FILE).set_index("classifier")
+    again = shipped.loc["other threat", ["probability", "context"]].to_numpy()
+    first = shipped.loc[registry.model_at(store, IN_USE).info["classifiers"]["threat"], ["probability", "context"]]
+    assert again == pytest.approx(first.to_numpy(), abs=1e-4)
     store.remove("corpus/demo1962v03")
     assert correcting() == (own, with_month)

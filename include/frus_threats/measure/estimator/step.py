@@ -49,7 +49,7 @@ def tables(work: Work) -> dict[str, pd.DataFrame]:
         months = with_scores(files, construct, files.register("months", months).sql(PLACED).df())
     trained = registry.load_classifier(store, classifier).trained
     scored, months = mark_correcting(scored, trained), mark_correcting(months, trained)
-    shipped = _shipped(store.settings.default_labels / SCORES_FILE, classifier)
+    shipped = shipped_rows(store.settings.default_labels / SCORES_FILE, classifier)
     standards = {"everyone": _extended(_extended(scored, months[months["corrects"]]), shipped)}
     if len(people):
         standards["people"] = _peoples(work, scored, people, trained)
@@ -95,9 +95,12 @@ def whole_months(file: Path, construct: str) -> pd.DataFrame:
     return rows[KEY].assign(value=rows.assign(danger=rows["degree"] == 2)[construct].astype(int))
 
 
-def _shipped(file: Path, classifier: str) -> pd.DataFrame:
+def shipped_rows(file: Path, classifier: str) -> pd.DataFrame:
     """The default random labels with their scores, if those were shipped for this classifier."""
-    return pd.read_parquet(file, filters=[("classifier", "==", classifier)]) if file.exists() else pd.DataFrame()
+    if not file.exists():
+        return pd.DataFrame()
+    rows = pd.read_parquet(file, filters=[("classifier", "==", classifier)])
+    return rows.astype({"probability": float, "context": float})
 
 
 def _extended(labels: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
