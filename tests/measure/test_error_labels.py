@@ -84,6 +84,7 @@ def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(mea
     still_own, with_month = correcting()
     assert still_own == own and with_month > every
 
+    run(store, steps.fit_errors)
     ship_scores(store, Scorer(store), {name: f"other {name}" for name in ("threat", "danger", "issued")})
     # The other scorer is the same model here, so scoring again and predicting the context must change nothing.
     shipped = pd.read_parquet(store.settings.default_labels / SCORES_FILE).set_index("classifier")
@@ -92,3 +93,11 @@ def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(mea
     assert again == pytest.approx(first.to_numpy(), abs=1e-4)
     store.remove("corpus/demo1962v03")
     assert correcting() == (own, with_month)
+
+    # As in a home of the user's own documents alone.
+    for volume in ("demo1961v01", "demo1962v02", "demo1961-62v04"):
+        store.remove(f"corpus/{volume}")
+    attach_labels(store)
+    run_step(store, steps.fit_errors, only=["threat"])
+    with store.connect() as files:
+        assert len(Estimator.load(files, "threat").model.labels) == with_month

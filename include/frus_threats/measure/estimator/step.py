@@ -119,6 +119,8 @@ def _peoples(work: Work, scored: pd.DataFrame, people: pd.DataFrame, trained: np
     people = mark_correcting(people, np.intersect1d(trained, trainable))
     answers = ["value", "corrects", "inclusion_probability", "coder_kind"]
     rows = scored.drop(columns=answers, errors="ignore").merge(people[[*SENTENCE, *answers]], "left")
+    if people["corrects"].sum() < MIN_LABELS_TO_FIT:
+        return rows.dropna(subset="value").astype({"corrects": bool})
 
     given = work.store.read(work.one(LABELS), "given_labels").to_pandas().rename(columns={"given_document": "document"})
     given = given[(given["construct"] == work.partition) & (given["coder_kind"] == "model")]
