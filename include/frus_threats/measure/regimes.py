@@ -1,74 +1,87 @@
-"""The hidden state of each week, from calm to crisis."""
+"""The regime of each week, from calm to crisis."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.documents import dated_within, period_starts, scored_documents
-from frus_threats.measure.hmm import CountHMM, best, fit_each_size
+from frus_threats.measure.documents import dated_within, scored_documents
+from frus_threats.measure.hmm import REGIMES, Model, count_weeks
 from frus_threats.steps import Work
+from frus_threats.tables.attributions import NONE, UNKNOWN
 
 MIN_WEEKS = 20
-STATE_NAMES = {
-    1: ("steady",),
-    2: ("calm", "crisis"),
-    3: ("calm", "tense", "crisis"),
-    4: ("calm", "watchful", "tense", "crisis"),
-}
-
-
-class Weeks(NamedTuple):
-    """The weeks that have sentences, as the model takes them."""
-
-    mondays: np.ndarray
-    numbers: np.ndarray
-    counts: np.ndarray
+# A collection's leading pairs get regimes, if they have enough expected threats.
+MOST_PAIRS, LEAST_THREATS = 10, 20
+PAIRS = f"""
+    SELECT perceiver, source, list((volume, document, expected) ORDER BY volume, document)
+    FROM pair_scores SEMI JOIN collections USING (volume, document)
+    WHERE perceiver != '{UNKNOWN}' AND source NOT IN ('{NONE}', '{UNKNOWN}')
+    GROUP BY ALL HAVING sum(expected) >= {LEAST_THREATS}
+    ORDER BY round(sum(expected), 3) DESC, perceiver, source LIMIT {MOST_PAIRS}
+"""
 
 
 def tables(work: Work) -> dict[str, Any]:
-    regimes, compared = [], []
+    regimes, of_pairs, compared = [], [], []
     with work.connect() as files:
         for names, documents in scored_documents(files, work.partition):
-            weeks = count_weeks(dated_within(documents, "week"))
-            if len(weeks.numbers) >= MIN_WEEKS:
-                fits = fit_each_size(weeks.numbers, weeks.counts)
-                regimes += [{**names, **row} for row in _states(best(fits), weeks)]
-                compared += [{**names, **_describe(model, fits)} for model in fits]
-    return {"regimes": regimes, "regime_fits": compared}
-
-
-def count_weeks(documents: pd.DataFrame) -> Weeks:
-    counts = documents[["flagged", "sentences"]].assign(pairs=documents["sentences"] ** 2)
-    weeks = counts.groupby(period_starts(documents["date"], "week")).sum()
-    weeks["pairs"] /= weeks["sentences"] ** 2
-    mondays = weeks.index.to_numpy("datetime64[D]")
-    return Weeks(mondays.astype(object), mondays.astype(int) // 7, weeks.to_numpy(float))
-
-
-def _states(model: CountHMM, weeks: Weeks) -> list[dict[str, Any]]:
-    smoothed, (_, filtered) = model.smooth(weeks.numbers, weeks.counts), model.filter(weeks.numbers, weeks.counts)
-    likeliest, shares = smoothed.argmax(axis=1), model.shares
-    return [
-        {
-            "period": monday,
-            "state": state,
-            "probability": smoothed[week, state],
-            "filtered": filtered[week, state],
-            "most_likely": bool(likeliest[week] == state),
-            "state_name": name,
-            "state_share": shares[state],
-        }
-        for week, monday in enumerate(weeks.mondays)
-        for state, name in enumerate(STATE_NAMES[model.n_components])
-    ]
-
-
-def _describe(model: CountHMM, fits: dict[CountHMM, float]) -> dict[str, Any]:
+            weeks = weeks_of(documents)
+            if len(weeks) < MIN_WEEKS:
+                continue
+            model = Model.fit(weeks)
+            regimes.append(states(model, weeks).assign(**names))
+            compared += [names | _describe(each, weeks) for each in (Model.constant(weeks), model)]
+            if names["construct"] == "threat":
+                of_pairs = [rows.assign(**names) for rows in _states_of_pairs(files, documents)]
     return {
-        "states": model.n_components,
-        "bic": fits[model],
-        "chosen": model is best(fits),
-        "week_correlation": model.correlations[0],
-        "document_correlation": model.correlations[1],
+        "regimes": pd.concat(regimes) if regimes else [],
+        "dyad_regimes": pd.concat(of_pairs) if of_pairs else [],
+        "regime_fits": compared,
     }
+
+
+def _states_of_pairs(files: DuckDBPyConnection, documents: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """A pair's share is of all the week's sentences, as in dyad_series."""
+    sizes = documents.drop(columns="expected")
+    for perceiver, source, rows in files.sql(PAIRS).fetchall():
+        threats = pd.DataFrame(rows, columns=["volume", "document", "expected"])
+        weeks = weeks_of(sizes.merge(threats, "left", ["volume", "document"]).fillna({"expected": 0}))
+        yield states(Model.fit(weeks), weeks).assign(perceiver=perceiver, source=source)
+
+
+def weeks_of(documents: pd.DataFrame) -> pd.DataFrame:
+    return count_weeks(dated_within(documents, "week").dropna(subset="date"))
+
+
+def _describe(model: Model, weeks: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "states": len(set(model.regimes)),
+        "bic": model.bic(weeks),
+        "chosen": len(model.levels) > 1,
+        "week_correlation": model.week_correlation,
+        "document_correlation": model.document_correlation,
+        "normal_share": model.normal,
+    }
+
+
+def states(model: Model, weeks: pd.DataFrame) -> pd.DataFrame:
+    """A row for each week and regime."""
+    regimes = np.unique(model.regimes)
+    member = model.regimes[:, None] == regimes
+    levels = model.smooth(weeks)
+    smoothed, filtered = levels @ member, model.filter(weeks)[1] @ member
+    # The weights give a share to a regime that no week is in.
+    time = levels.sum(axis=0) + model.weights
+    columns = {
+        "period": weeks["period"].to_numpy()[:, None],
+        "state": regimes,
+        "probability": smoothed.clip(max=1),
+        "filtered": filtered.clip(max=1),
+        "most_likely": regimes[smoothed.argmax(axis=1), None] == regimes,
+        "state_name": np.array(REGIMES)[regimes],
+        "state_share": (time * model.levels) @ member / (time @ member),
+    }
+    return pd.DataFrame({name: np.broadcast_to(values, smoothed.shape).ravel() for name, values in columns.items()})
