@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # Standard deviations in log odds. A group may be one that no term of the model knows, so each has a shift of its own.
 GROUP_SPREAD = 0.15
+# Between groups that are compared, a difference in errors would pass for a finding, so far more is allowed for.
+COMPARED_SPREAD = 0.7
 # Weights, such as a pair's probability, err by group, and far more by document.
 WEIGHT_GROUP_SPREAD, WEIGHT_DOCUMENT_SPREAD = 0.5, 1.5
 # Information is the sum of p(1 - p) over a group's labels. The more it has, the less its shift is held back: this
@@ -44,8 +46,13 @@ def counts(
     compared: sparse.csr_array,
     sums: pd.DataFrame,
     in_document: sparse.csr_array,
+    group_spread: float,
+    strata: sparse.csr_array | None = None,
 ) -> Counts:
-    """`members` is groups by units, `compared` is compared groups by groups, and `in_document` units by documents."""
+    """`members` is groups by units, `compared` is compared groups by groups, and `in_document` units by documents.
+
+    `strata` by groups says within what the compared groups are held against each other.
+    """
     assert estimator.model and estimator.precision
     mean, labels = sums["expected"].to_numpy(copy=True), estimator.model.labels
     nested, shared = estimator.precision.loadings(members @ totals.by_effect)
@@ -61,15 +68,27 @@ def counts(
     ]
     # The fitted effects have taken up part of each group's own shift, and would give it back if that were fitted too.
     of_nested, of_shared = estimator.precision.loadings(compared @ members @ totals.labels_by_effect)
+    if strata is not None:
+        # Within a stratum, only the documents' effects tell the groups apart.
+        is_document = (estimator.model.effects["term"] == "document").to_numpy()[: of_nested.shape[1]]
+        of_nested, of_shared = of_nested @ sparse.diags_array(is_document.astype(float)), 0 * of_shared
     taken = of_nested.power(2).sum(axis=1) + (of_shared**2).sum(axis=1)
     given_back = nested.multiply(compared.T @ of_nested).sum(axis=1) + (shared * (compared.T @ of_shared)).sum(axis=1)
     for prefix, spread, less_information, less_rise in (
-        ("", GROUP_SPREAD, taken, given_back),
+        ("", group_spread, taken, given_back),
         ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
     ):
         residual, information, rise = (sums[prefix + name].to_numpy() for name in ("residual", "information", "rise"))
-        shift, variance = _own_shift(compared @ residual, (compared @ information - less_information).clip(0), spread)
-        net_rise = (rise - less_rise).clip(0)
+        own_information = compared @ information
+        net_information, net_rise = (own_information - less_information).clip(0), (rise - less_rise).clip(0)
+        if strata is not None:
+            # What a stratum's labels have in common is no group's own, as in Mantel and Haenszel's test. The shift is
+            # then the difference between two groups' errors.
+            part = _part_of_stratum(information, strata)
+            residual, spread = residual - part * (strata.T @ (strata @ residual)), spread * np.sqrt(2)
+            net_information *= 1 - compared @ (part * information) / own_information.clip(1e-12)
+            net_rise *= (1 - _part_of_stratum(rise, strata)).clip(0)
+        shift, variance = _own_shift(compared @ residual, net_information.clip(0), spread)
         mean += net_rise * (compared.T @ shift)
         loadings.append(
             sparse.diags_array(np.sqrt(rise.clip(0) * net_rise)) @ compared.T @ sparse.diags_array(variance**0.5)
@@ -77,6 +96,10 @@ def counts(
     least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
     return Counts(mean.clip(least, least + unsettled), together, least, unsettled)
+
+
+def _part_of_stratum(values: np.ndarray, strata: sparse.csr_array) -> np.ndarray:
+    return values / (strata.T @ (strata @ values)).clip(1e-12)
 
 
 def _own_shift(residual: np.ndarray, information: np.ndarray, spread: float) -> tuple[np.ndarray, np.ndarray]:
