@@ -13,11 +13,11 @@ from frus_threats.models.encoder.runtime import load_tokenizer
 from frus_threats.models.linear import features
 from frus_threats.models.metrics import Prediction, evaluate
 from frus_threats.models.shipped import files as shipped
-from frus_threats.models.shipped.fitting import PASSED, cascade
+from frus_threats.models.shipped.fitting import cascade
 from frus_threats.models.shipped.rebuild import load_examples
 from frus_threats.store import Store
 
-TIMES_THE_SHIPPED_SHARE = (0.4, 0.6, 0.8, 1, 1.2)
+SHARES = {"threat": (0.15, 0.25, 0.35, 0.45), "danger": (0.05, 0.1, 0.15, 0.2), "issued": (0.03, 0.05, 0.1, 0.15)}
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
         labels = untrained(examples.held_out, whole.trained)
         matrix, tokens = features(labels.text.tolist()), labels.text.map(lambda text: len(tokenizer.encode(text)))
         print(f"{examples.construct}: {labels.value.sum():,} of {len(labels):,}")
-        for share in (times * PASSED[examples.construct] for times in TIMES_THE_SHIPPED_SHARE):
+        for share in SHARES[examples.construct]:
             second = whole.second
             other = cascade(whole.linear, examples, encode, second.encoder_id, second.head, share, whole.trained)
             stated = other.probabilities(labels.text.to_numpy(object), matrix, encode)

@@ -11,7 +11,7 @@ from frus_threats.models.examples import Examples
 from frus_threats.models.linear import LinearModel, features
 
 # The share of random sentences that each construct passes on to the encoder. See benchmarks/cascade.py.
-PASSED = {"threat": 0.25, "danger": 0.1, "issued": 0.05}
+PASSED = {"threat": 0.25, "danger": 0.15, "issued": 0.1}
 # Enriched labels have few plain sentences. Unlabelled ones stand in as weak negatives, which nearly all of them are.
 UNLABELLED_WEIGHT = 0.3
 MIN_SENTENCES_OF_A_FEATURE = 5
