@@ -15,6 +15,7 @@ from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.loading import plan_labelled, plan_rereading
 from frus_threats.measure.documents import dated_within
 from frus_threats.publishing.status import summarise
+from frus_threats.questions.columns import joins, sentences_query
 from frus_threats.settings import SHIPPED
 
 HEADER = "date,author,country,party,url,text\n"
@@ -57,6 +58,9 @@ def test_a_sheet_is_loaded_cited_as_the_user_says_and_kept_when_it_breaks(define
     assert store.record("corpus/own-talks").key == key
     assert ("Green",) in rows(store, "SELECT value FROM document_columns WHERE name = 'party'")
     assert summarise(store).faults == []
+    with store.connect() as files:
+        by_party = files.sql(sentences_query(joins(files), {"party"}, "late")).aggregate("party, count(*)")
+        assert dict(by_party.fetchall()) == {"Green": 2, None: 1}
 
     for content, cause in ((HEADER + ROWS[0], "--accept-loss own-talks"), (HEADER + "1/2/1961,,,,,A.", "day-first")):
         sheet.write_text(content)
