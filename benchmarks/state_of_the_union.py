@@ -16,7 +16,6 @@ import pandas as pd
 from frus_threats.models.metrics import Bootstrap, Prediction
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
-from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 
 SENTENCES = """
