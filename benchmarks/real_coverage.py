@@ -4,7 +4,8 @@
     python benchmarks/real_coverage.py test    # 60 whole months of the unseen volumes. Choose nothing on these
     python benchmarks/real_coverage.py berlin  # Berlin's quarters, and a half of their labels against the other half
 
-It reads $FRUS_HOME, which needs the months' volumes, or the collection berlin, loaded and measured.
+Constructs may follow. The first two test the shipped model on its shipped scores, in a $FRUS_HOME that has run on the
+months' volumes, with `--quick` or not. The last tests the model in use on the collection berlin.
 """
 
 import itertools
@@ -17,18 +18,19 @@ import pandas as pd
 import pyarrow as pa
 
 from frus_threats.attribution.volume import attribute_volume
+from frus_threats.labels.sealing import UNSEEN_VOLUMES
 from frus_threats.measure.estimator import Estimator
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.measure.estimator.shipping import score_documents
-from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, whole_months
+from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, SCORES_FILE, shipped_rows, whole_months
 from frus_threats.models.scorer import Scorer
+from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 
 HERE = Path(__file__).parent
 CONSTRUCTS = ("threat", "danger", "issued")
 FOLDS = 4
 PAIR = ["perceiver", "source"]
-UNSEEN_VOLUMES = ()
 IN_MONTHS = """
     SELECT volume, document, position, fingerprint, volume || strftime(date, ' %Y-%m') AS month, value AS truth
     FROM months LEFT JOIN sentences USING (volume, document, fingerprint) LEFT JOIN documents USING (volume, document)
@@ -44,6 +46,11 @@ IN_BERLIN = """
 def all_labels(files, construct: str) -> pd.DataFrame:
     wanted = "FROM error_labels WHERE construct = ? AND standard = 'everyone' ORDER BY ordinal"
     return files.sql(wanted, params=[construct]).to_arrow_table().to_pandas()
+
+
+def shipped_labels(store: Store, construct: str) -> pd.DataFrame:
+    rows = shipped_rows(store.settings.default_labels / SCORES_FILE, shipped.classifier_id(construct, "cascade"))
+    return rows.assign(position=np.nan, corrects=True, coder_kind="model")
 
 
 def refitted(construct: str, labels: pd.DataFrame) -> Estimator:
@@ -136,10 +143,11 @@ def on_berlin(files, construct: str) -> dict[str, float]:
 if __name__ == "__main__":
     store = Store()
     name, constructs = sys.argv[1], sys.argv[2:] or CONSTRUCTS
-    with store.connect() as files:
-        if name == "berlin":
+    if name == "berlin":
+        with store.connect() as files:
             table = {each: on_berlin(files, each) for each in constructs}
-        else:
-            labels = {each: all_labels(files, each) for each in constructs}
-            table = {each: summary(rows) for each, rows in on_months(store, Scorer(store), labels, name).items()}
+    else:
+        labels = {each: shipped_labels(store, each) for each in constructs}
+        found = on_months(store, Scorer(store, shipped.model_id()), labels, name)
+        table = {each: summary(rows) for each, rows in found.items()}
     print(pd.DataFrame(table).round(2))

@@ -15,7 +15,9 @@ from frus_threats.measure.estimator.shipping import ship_scores
 from frus_threats.measure.estimator.step import MONTHS_FILE, SCORES_FILE
 from frus_threats.models import registry
 from frus_threats.models.scorer import Scorer
+from frus_threats.models.shipped import files as shipped_model
 from frus_threats.models.steps import score, train_linear
+from frus_threats.settings import INCLUDE
 from frus_threats.sheets import read_sheet, write_sheet
 from frus_threats.steps import run_step
 from frus_threats.store.datasets import CHOSEN, IN_USE
@@ -101,3 +103,12 @@ def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(mea
     run_step(store, steps.fit_errors, only=["threat"])
     with store.connect() as files:
         assert len(Estimator.load(files, "threat").model.labels) == with_month
+
+
+def test_scores_are_shipped_for_both_stages_of_the_shipped_model():
+    """If not, run python -m frus_threats.measure.estimator.shipping."""
+    found = pd.read_parquet(INCLUDE / "labels" / SCORES_FILE, columns=["classifier"])["classifier"]
+    constructs = shipped_model.manifest()["constructs"]
+    assert set(found) == {
+        shipped_model.classifier_id(each, kind) for each in constructs for kind in ("cascade", "linear")
+    }

@@ -18,6 +18,7 @@ from frus_threats.measure.pooling import DOCUMENTS
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import LABELS
 from frus_threats.models.scorer import Scorer
+from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 from frus_threats.store.datasets import IN_USE
 
@@ -56,10 +57,10 @@ def ship_scores(store: Store, scorer: Scorer, classifiers: dict[str, str]) -> in
                 own[COLUMNS].assign(classifier=model.info["classifiers"][construct]),
                 rescored[COLUMNS].assign(classifier=classifiers[construct]),
             ]
-    shipped = pd.concat(parts).drop_duplicates(["classifier", *KEY])
-    shipped = shipped.astype(dict.fromkeys(["probability", "context"], "float32"))
-    shipped.to_parquet(store.settings.default_labels / SCORES_FILE, index=False, compression="zstd")
-    return len(shipped)
+    every = pd.concat(parts).drop_duplicates(["classifier", *KEY])
+    every = every.astype(dict.fromkeys(["probability", "context"], "float32"))
+    every.to_parquet(store.settings.default_labels / SCORES_FILE, index=False, compression="zstd")
+    return len(every)
 
 
 def score_documents(files: DuckDBPyConnection, scorer: Scorer, documents: pd.DataFrame) -> None:
@@ -80,3 +81,12 @@ def _context(rows: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
     exact = exact.set_axis(rows.index)
     line = np.polyfit(rows["context"][exact.notna()], exact.dropna(), 1)
     return exact.fillna(line[0] * rows["context"] + line[1])
+
+
+if __name__ == "__main__":
+    home, names = Store(), shipped.manifest()["constructs"]
+    in_use = registry.model_at(home, IN_USE)
+    if not in_use or in_use.info["classifiers"] != {name: shipped.classifier_id(name, "linear") for name in names}:
+        raise SystemExit("The shipped linear stage must be in use, as after a new home's first `run --quick`.")
+    cascade = {name: shipped.classifier_id(name, "cascade") for name in names}
+    print(f"Wrote {ship_scores(home, Scorer(home, shipped.model_id()), cascade):,} rows.")

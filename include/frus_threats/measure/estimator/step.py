@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.labels.constructs import BUILT_IN_WORDS
+from frus_threats.labels.defaults import BUILT_IN
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples
+from frus_threats.models.shipped import files as shipped_model
 from frus_threats.steps import Work
 from frus_threats.store.datasets import LABELS, MODELS
 from frus_threats.store.keys import rows_digest
@@ -52,7 +53,9 @@ def tables(work: Work) -> dict[str, pd.DataFrame]:
     shipped = shipped_rows(store.settings.default_labels / SCORES_FILE, classifier)
     standards = {"everyone": _extended(_extended(scored, months[months["corrects"]]), shipped)}
     if len(people):
-        standards["people"] = _peoples(work, scored, people, trained)
+        standards["people"] = _peoples(
+            work, scored, people, trained[:0] if _is_shipped(construct, classifier) else trained
+        )
     frames = store.read(work.one(LABELS), "label_coverage").drop_columns("frames").to_pandas()
     felt = [*standards.values(), frames[frames["construct"] == construct]]
     work.depends_only_on(work.model_id, [rows_digest(each) for each in felt])
@@ -89,7 +92,7 @@ def mark_correcting(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
 def whole_months(file: Path, construct: str) -> pd.DataFrame:
     """Every sentence of some months that were drawn at random. They show how errors cluster, which scattered labels
     hardly do."""
-    if not file.exists() or construct not in BUILT_IN_WORDS:
+    if not file.exists() or construct not in BUILT_IN:
         return pd.DataFrame(columns=[*KEY, "value"]).astype(dict.fromkeys(KEY, "str") | {"value": int})
     rows = pd.read_csv(file, dtype=dict.fromkeys(KEY, "str"))
     return rows[KEY].assign(value=rows.assign(danger=rows["degree"] == 2)[construct].astype(int))
@@ -110,6 +113,13 @@ def _extended(labels: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
     new = more[~pd.MultiIndex.from_frame(more[KEY]).isin(pd.MultiIndex.from_frame(labels[KEY]))]
     new = new.assign(position=np.nan, corrects=True, coder_kind="model").reindex(columns=labels.columns)
     return pd.concat([labels, new], ignore_index=True)
+
+
+def _is_shipped(construct: str, classifier: str) -> bool:
+    """Then it has trained on no person's label."""
+    return construct in BUILT_IN and any(
+        classifier == shipped_model.classifier_id(construct, kind) for kind in ("cascade", "linear")
+    )
 
 
 def _peoples(work: Work, scored: pd.DataFrame, people: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
