@@ -41,10 +41,11 @@ READ |= {"attributions", "pair_probabilities", "pair_scores"}
 
 def multiply(store: Store, sentences: int) -> int:
     """Returns how many sentences the new collection `everything` has."""
-    records = [record for record in store.live() if record.volume]
+    loaded = CORPUS.all(store)
+    records = [record for record in store.live() if record.volume in loaded]
     size = sum(record.info["sentences"] for record in filter(CORPUS.holds, records))
     copies = max(1, round(sentences / size))
-    for record in records:
+    for record in records if copies > 1 else ():
         tables = {name: store.read(record, name) for name in record.tables}
         for copy in range(1, copies):
             volume = f"{record.volume}x{copy}"
@@ -94,7 +95,7 @@ if __name__ == "__main__":
         for question in QUESTIONS:
             command = [sys.executable, "-m", "frus_threats.cli", "estimate", *question]
             run = partial(
-                subprocess.run, command, env=os.environ | {"FRUS_HOME": folder}, capture_output=True, check=True
+                subprocess.run, command, env=os.environ | {"FRUS_HOME": folder}, stdout=subprocess.DEVNULL, check=True
             )
             timed(" ".join(question), run, resource.RUSAGE_CHILDREN)
         for step in (steps.regimes, steps.forecasts):

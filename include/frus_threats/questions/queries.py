@@ -84,9 +84,10 @@ class Queries:
         answers = ANSWERS[bool(self.named & {"perceiver", "source"}), "domain" in self.named]
         keys, cells = ", ".join([SENTENCE, *groups]), [name for name in self.groups if name not in groups]
         cells += ["volume", "document"] * every_document
+        first = "min({'volume': volume, 'document': document, 'position': position})"
         padding = f"""
             UNION ALL SELECT {keys}, 0, false
-            FROM (SELECT DISTINCT ON ({", ".join(cells) or "true"}) * FROM ({self.sentences()}) ORDER BY {SENTENCE})"""
+            FROM (SELECT unnest({first}) FROM ({self.sentences()}) GROUP BY {", ".join(cells) or "()"})"""
         padding += f", (SELECT DISTINCT {', '.join(groups)} FROM counted)" if groups else ""
         return f"""
             WITH answers({SENTENCE}, perceiver, source, domain, "#weight", "#label") AS (

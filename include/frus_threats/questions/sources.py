@@ -54,6 +54,8 @@ def describe_corpus(records: list[Record]) -> dict[str, Volume]:
 def open_source(store: Store, collection: str | None, release: Path | None = None) -> Iterator[Source]:
     records, corpus, notices = _release(release) if release else _home(store)
     with store.connect(records) as files:
+        # Unlike a task, it runs alone, and the whole archive's joins do not fit in a task's share.
+        files.execute("RESET memory_limit")
         try:
             loaded = dict(
                 files.sql("SELECT collection, list(DISTINCT volume) FROM collections GROUP BY ALL").fetchall()
