@@ -17,7 +17,11 @@ OVERLAP = 32
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    return parse_tokenizer((folder / TOKENIZER_FILE).read_text("utf-8"))
+
+
+def parse_tokenizer(definition: str) -> Tokenizer:
+    tokenizer = Tokenizer.from_str(definition)
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS, stride=OVERLAP)
     return tokenizer
@@ -34,9 +38,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         # A batch for each thread scales better than threads within a batch, above all on a busy machine.
         options.intra_op_num_threads = 1
-        wanted = ("CUDAExecutionProvider", "CPUExecutionProvider")
-        providers = [provider for provider in wanted if provider in onnxruntime.get_available_providers()]
-        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, providers)
+        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, ["CPUExecutionProvider"])
         self._tokenizer = load_tokenizer(folder)
         self._threads = threads
 

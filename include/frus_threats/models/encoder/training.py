@@ -1,7 +1,6 @@
 """Fine-tuning, with progress and with checkpoints to resume from."""
 
 import logging
-import math
 import os
 import time
 from collections.abc import Sequence
@@ -20,47 +19,59 @@ CHECKPOINT_SECONDS = 300
 FIRST_ESTIMATE_SECONDS, PROGRESS_SECONDS = 20, 60
 WARM_UP = 0.06
 HEAD_LEARNING_RATE = 1e-3
+MAX_GRADIENT_NORM = 5.0
+Tokens = Sequence[Sequence[int]]
 
 
-def device() -> str:
+def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def has_bfloat16() -> bool:
+def has_bfloat16(device: str) -> bool:
     """Whether the hardware multiplies in 16 bits. Emulated, that is slower than 32."""
-    if device() == "cuda":
+    if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
-def batches(lengths: np.ndarray, recipe: Recipe) -> list[np.ndarray]:
-    """Every step's sentences. They are of like length and about the same in tokens, so little is spent on padding."""
-    random = np.random.default_rng(0)
-    steps: list[np.ndarray] = []
-    for epoch in range(math.ceil(recipe.epochs)):
-        order = np.argsort(lengths + 3 * random.random(len(lengths)))
-        ends = np.flatnonzero(np.diff(lengths[order].cumsum() // recipe.batch_tokens)) + 1
-        parts = np.split(order, ends)
-        taken = math.ceil(min(1, recipe.epochs - epoch) * len(parts))
-        steps += [parts[index] for index in random.permutation(len(parts))[:taken]]
-    return steps
+def batches(tokens: Tokens, batch_tokens: int, seed: int) -> list[np.ndarray]:
+    """One pass over the sentences. A batch's are of like length, so little is spent on padding."""
+    random, lengths = np.random.default_rng(seed), np.array([len(sentence) for sentence in tokens])
+    order = np.argsort(lengths + 3 * random.random(len(lengths)))
+    parts = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // batch_tokens)) + 1)
+    return [parts[index] for index in random.permutation(len(parts))]
+
+
+def train(
+    pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, checkpoint: Path
+) -> Network:
+    """PyTorch also finds GPUs that are too old or too small for it. Only a first step shows that."""
+    if (device := best_device()) != "cpu":
+        try:
+            Training(pretrained, tokens, targets, recipe, threads, device).step()
+        except RuntimeError as error:
+            log.warning("The GPU failed, so the encoder is trained on the CPU: %s", str(error).partition("\n")[0])
+            device = "cpu"
+    return Training(pretrained, tokens, targets, recipe, threads, device).run(checkpoint)
 
 
 class Training:
     """`targets` has a row for each sentence and a column for each construct, with NaN where there is no label."""
 
     def __init__(
-        self, pretrained: Path, tokens: Sequence[Sequence[int]], targets: np.ndarray, recipe: Recipe, threads: int
+        self, pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, device: str = "cpu"
     ) -> None:
         # oneDNN would keep a kernel and its scratch memory for each of a thousand shapes: 2 GB more.
         os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="64", LRU_CACHE_CAPACITY="16")
         torch.set_num_threads(threads)
         torch.manual_seed(0)
-        self.tokens = tokens
-        self.targets = torch.tensor(targets, dtype=torch.float32, device=device())
-        self.steps = batches(np.array([len(sentence) for sentence in tokens]), recipe)
+        self.tokens, self.device = tokens, device
+        self.targets = torch.tensor(targets, dtype=torch.float32, device=device)
+        self.steps = [batch for epoch in range(recipe.epochs) for batch in batches(tokens, recipe.batch_tokens, epoch)]
+        self.total = len(self.steps)
+        self.mean_batch = recipe.epochs * len(tokens) / self.total
         self.done = 0
-        self.network = Network(pretrained, targets.shape[1]).to(device())
+        self.network = Network(pretrained, targets.shape[1], recipe.layers).to(device)
         head, layers = self.network.head, self.network.layers()
         head.weight.data *= 0.1
         head.bias.data = self.targets.nanmean(0).logit(1e-3)
@@ -75,38 +86,36 @@ class Training:
     def run(self, checkpoint: Path) -> Network:
         if checkpoint.exists():
             self._load(checkpoint)
-            log.info("Resuming the encoder's training at step %d of %d", self.done, len(self.steps))
+            log.info("Resuming the encoder's training at step %d of %d", self.done, self.total)
         first, started = self.done, time.monotonic()
         saved, told = started, started - PROGRESS_SECONDS + FIRST_ESTIMATE_SECONDS
-        while self.done < len(self.steps):
+        while self.done < self.total:
             self.step()
             now = time.monotonic()
             if now - told >= PROGRESS_SECONDS:
-                minutes = (now - started) / (self.done - first) * (len(self.steps) - self.done) / 60
-                log.info(
-                    "Training the encoder: step %d of %d, about %.0f min left", self.done, len(self.steps), minutes
-                )
+                minutes = (now - started) / (self.done - first) * (self.total - self.done) / 60
+                log.info("Training the encoder: step %d of %d, about %.0f min left", self.done, self.total, minutes)
                 told = now
-            if now - saved >= CHECKPOINT_SECONDS or self.done == len(self.steps):
+            if now - saved >= CHECKPOINT_SECONDS or self.done == self.total:
                 self._save(checkpoint)
                 saved = now
         self.optimizer.state.clear()
         return self.network
 
     def step(self) -> None:
-        batch, total = self.steps[self.done], len(self.steps)
+        batch, total = self.steps[self.done], self.total
         rate = min((self.done + 1) / max(1, WARM_UP * total), (total - self.done) / ((1 - WARM_UP) * total))
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        with torch.autocast(device(), torch.bfloat16, enabled=has_bfloat16()):
-            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], device()))
-        targets = self.targets[batch]
-        known = ~targets.isnan()
+        with torch.autocast(self.device, torch.bfloat16, enabled=has_bfloat16(self.device)):
+            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], self.device))
+        logits, targets = self.network.head(pooled), self.targets[batch]
         loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            self.network.head(pooled)[known], targets[known], reduction="sum"
+            logits, targets.nan_to_num(), (~targets.isnan()).float(), reduction="sum"
         )
         # Divided by the mean batch, not by this one, so that a short sentence weighs as much as a long one.
-        (loss * total / sum(map(len, self.steps))).backward()
+        (loss / self.mean_batch).backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.done += 1
@@ -121,7 +130,7 @@ class Training:
         put_in_place(partial, checkpoint)
 
     def _load(self, checkpoint: Path) -> None:
-        tensors = load_file(checkpoint, device())
+        tensors = load_file(checkpoint, self.device)
         self.done = int(tensors["done"])
         for name, weights in self.network.trained().items():
             weights.data.copy_(tensors[name])
