@@ -39,7 +39,7 @@ def test_a_crisis_may_last_one_week():
 
 
 def test_the_higher_of_two_levels_is_no_crisis_unless_it_is_far_above_normal():
-    assert set(names(weeks_of(*[[(8, 100)] * 20] * 40, *[[(13, 100)] * 20] * 15))) == {"normal", "tense"}
+    assert set(names(weeks_of(*[[(8, 100)] * 20] * 40, *[[(12, 100)] * 20] * 15))) == {"normal", "tense"}
 
 
 def test_a_rare_construct_must_rise_by_points_as_well():
@@ -54,7 +54,7 @@ def test_a_series_without_regimes_is_normal_throughout(plant):
 @pytest.mark.parametrize("normal", [0.001, 0.02, 0.1, 0.45, 0.999])
 def test_every_level_lies_in_the_band_that_its_name_promises(normal):
     levels, regimes = ladder(normal)
-    crisis, tense = levels >= max(2 * normal, normal + 0.05), levels >= max(1.4 * normal, normal + 0.02)
+    crisis, tense = levels >= max(1.75 * normal, normal + 0.05), levels >= max(1.4 * normal, normal + 0.02)
     assert regimes.tolist() == (1 * (levels >= 0.7 * normal) + tense + crisis).tolist()
     assert levels.min() > 0 and levels.max() < 1
 

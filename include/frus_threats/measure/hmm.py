@@ -16,12 +16,13 @@ from scipy.special import betaln, softmax
 
 REGIMES = ("calm", "normal", "tense", "crisis")
 # Where normal, tense and crisis begin: at this multiple of the normal share, and at least this far above it.
-BORDERS = ((0.7, -1.0), (1.4, 0.02), (2.0, 0.05))
+BORDERS = ((0.7, -1.0), (1.4, 0.02), (1.75, 0.05))
 LEVELS_A_REGIME = 3
 # A longer gap counts as this many weeks, so that a stray date centuries off costs nothing.
 LONGEST_GAP = 52
-# `stay`, `shock`, and the centre and spread of the log of a new level over the normal share.
-START, BOUNDS = (0.8, 0.2, 0.0, 0.4), ((0.0, 0.98), (0.02, 0.9), (-3.0, 1.0), (0.1, 2.0))
+# `stay`, `shock`, and the centre and spread of the log of a new level over the normal share. The lower bounds keep
+# a short series, which cannot show how rare a sudden crisis is, from ruling one out.
+START, BOUNDS = (0.8, 0.2, 0.0, 0.4), ((0.0, 0.98), (0.2, 0.9), (-3.0, 1.0), (0.25, 2.0))
 # Levels are drawn from Student's t, whose tails leave room for a crisis in a series that has had none.
 FREEDOM = 2
 # A week of this many sentences counts half toward the normal share.

@@ -16,8 +16,8 @@ MIN_WEEKS = 20
 # A collection's leading pairs get regimes, if they have enough expected threats.
 MOST_PAIRS, LEAST_THREATS = 10, 20
 PAIRS = f"""
-    SELECT perceiver, source, list((volume, document, expected) ORDER BY volume, document)
-    FROM pair_scores SEMI JOIN collections USING (volume, document)
+    SELECT perceiver, source, list(place) AS places, list(expected) AS expected
+    FROM pair_scores JOIN places USING (volume, document)
     WHERE perceiver != '{UNKNOWN}' AND source NOT IN ('{NONE}', '{UNKNOWN}')
     GROUP BY ALL HAVING sum(expected) >= {LEAST_THREATS}
     ORDER BY round(sum(expected), 3) DESC, perceiver, source LIMIT {MOST_PAIRS}
@@ -45,11 +45,11 @@ def tables(work: Work) -> dict[str, Any]:
 
 def _states_of_pairs(files: DuckDBPyConnection, documents: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """A pair's share is of all the week's sentences, as in dyad_series."""
-    sizes = documents.drop(columns="expected")
-    for perceiver, source, rows in files.sql(PAIRS).fetchall():
-        threats = pd.DataFrame(rows, columns=["volume", "document", "expected"])
-        weeks = weeks_of(sizes.merge(threats, "left", ["volume", "document"]).fillna({"expected": 0}))
-        yield states(Model.fit(weeks), weeks).assign(perceiver=perceiver, source=source)
+    files.register("places", documents[["volume", "document"]].assign(place=np.arange(len(documents))))
+    sizes = documents[["date", "date_precision", "sentences"]]
+    for pair in files.sql(PAIRS).df().itertuples():
+        weeks = weeks_of(sizes.assign(expected=np.bincount(pair.places, pair.expected, len(sizes))))
+        yield states(Model.fit(weeks), weeks).assign(perceiver=pair.perceiver, source=pair.source)
 
 
 def weeks_of(documents: pd.DataFrame) -> pd.DataFrame:
