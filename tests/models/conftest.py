@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -7,9 +8,13 @@ import pytest
 from support import attach_labels, run
 
 from frus_threats import pipeline
+from frus_threats.measure.steps import pool_documents
 from frus_threats.models import steps
 from frus_threats.settings import Settings
 from frus_threats.store import Store
+
+# One measurement stands for all, which would add ten seconds to every change of model.
+BY_MODEL = [steps.score, pool_documents]
 
 
 class Home:
@@ -27,7 +32,8 @@ class Home:
         return [*map(str, outcomes), *self.score()]
 
     def score(self):
-        return [str(run(self.store, step)) for step in (steps.score, pipeline.switch_model, steps.evaluate)]
+        with patch.object(pipeline, "BY_MODEL", BY_MODEL):
+            return [str(run(self.store, step)) for step in (steps.score, pipeline.switch_model, steps.evaluate)]
 
     def query(self, sql):
         with self.store.connect() as files:
@@ -55,7 +61,7 @@ class Home:
 @pytest.fixture(scope="session")
 def linear_home(ingested_demo_home, tmp_path_factory):
     home = Home(shutil.copytree(ingested_demo_home, tmp_path_factory.mktemp("linear") / "home"))
-    run(home.store, *pipeline.RESULTS, steps.evaluate)
+    home.night()
     return home
 
 

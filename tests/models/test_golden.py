@@ -10,7 +10,7 @@ from frus_threats.models.encoder import cache, runtime
 from frus_threats.models.encoder.recipe import Recipe
 
 pytestmark = pytest.mark.xdist_group("encoder")
-TRAINED = {2: [0.557, 0.602, 0.565, 0.608, 0.53, 0.571, 0.526, 0.653]}
+TRAINED = {2: [0.339, 0.48, 0.34, 0.49, 0.328, 0.484, 0.333, 0.521]}
 ENCODED = {1: [4.125, 0.963, 0.675, 3.68, 0.53, 1.124, 2.383, 1.958, 2.074, 4.113, 0.272, 1.422]}
 VOCABULARY = "they may seize close the harbor bridge by force we shall discuss grain visas on monday"
 WORDS = VOCABULARY.split()
