@@ -74,13 +74,15 @@ def test_no_tested_sentence_is_trained_on(linear_home):
 def models_shown(home):
     by_model = [table for step in pipeline.BY_MODEL for table in step.writes.tables if table != "exchanges"]
     named = [table for table in by_model if "model_id" in TABLES[table].column_names]
-    shown = {table: set(home.query(f"FROM {table}").model_id) for table in [*named, "model_in_use"]}
+    with home.store.connect() as files:
+        shown = {table: set(files.sql(f"FROM {table}").df().model_id) for table in [*named, "model_in_use"]}
     assert all(shown.values())
     return set.union(*shown.values())
 
 
 def test_scores_and_measurements_switch_all_at_once_and_roll_back(home):
     store, (old,) = home.store, home.served()
+    run(store, *pipeline.RESULTS)
     home.drop_a_few_labels()
     registry.pin(store, old)
     assert home.night()[0].startswith("skipped")
