@@ -69,7 +69,7 @@ def test_it_has_learnt_from_no_random_label_and_no_sealed_document():
     for construct in shipped.manifest()["constructs"]:
         trained = shipped.classifier(construct, "cascade").trained
         assert len(trained) > 60_000
-        # A drawn sentence that is now outside the frame no longer counts as random.
+        # Three drawn sentences now belong to no frame that could have drawn them, and so only train.
         assert np.isin(trained, text_keys(labels.fingerprint[labels["sample"] == "random"])).sum() <= 3
         # A few labels attach to a sentence that is now split otherwise, and so has another fingerprint.
         assert np.isin(trained, text_keys(allowed)).mean() > 0.99
