@@ -51,8 +51,9 @@ _EXPOSURE = f"""
 """
 _FLAGGED = """
     SELECT {grain}, perceiver, source, count(*) AS flagged
-    FROM attributions JOIN scores USING (volume, document, position) JOIN periods USING (volume, document)
-    WHERE construct = 'threat' AND predicted
+    FROM attributions
+    SEMI JOIN (FROM scores WHERE construct = 'threat' AND predicted) USING (volume, document, position)
+    JOIN periods USING (volume, document)
     GROUP BY ALL
 """
 
