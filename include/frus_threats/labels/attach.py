@@ -93,16 +93,17 @@ def _coverage(
             for volume, documents in frame.documents.items()
             for document in documents or (loaded[volume].document.tolist() if volume in loaded else ())
         }
+        of_volume = {volume: [frame for frame in own if volume in frame.documents] for volume in dict(covered)}
         for volume, document in sorted(covered):
-            size = sizes.get((volume, document), {1: 0})
-            chances = {since: inclusion_probability(own, volume, document, since) for since in size}
+            size, near = sizes.get((volume, document), {1: 0}), of_volume[volume]
+            chances = {since: inclusion_probability(near, volume, document, since) for since in size}
             if best := chances[min(size)]:
                 rows.append(
                     {
                         "construct": construct,
                         "volume": volume,
                         "document": document,
-                        "frames": [frame.name for frame in own if frame.covers(volume, document, min(size))],
+                        "frames": [frame.name for frame in near if frame.covers(volume, document, min(size))],
                         "inclusion_probability": best,
                         "left_out": sum(size[since] for since in size if chances[since] < min(best, MIN_INCLUSION)),
                         "people_inclusion_probability": inclusion_probability(peoples, volume, document, min(size)),

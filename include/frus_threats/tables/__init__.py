@@ -15,6 +15,7 @@ from frus_threats.tables import (
     models,
     operations,
     own,
+    regimes,
     voices,
 )
 from frus_threats.tables.declare import Table
@@ -28,6 +29,7 @@ GROUPS: dict[str, tuple[Table, ...]] = {
     "Models and scores": models.TABLES,
     "Who fears whom": (*attributions.TABLES, *dyads.TABLES),
     "The error model": error_model.TABLES,
+    "Regimes and forecasts": regimes.TABLES,
     "Measurements": (*measure.TABLES, *effects.TABLES),
     "Operations": operations.TABLES,
 }
