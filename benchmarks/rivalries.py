@@ -57,7 +57,7 @@ def report(name: str, rows: pd.DataFrame) -> None:
         f"{name}: {len(rows):,} pair-years of {count:,} pairs; {rivals.sum()} of {len(set(pairs[rivals]))} are rivals"
     )
     times = np.random.default_rng(SEED).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    areas = {measure: resampled_areas(rows[measure].to_numpy(), rivals, times[:, pairs]) for measure in MEASURES}
+    areas = {measure: resampled_areas(rows[measure].to_numpy(), rivals, pairs, times) for measure in MEASURES}
     for measure in MEASURES:
         area = roc_auc_score(rivals, rows[measure])
         low, high = np.quantile(areas[measure] - areas["joint_mentions"], [0.025, 0.975])
@@ -68,8 +68,13 @@ def report(name: str, rows: pd.DataFrame) -> None:
         )
 
 
-def resampled_areas(values: np.ndarray, rivals: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.array([roc_auc_score(rivals, values, sample_weight=each) for each in weights])
+def resampled_areas(values: np.ndarray, rivals: np.ndarray, pairs: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """As roc_auc_score with each pair's `times` as weights, but sorting only once."""
+    ranks, areas = np.unique(values, return_inverse=True)[1], []
+    for each in times:
+        yes, no = (np.bincount(ranks, each[pairs] * side) for side in (rivals, ~rivals))
+        areas.append(yes @ (no.cumsum() - no / 2) / yes.sum() / no.sum())
+    return np.array(areas)
 
 
 if __name__ == "__main__":
