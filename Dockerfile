@@ -1,6 +1,6 @@
 FROM python:3.14-slim
 
-# hmmlearn has no wheel for this Python.
+# hmmlearn has no wheel for this Python. The compiler also brings libgomp, which GPBoost needs.
 RUN apt-get update && apt-get install --yes --no-install-recommends g++ && rm -r /var/lib/apt/lists
 WORKDIR /opt/frus-threats
 # To fine-tune in the container, build with: --build-arg EXTRAS="--extra cluster --extra train"

@@ -53,10 +53,13 @@ def rows(home, queries):
 
 
 def test_it_opens_whole_and_its_pinned_model_gives_the_same_scores(home):
-    before, scored = rows(home, STORED | MADE), pd.read_csv(home / "my-scores.csv")
+    with duckdb.connect(home / "frus.duckdb", read_only=True) as database:
+        # A table may gain columns.
+        queries = STORED | {name: f"SELECT COLUMNS({database.table(name).columns}) FROM {name}" for name in MADE}
+    before, scored = rows(home, queries), pd.read_csv(home / "my-scores.csv")
     assert "changes" not in publish(Store(Settings.load(home))).detail
     assert json.loads((home / "format.json").read_text()) == {"format": 2}
-    assert rows(home, STORED | MADE) == before
+    assert rows(home, queries) == before
     again = frus_threats.score(scored.text, home=home)
     pd.testing.assert_frame_equal(again[list(scored)], scored, check_dtype=False, atol=1e-3)
     assert scored.model_id[0].startswith("cascade-")
@@ -71,6 +74,8 @@ def test_a_refresh_keeps_all_that_was_stored_and_makes_each_result_once(home):
     now = rows(home, MADE)
     assert rows(home, STORED) == stored
     assert set(now.pop("results")) > set(made.pop("results"))
+    # Every week of each construct now has a regime, and has it once.
+    assert len({row[:3] for row in now["regimes"]}) == len(now.pop("regimes")) >= len(made.pop("regimes"))
     assert {name: len(found) for name, found in now.items()} == {name: len(found) for name, found in made.items()}
 
 
