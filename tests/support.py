@@ -36,7 +36,7 @@ def run(store, *steps):
 
 
 def attach_labels(store):
-    return run(store, *pipeline.LABELS)
+    return {step.name: run_step(store, step) for step in pipeline.LABELS}["attach_labels"]
 
 
 def train_and_score(store):

@@ -75,7 +75,7 @@ def test_a_refresh_keeps_all_that_was_stored_and_makes_each_result_once(home):
     assert rows(home, STORED) == stored
     assert set(now.pop("results")) > set(made.pop("results"))
     # Every week of each construct now has a regime, and has it once.
-    assert len({row[:3] for row in now["regimes"]}) == len(now.pop("regimes")) >= len(made.pop("regimes"))
+    assert len({row[:4] for row in now["regimes"]}) == len(now.pop("regimes")) >= len(made.pop("regimes"))
     assert {name: len(found) for name, found in now.items()} == {name: len(found) for name, found in made.items()}
 
 
