@@ -13,6 +13,7 @@ def invented_labels():
     document = np.arange(count) // 6
     return pd.DataFrame(
         {
+            "volume": "invented",
             "source": [f"invented/d{number}" for number in document],
             "text": ["The " + " ".join(sentence) + " of it." for sentence in stems],
             "stems": stems,
