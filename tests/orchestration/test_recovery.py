@@ -19,6 +19,7 @@ def test_a_typo_fails_at_the_first_try(server):
     assert task(server, "ingest_letters", run, "plan")["try_number"] == 1
 
 
+@pytest.mark.slow
 def test_a_task_that_died_with_the_server_runs_again_at_once(server):
     with Store(Settings.load(server.home)).lock("publish"):
         run = server.api.trigger("publish_database")

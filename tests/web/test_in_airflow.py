@@ -158,6 +158,7 @@ def test_a_form_on_another_port_is_refused_although_it_carries_the_login(frame, 
         other.shutdown()
 
 
+@pytest.mark.slow
 def test_labels_by_keyboard_and_a_new_construct_reach_the_database_by_the_refresh_button(frame, server):
     follow(frame, "Label")
     first = frame.inner_text("#sentence")

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 SENTENCE = ["volume", "document", "position"]
 SUMS = ["label", "sentences", "weight", "weight_squared", "stated", "probability", "attributed"]
+# Decimals add up to the same total in any order, so the same inputs give the same digits.
+EXACT = "DECIMAL(18, 14)"
 # The names that this adds begin with two underscores, so that none clashes with a group's.
 # Given a chain of inner joins, DuckDB may match two tables on position alone, which is quadratic. So the sentences are
 # chosen first, and the joins to them are outer ones.
@@ -34,9 +36,11 @@ QUERY = """
         LEFT JOIN voices AS __voice USING (volume, document, position)
     ), __cells AS (
         SELECT volume, document, {keys} __agency, __side, coalesce(__label, -1) AS __label,
-            count(*) AS __sentences, sum(__weight) AS __weight,
-            sum(__weight * __weight) AS __weight_squared, sum(__stated) AS __stated,
-            sum(__probability * __stated) / greatest(sum(__stated), 1e-30) AS __probability,
+            count(*) AS __sentences, sum(__weight::{exact})::DOUBLE AS __weight,
+            sum((__weight * __weight)::{exact})::DOUBLE AS __weight_squared,
+            sum(__stated::{exact})::DOUBLE AS __stated,
+            sum((__probability * __stated)::{exact})::DOUBLE / greatest(sum(__stated::{exact})::DOUBLE, 1e-30)
+                AS __probability,
             bool_and(__attributed) AS __attributed
         FROM __sentences
         GROUP BY volume, document, {keys} __agency, __side, __label,
@@ -92,6 +96,7 @@ def read_cells(
         probability=f"{probability}::DOUBLE",
         weight="__weights.weight" if weights else "1",
         member="__weights.member" if "member" in shared else "NULL",
+        exact=EXACT,
         agency=terms.AGENCY,
         side=terms.SIDE,
         lists=", ".join(f"list(__{name}) AS __{name}" for name in SUMS),
@@ -108,6 +113,7 @@ def read_cells(
         files.unregister("__labels")
     cells = pd.DataFrame({name: pc.list_flatten(found[f"__{name}"]).to_numpy() for name in SUMS})
     cells["unit"] = pc.list_parent_indices(found["__label"]).to_numpy()
+    cells = cells.sort_values(["unit", "label", "probability"], ignore_index=True)
     rows = found.drop_columns([f"__{name}" for name in SUMS]).to_pandas(date_as_object=False)
     groups = ["volume", "document", *sources]
     units = rows.drop(columns=list(sources)).rename(columns=lambda name: name.removeprefix("__"))
