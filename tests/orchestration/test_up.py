@@ -1,30 +1,22 @@
 import stat
 
 import psutil
+import pytest
 import requests
-from airflow_server import Server
+from airflow_server import Server, wait_for
 from support import frus_threats, published_rows
 
 from frus_threats.demo import make_demo_home
 
 
-def test_the_scheduler_gives_the_rows_of_a_run_and_the_server_is_private(demo_run, tmp_path):
-    home, user_home = tmp_path / "été 1961", tmp_path / "user"
-    make_demo_home(home)
+def test_the_server_is_private_and_leaves_no_process(refreshed_store, tmp_path):
+    home, user_home = refreshed_store.home, tmp_path / "user"
     with Server(home, HOME=str(user_home)) as server:
         assert server.url in server.output
         assert requests.get(f"{server.url}/api/v2/dags", timeout=60).status_code == 401
         assert stat.S_IMODE((home / "airflow" / "passwords.json").stat().st_mode) == 0o600
         assert "already running" in frus_threats(home, "up").stderr
-
-        forced = server.api.trigger("ingest_letters", force=["demo1961-62v04"])
-        assert server.api.finish("ingest_letters", forced) == "success"
-        server.api.settle()
-        runs, dags = server.api.runs(), server.api.dags()
-        assert {run["state"] for run in runs} == {"success"}
-        assert sum(run["dag_id"] == "ingest_marenport" for run in runs) == 1
-        assert any(run["run_type"] == "asset_triggered" for run in runs)
-        assert all(dag["description"] and not dag["is_paused"] for dag in dags.values())
+        wait_for(lambda: any(each["start_date"] for each in server.api.tasks()), "a task to start")
 
         processes = server.processes()
         listening = {
@@ -35,6 +27,20 @@ def test_the_scheduler_gives_the_rows_of_a_run_and_the_server_is_private(demo_ru
         assert listening == {("127.0.0.1", server.port)}
     assert psutil.wait_procs(processes, timeout=5)[1] == []
     assert not (user_home / "airflow").exists()
+
+
+@pytest.mark.slow
+def test_the_scheduler_gives_the_rows_of_a_run(demo_run, tmp_path):
+    make_demo_home(home := tmp_path / "été 1961")
+    with Server(home) as server:
+        forced = server.api.trigger("ingest_letters", force=["demo1961-62v04"])
+        assert server.api.finish("ingest_letters", forced) == "success"
+        server.api.settle()
+        runs, dags = server.api.runs(), server.api.dags()
+    assert {run["state"] for run in runs} == {"success"}
+    assert sum(run["dag_id"] == "ingest_marenport" for run in runs) == 1
+    assert any(run["run_type"] == "asset_triggered" for run in runs)
+    assert all(dag["description"] and not dag["is_paused"] for dag in dags.values())
 
     expected, scheduled = published_rows(demo_run.home / "frus.duckdb"), published_rows(home / "frus.duckdb")
     assert [table for table in expected if scheduled[table] != expected[table]] == []
