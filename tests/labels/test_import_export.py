@@ -16,7 +16,7 @@ DESIGN = "SELECT sample, inclusion_probability, count(*) FROM labels WHERE coder
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
 def test_a_sample_comes_back_as_random_labels(command, query, tmp_path, ending):
     path = tmp_path / f"sample.{ending}"
-    command("sample", path, "--size", 10, "--construct", "resolve", "--volume", "demo1961v01")
+    command("sample", path, "--size", 10, "--construct", "resolve", "--volume", "demo1961v01", "--seed", 1)
     rows = [row.cells for row in read_sheet(path, ["text"])]
     assert (len(rows), rows[0]["notice"]) == (10, DEMO_NOTICE)
     for row, label in zip(rows, ["yes", "No", "", True, "0.00E+00", 1.0], strict=False):
