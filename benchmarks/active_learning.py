@@ -17,7 +17,7 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
-from frus_threats.labels.constructs import BUILT_IN_WORDS
+from frus_threats.labels.construct_rules import BUILT_IN_WORDS
 from frus_threats.labels.sealing import document_group
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.labels.uncertain import BY_SCORE, words_query

@@ -4,8 +4,9 @@ SELECT
     coalesce(place.document, given.given_document) AS document,
     given.fingerprint,
     place.position,
-    given.* EXCLUDE (volume, given_document, fingerprint, codebook_version),
+    given.* EXCLUDE (volume, given_document, fingerprint, codebook_version, superseded),
     given.given_document,
-    given.codebook_version
+    given.codebook_version,
+    given.superseded
 FROM given_labels AS given
 LEFT JOIN label_places AS place USING (volume, given_document, fingerprint)

@@ -9,6 +9,7 @@ from frus_threats.labels.coding import Progress, answer, progress, recent, undo
 from frus_threats.labels.constructs import construct_names, get_construct, save_construct
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.journal import SentenceKey, journal_path
+from frus_threats.labels.revising import revise
 
 CODER = """
 import itertools, json, sys
@@ -79,7 +80,7 @@ def test_a_damaged_journal_is_named_and_left_alone(store, sentences):
 
 def test_constructs_are_saved_and_revised(store):
     save_construct(store, " Alliance Cohesion", "<b>Unity</b>", ["allies", " "], "ann")
-    save_construct(store, "resolve", "Revised.", [], "bob", replace=True)
+    revise(store, "resolve", "bob", codebook="Revised.", words=[], keep_labels=True)
     assert construct_names(store) == ["threat", "danger", "issued", "alliance_cohesion", "resolve"]
     assert get_construct(store, "alliance_cohesion").words == ("allies",)
     assert get_construct(store, "resolve").codebook == "Revised."

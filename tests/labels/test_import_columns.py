@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coding import answer
-from frus_threats.labels.constructs import get_construct, save_construct
+from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.exporting import sample_sheet
+from frus_threats.labels.revising import revise
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_an_answer_keeps_the_version_of_the_codebook_that_it_was_given_under(sto
     first = get_construct(store, "resolve").codebook_version
     rows, _ = sample_sheet(store, "resolve", 1)
     answer(store, "ann", "resolve", sentences[0][0], 1, "reading")
-    second = save_construct(store, "resolve", "Revised.", [], "ann", replace=True).codebook_version
+    second = revise(store, "resolve", "ann", codebook="Revised.", words=[], keep_labels=True)[1].codebook_version
     answer(store, "bob", "resolve", sentences[0][0], 1, "reading")
     take(list(rows), rows.assign(label=0).to_numpy())
     assert first != second

@@ -8,6 +8,7 @@ from frus_threats.labels.constructs import construct_names, get_construct, save_
 from frus_threats.labels.exporting import EXPORT_COLUMNS
 from frus_threats.labels.journal import journal_path, open_journal
 from frus_threats.labels.queues import next_sentence
+from frus_threats.labels.revising import revise
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def test_all_arrives_once_and_random_labels_stay_random(store, colleague, send, 
     work("random", [1, None, 0, 1])
     undo(store, "ann", "resolve")
     take(["text", "label"], [(sentences[0][1], 1), ("This is in no volume.", 0)])
-    save_construct(store, "resolve", "Revised.", ["tolls"], "ann", replace=True)
+    revise(store, "resolve", "ann", codebook="Revised.", words=["tolls"], keep_labels=True)
     assert "Added 4 answers on resolve by ann" in send()
     assert own(*EXPORT_COLUMNS, home=colleague) == own(*EXPORT_COLUMNS)
     assert own("sample", home=colleague).count(("random",)) == 2
@@ -42,7 +43,7 @@ def test_later_work_and_a_revised_codebook_follow(store, colleague, send, work, 
     work("random", [1])
     send()
     work("random", [0])
-    save_construct(colleague, "resolve", "Revised by Bob.", [], "bob", replace=True)
+    revise(colleague, "resolve", "bob", codebook="Revised by Bob.", words=[], keep_labels=True)
     send()
     assert get_construct(colleague, "resolve").codebook == "Revised by Bob."
     assert own(*EXPORT_COLUMNS, home=colleague) == own(*EXPORT_COLUMNS)

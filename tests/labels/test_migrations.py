@@ -18,9 +18,10 @@ from support import attach_labels
 from frus_threats.errors import FrusError
 from frus_threats.labels.agreement import compare
 from frus_threats.labels.coding import Progress, answer, progress, undo
-from frus_threats.labels.constructs import get_construct, save_construct
+from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.exporting import sample_sheet
 from frus_threats.labels.journal import Answer, SentenceKey, add_answers, journal_path, open_journal, version
+from frus_threats.labels.revising import revise
 
 LABELS = [
     *[("Ann", 0, "random")] * 3,
@@ -157,7 +158,7 @@ def test_the_version_changes_with_each_write_and_no_read(store, sentences):
         lambda: answer(store, "ann", "threat", sentences[0][0], 1, "reading"),
         lambda: undo(store, "ann", "threat"),
         lambda: sample_sheet(store, "threat", 1),
-        lambda: save_construct(store, "resolve", "Firmness, revised.", ["tolls"], "ann", replace=True),
+        lambda: revise(store, "resolve", "ann", codebook="Firmness, revised.", words=["tolls"], keep_labels=True),
     ):
         assert now() == seen[-1]
         write()

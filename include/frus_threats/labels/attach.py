@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from frus_threats.labels.agreement import agreement_tables
-from frus_threats.labels.constructs import constructs
+from frus_threats.labels.constructs import all_constructs
 from frus_threats.labels.current import given_labels
 from frus_threats.labels.defaults import default_labels, labelled_volumes
 from frus_threats.labels.frames import MIN_INCLUSION, Frame, default_frames, drawn_frames, inclusion_probability
@@ -27,7 +27,7 @@ def attach(work: Work) -> Output[LabelsInfo]:
     corpus = corpus_records(store, [str(record.volume) for record in matches])
     missing = [volume for volume in labelled_volumes(store) if volume not in corpus]
     with open_journal(store) as journal:
-        labels = given_labels(store, journal)
+        known, kept = all_constructs(journal), given_labels(store, journal, with_superseded=True)
         frames = [*default_frames(default_labels(store)), *drawn_frames(journal)]
         peoples_frames = drawn_frames(journal, people_only=True)
         history = select(journal, "SELECT *, document AS given_document FROM history ORDER BY id")
@@ -35,6 +35,7 @@ def attach(work: Work) -> Output[LabelsInfo]:
             journal, "SELECT draw, frame, stratum, sentences, seed, drawn_at FROM draws JOIN frames USING (frame)"
         )
 
+    labels = kept[~kept.superseded]
     in_frames = {volume for frame in frames for volume in frame.documents}
     sampled = {str(record.volume): record for record in work.of(CORPUS) if record.volume in in_frames}
     work.depends_only_on(work.watched, [record.key for record in (*matches, *sampled.values())])
@@ -44,9 +45,8 @@ def attach(work: Work) -> Output[LabelsInfo]:
     attached = labels.merge(sentences[PLACE], on=GIVEN_KEY)
 
     agreement, disagreements = agreement_tables(labels)
-    known = constructs(store)
     tables = {
-        "given_labels": labels,
+        "given_labels": kept,
         "label_history": history,
         "random_draws": draws,
         "label_coverage": _coverage(frames, peoples_frames, documents, _frame_sizes(store, sampled)),
@@ -55,7 +55,11 @@ def attach(work: Work) -> Output[LabelsInfo]:
         "disagreements": disagreements,
         "constructs": [
             {"construct": each.name, "codebook": each.codebook, "words": each.words, "built_in": each.built_in}
-            | {"codebook_version": each.codebook_version}
+            | {
+                "codebook_version": each.codebook_version,
+                "superseded": sorted(each.superseded),
+                "retired": each.retired,
+            }
             for each in known
         ],
     }
@@ -65,7 +69,7 @@ def attach(work: Work) -> Output[LabelsInfo]:
         unattached=len(labels) - len(attached),
         by_people=int((labels.coder_kind == "person").sum()),
         missing_volumes=missing,
-        constructs=[construct.name for construct in known],
+        constructs=[construct.name for construct in known if not construct.retired],
     )
     files = training_files(attached, sentences, frames, peoples_frames)
     return Output(tables, files, info, Outcome("done", _summary(info)))

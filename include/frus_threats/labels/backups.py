@@ -89,6 +89,9 @@ def _extend(backup: Backup, journal: Journal) -> bool:
                 same_id = f"SELECT * FROM main.{table} WHERE id = (SELECT max(id) FROM backup.{table})"
                 if journal.execute(last).fetchall() != journal.execute(same_id).fetchall():
                     return False
+            renamed = "SELECT id, name FROM backup.constructs EXCEPT SELECT id, name FROM main.constructs"
+            if journal.execute(renamed).fetchall():
+                return False
             for (table,) in journal.execute("SELECT name FROM main.sqlite_master WHERE type = 'table'").fetchall():
                 behind = f'SELECT (SELECT count(*) FROM main."{table}") > (SELECT count(*) FROM backup."{table}")'
                 new = "id > (SELECT coalesce(max(id), 0) FROM backup.answers)" if table == "answers" else "true"

@@ -3,31 +3,23 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from frus_threats.corpus.stems import stem_texts
 from frus_threats.errors import FrusError
+from frus_threats.labels.construct_events import present_names, retired_names
+from frus_threats.labels.construct_rules import (
+    BUILT_IN_WORDS,
+    checked_codebook,
+    checked_name,
+    checked_words,
+    plain_name,
+)
 from frus_threats.labels.journal import open_journal
 from frus_threats.labels.journal_file import Journal
 from frus_threats.settings import INCLUDE
 from frus_threats.store import Store, digest
 
-BUILT_IN_WORDS = {
-    "threat": ("threat", "danger", "fear", "pressure", "aggression"),
-    "danger": ("war", "attack", "invasion", "blockade"),
-    "issued": ("warn", "retaliate", "consequences", "ultimatum"),
-}
-# A name becomes a column of a sheet, a Stata variable, and part of file names and addresses.
-NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
-SHEET_COLUMNS = frozenset(
-    {"volume", "document", "fingerprint", "position", "text", "sentence", "label", "value", "construct", "degree"}
-    | {"coder", "coder_kind", "sample", "stratum", "inclusion_probability", "draw", "order", "given_at", "notice"}
-    | {"model_id", "codebook_version", "exported_as"}
-)
 CODEBOOK_VERSION = re.compile(r"cb-[0-9a-f]{10}")
-MAX_CODEBOOK_CHARACTERS = 100_000
-MAX_WORDS = 100
-MAX_WORD_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -36,33 +28,66 @@ class Construct:
     codebook: str
     words: tuple[str, ...]
     built_in: bool
+    # The versions of the codebook whose labels no longer count. "" stands for labels that have no version.
+    superseded: frozenset[str] = frozenset()
+    retired: bool = False
+    former_names: tuple[str, ...] = field(default=(), compare=False)
+    # Its row in the journal, and who saved that when.
+    revision: int = field(default=0, compare=False)
+    author: str = field(default="", compare=False)
+    saved_at: str = field(default="", compare=False)
 
     @property
     def codebook_version(self) -> str:
-        """The same in every home for the same text. The letters keep a spreadsheet from taking it for a number."""
-        return f"cb-{digest(self.codebook.split())[:10]}"
+        return version_of(self.codebook)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.former_names
+
+    @property
+    def status(self) -> str:
+        return "built in" if self.built_in else "retired" if self.retired else "your own"
+
+    def supersedes(self, codebook_version: str | None) -> bool:
+        return (codebook_version or "") in self.superseded
 
 
-def constructs(store: Store) -> list[Construct]:
+def version_of(codebook: str) -> str:
+    """The same in every home for the same text. The letters keep a spreadsheet from taking it for a number."""
+    return f"cb-{digest(codebook.split())[:10]}"
+
+
+def constructs(store: Store, *, with_retired: bool = False) -> list[Construct]:
     """The built-in constructs, then users' own by name."""
-    codebook = (INCLUDE / "labels" / "codebook.md").read_text(encoding="utf-8")
     with open_journal(store) as journal:
-        own = journal.execute("SELECT max(id), name, codebook, words FROM constructs GROUP BY name ORDER BY name")
-        return [
-            *(Construct(name, codebook, words, True) for name, words in BUILT_IN_WORDS.items()),
-            *(Construct(row["name"], row["codebook"], tuple(json.loads(row["words"])), False) for row in own),
-        ]
+        return [each for each in all_constructs(journal) if with_retired or not each.retired]
 
 
 def construct_names(store: Store) -> list[str]:
     return [construct.name for construct in constructs(store)]
 
 
-def get_construct(store: Store, name: str) -> Construct:
-    known = {construct.name: construct for construct in constructs(store)}
-    if name not in known:
-        raise FrusError(f"There is no construct {name!r}. There are: {', '.join(known)}.")
-    return known[name]
+def get_construct(store: Store, name: str, *, even_if_retired: bool = False) -> Construct:
+    return _find(constructs(store, with_retired=True), name, even_if_retired)
+
+
+def own_construct(journal: Journal, name: str, *, even_if_retired: bool = False) -> Construct:
+    construct = _find(all_constructs(journal), name, even_if_retired)
+    if construct.built_in:
+        raise FrusError(f"{construct.name!r} is built in, and cannot be changed.")
+    return construct
+
+
+def all_constructs(journal: Journal) -> list[Construct]:
+    codebook = (INCLUDE / "labels" / "codebook.md").read_text(encoding="utf-8")
+    built_in = (Construct(name, codebook, words, True) for name, words in BUILT_IN_WORDS.items())
+    return [*built_in, *_read(journal, "id IN (SELECT max(id) FROM constructs GROUP BY name) ORDER BY name")]
+
+
+def revisions(journal: Journal, name: str) -> list[Construct]:
+    """A user's construct as it was after each edit. The last is in use."""
+    return _read(journal, "name = ? ORDER BY id", name)
 
 
 def record_codebook(journal: Journal, construct: Construct) -> str:
@@ -71,54 +96,55 @@ def record_codebook(journal: Journal, construct: Construct) -> str:
     return construct.codebook_version
 
 
-def plain_name(name: str) -> str:
-    """A name as it is stored: "Alliance cohesion" is alliance_cohesion."""
-    return re.sub(r"[\s-]+", "_", name.strip().lower())
-
-
-def save_construct(
-    store: Store, name: str, codebook: str, words: Iterable[str], author: str, *, replace: bool = False
-) -> Construct:
-    """Adds a construct or, with `replace`, revises its codebook and words. Earlier versions stay in the journal."""
-    construct = Construct(checked_name(name), _checked_codebook(codebook), _checked_words(words), False)
+def save_construct(store: Store, name: str, codebook: str, words: Iterable[str], author: str) -> Construct:
+    construct = Construct(checked_name(name), checked_codebook(codebook), checked_words(words), False)
     with open_journal(store, write=True) as journal:
-        if not replace and journal.execute("SELECT 1 FROM constructs WHERE name = ?", [construct.name]).fetchone():
-            raise FrusError(f"There is already a construct {construct.name!r}. Edit it, or choose another name.")
-        journal.execute(
-            "INSERT INTO constructs (author, name, codebook, words) VALUES (?, ?, ?, ?)",
-            [author, construct.name, construct.codebook, json.dumps(construct.words)],
+        check_unused(journal, construct.name)
+        return record_revision(journal, construct, author)
+
+
+def record_revision(journal: Journal, construct: Construct, author: str) -> Construct:
+    journal.execute(
+        "INSERT INTO constructs (author, name, codebook, words, superseded) VALUES (?, ?, ?, ?, ?)",
+        [author, construct.name, construct.codebook, *map(json.dumps, (construct.words, sorted(construct.superseded)))],
+    )
+    record_codebook(journal, construct)
+    return revisions(journal, construct.name)[-1]
+
+
+def check_unused(journal: Journal, name: str, except_by: str | None = None) -> None:
+    for other in all_constructs(journal):
+        if name == other.name:
+            remedy = "It is retired: restore it" if other.retired else "Revise it"
+            raise FrusError(f"There is already a construct {name!r}. {remedy}, or choose another name.")
+        if name in other.former_names and other.name != except_by:
+            raise FrusError(f"{name!r} was the name of {other.name}, whose sheets may still have it. Choose another.")
+
+
+def _read(journal: Journal, which: str, *parameters: str) -> list[Construct]:
+    retired, renamed = retired_names(journal), present_names(journal)
+    return [
+        Construct(
+            row["name"],
+            row["codebook"],
+            tuple(json.loads(row["words"])),
+            built_in=False,
+            superseded=frozenset(json.loads(row["superseded"])),
+            retired=row["name"] in retired,
+            former_names=tuple(former for former, name in renamed.items() if name == row["name"]),
+            revision=row["id"],
+            author=row["author"],
+            saved_at=row["saved_at"],
         )
-        record_codebook(journal, construct)
-    return construct
+        for row in journal.execute(f"SELECT * FROM constructs WHERE {which}", parameters)
+    ]
 
 
-def checked_name(name: str) -> str:
-    plain = plain_name(name)
-    if not NAME.fullmatch(plain):
-        raise FrusError(
-            f"{name[:80]!r} cannot name a construct. Start with a letter, and use up to 32 of the letters a to z, "
-            "digits, spaces and underscores."
-        )
-    if plain in BUILT_IN_WORDS:
-        raise FrusError(f"{plain!r} is built in, and cannot be changed. Choose another name.")
-    if plain in SHEET_COLUMNS:
-        raise FrusError(f"{plain!r} names a column of the label sheets. Choose another name.")
-    return plain
-
-
-def _checked_codebook(codebook: str) -> str:
-    if not codebook.strip():
-        raise FrusError("A construct needs a codebook: say what counts, and what does not.")
-    if len(codebook) > MAX_CODEBOOK_CHARACTERS:
-        raise FrusError(f"A codebook may have {MAX_CODEBOOK_CHARACTERS:,} characters, and this has {len(codebook):,}.")
-    return codebook.strip()
-
-
-def _checked_words(words: Iterable[str]) -> tuple[str, ...]:
-    distinct = tuple(dict.fromkeys(word.strip() for word in words if word.strip()))
-    if len(distinct) > MAX_WORDS or any(len(word) > MAX_WORD_CHARACTERS for word in distinct):
-        raise FrusError(f"Give at most {MAX_WORDS} search words or phrases, of {MAX_WORD_CHARACTERS} characters each.")
-    for word, stems in zip(distinct, stem_texts(distinct).to_pylist(), strict=True):
-        if not stems:
-            raise FrusError(f"{word!r} cannot be searched for: it is too common a word, or no word. Leave it out.")
-    return distinct
+def _find(known: list[Construct], name: str, even_if_retired: bool) -> Construct:
+    found = next((each for each in known if plain_name(name) in each.names), None)
+    if found is None:
+        names = ", ".join(each.name for each in known if not each.retired)
+        raise FrusError(f"There is no construct {name[:80]!r}. There are: {names}.")
+    if found.retired and not even_if_retired:
+        raise FrusError(f"{found.name} is retired. To bring it back: `frus-threats constructs restore {found.name}`.")
+    return found

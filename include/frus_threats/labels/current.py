@@ -10,13 +10,16 @@ from frus_threats.store import Store
 from frus_threats.tables import TABLES
 
 
-def given_labels(store: Store, journal: Journal) -> pd.DataFrame:
+def given_labels(store: Store, journal: Journal, *, with_superseded: bool = False) -> pd.DataFrame:
     """The labels that are yes or no: the defaults, then users' from oldest to newest."""
-    own = select(journal, "SELECT * FROM current_labels WHERE value NOT NULL ORDER BY turn")
+    own = select(journal, "SELECT * FROM kept_labels WHERE ? OR NOT superseded ORDER BY turn", [with_superseded])
     own = own.rename(columns={"document": "given_document"})
     # Whether an answer from a draw counts as random is for the frames to say.
     own = with_design(own.assign(sample=own.queue), drawn_frames(journal))
-    defaults = default_labels(store).rename(columns={"document": "given_document"})
+    # A superseded label is in no sample, even if its sentence has been drawn again.
+    own.loc[own.superseded, ["stratum", "inclusion_probability"]] = None
+    own["sample"] = own["sample"].mask(own.superseded, own.queue.replace("random", "imported"))
+    defaults = default_labels(store).rename(columns={"document": "given_document"}).assign(superseded=False)
     labels = pd.concat([defaults, own], ignore_index=True)
     return labels[TABLES["given_labels"].column_names].astype({"value": int})
 

@@ -51,7 +51,7 @@ def labelled_volumes(store: Store) -> list[str]:
     """The volumes that have any label, be it a default or a user's."""
     with open_journal(store) as journal:
         own = journal.execute(
-            "SELECT DISTINCT volume FROM standing WHERE volume NOT NULL AND value NOT NULL"
+            "SELECT DISTINCT volume FROM history WHERE volume NOT NULL AND value NOT NULL AND undone_at IS NULL"
         ).fetchall()
     shipped = {*default_labels(store).volume.unique(), *default_memos(store).volume.unique()}
     return sorted(shipped | {row["volume"] for row in own})

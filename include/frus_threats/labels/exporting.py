@@ -6,7 +6,7 @@ import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import DEFAULT_CODER
-from frus_threats.labels.constructs import Construct, get_construct, plain_name
+from frus_threats.labels.constructs import Construct, get_construct
 from frus_threats.labels.current import given_labels
 from frus_threats.labels.draws import draw, least_covered, settled, whole_frame
 from frus_threats.labels.journal import KEY, open_journal
@@ -17,7 +17,7 @@ from frus_threats.store import Store
 EXPORT_COLUMNS = [
     *KEY,
     *("construct", "value", "coder", "coder_kind", "sample", "stratum", "inclusion_probability"),
-    *("draw", "given_at", "attached", "text", "codebook_version", "exported_as"),
+    *("draw", "given_at", "attached", "text", "codebook_version", "superseded", "exported_as"),
 ]
 
 
@@ -34,7 +34,7 @@ def sample_sheet(
 
     Unless `volumes` are named, the frame is the part of the collection that random labels cover least.
     """
-    definition = get_construct(store, plain_name(construct))
+    definition = get_construct(store, construct)
     construct = definition.name
     scope = find_scope(store, collection)
     whole = whole_frame(store, scope, volumes)
@@ -63,9 +63,9 @@ def blank_sheet(offered: pd.DataFrame, construct: Construct) -> pd.DataFrame:
 def export_sheet(store: Store, construct: str | None = None, *, with_defaults: bool = True) -> pd.DataFrame:
     """Each coder's current labels, up to the last answer, in the form that `import_labels` takes back."""
     with open_journal(store) as journal:
-        labels = given_labels(store, journal)
+        labels = given_labels(store, journal, with_superseded=True)
     if construct:
-        labels = labels[labels.construct == get_construct(store, plain_name(construct)).name]
+        labels = labels[labels.construct == get_construct(store, construct, even_if_retired=True).name]
     if not with_defaults:
         labels = labels[labels.coder != DEFAULT_CODER]
     found = place_all(store, labels, ["text"])[[*GIVEN_KEY, "text"]].rename(columns={"text": "loaded_text"})
@@ -73,6 +73,7 @@ def export_sheet(store: Store, construct: str | None = None, *, with_defaults: b
     return labels.assign(
         document=labels.given_document,
         attached=labels.loaded_text.notna().astype(int),
+        superseded=labels.superseded.astype(int),
         text=labels.text.fillna(labels.loaded_text),
         given_at=labels.given_at.dt.strftime("%Y-%m-%dT%H:%M:%SZ"),
         # By this, `import` sees that a value was edited, even in a home that does not have the label.

@@ -9,7 +9,7 @@ import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import check_coder, fold_name, recorded_name
-from frus_threats.labels.constructs import constructs, get_construct, plain_name, record_codebook
+from frus_threats.labels.constructs import Construct, constructs, get_construct, record_codebook
 from frus_threats.labels.frames import draw_order, drawn_frames
 from frus_threats.labels.journal import add_answers, open_journal
 from frus_threats.labels.journal_file import Journal
@@ -38,21 +38,21 @@ def import_labels(
         raise FrusError(f"{path} is a journal, not a sheet. Give it to `frus-threats labels merge`.")
     if coder is not None:
         check_coder(coder)
-    construct = construct and get_construct(store, plain_name(construct)).name
+    construct = construct and get_construct(store, construct, even_if_retired=True).name
     labels, notes = read_labels(store, path, construct, coder, coder_kind)
     homes = search_homes(store, {label.answer.fingerprint for label in labels if not label.answer.volume})
-    definitions = constructs(store)
+    definitions = {each.name: each for each in constructs(store, with_retired=True)}
     with open_journal(store, write=True) as journal:
         journal.execute("SAVEPOINT import")
         add_homes(journal, homes)
         labels, clashes = distinct(_as_recorded(journal, labels))
         refuse(path, contradictions(clashes))
         labels = _with_true_draws(journal, labels, notes)
-        found = changes(journal, labels)
+        found = changes(journal, labels, definitions)
         check_allowed(path, found, coder, replace)
         add_answers(journal, (label.answer for label in found.new))
         versions = {label.answer.codebook_version for label in found.new}
-        for definition in definitions:
+        for definition in definitions.values():
             if definition.codebook_version in versions:
                 record_codebook(journal, definition)
         random = {(frame.construct, *key) for frame in drawn_frames(journal) for key in frame.sample}
@@ -65,7 +65,8 @@ def import_labels(
         )
     if not found.new:
         return "\n".join([f"unchanged: {path} holds no new label", *notes])
-    return "\n".join([*_counts(found, dry_run), _randomness(found.new, random), *_unattached(store, labels), *notes])
+    notes = [*_superseded(found.new, definitions), *_unattached(store, labels), *notes]
+    return "\n".join([*_counts(found, dry_run), _randomness(found.new, random), *notes])
 
 
 def _with(label: SheetLabel, **cells: Any) -> SheetLabel:
@@ -135,6 +136,16 @@ def _randomness(new: list[SheetLabel], random: set[tuple[str, str, str, str]]) -
         f"{drawn:,} count as random. The other {len(new) - drawn:,} are for training only: they are not from a draw "
         "that is recorded here, or from a stretch of one that is mostly blank."
     )
+
+
+def _superseded(new: list[SheetLabel], definitions: dict[str, Construct]) -> list[str]:
+    rows = [each.row for each in new if definitions[each.answer.construct].supersedes(each.answer.codebook_version)]
+    if not rows:
+        return []
+    return [
+        f"Rows {listed(rows)} are of a codebook that has since been rewritten, so they are kept but do not count. "
+        "If they follow the present one, delete the column codebook_version, and import again."
+    ]
 
 
 def _unattached(store: Store, labels: list[SheetLabel]) -> list[str]:

@@ -7,16 +7,16 @@ from frus_threats.labels.journal_file import Journal, format_of
 
 class Kind(NamedTuple):
     noun: str
-    # These columns are in every format.
+    # These columns are in every format, and no rename changes them.
     identified_by: tuple[str, ...]
     order: str
 
 
 KINDS = {
-    "answers": Kind("answers", ("construct", "fingerprint", "given_at"), "id"),
+    "answers": Kind("answers", ("fingerprint", "given_at"), "id"),
     "undone": Kind("undos", ("undone_at",), "undone_at"),
     "draws": Kind("draws", ("draw",), "rowid"),
-    "constructs": Kind("codebooks", ("name", "codebook"), "id"),
+    "constructs": Kind("codebooks", ("codebook",), "id"),
 }
 
 

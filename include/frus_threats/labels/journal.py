@@ -16,6 +16,7 @@ import pandas as pd
 from frus_threats.errors import FrusError
 from frus_threats.labels.backups import LOCK, back_up, backup_folder, newest_backup, write_copy
 from frus_threats.labels.coders import enrol
+from frus_threats.labels.construct_events import present_names
 from frus_threats.labels.inventory import Inventory, inventory, losses
 from frus_threats.labels.journal_file import MIGRATIONS, Journal, connect, copy_in_memory, format_of, migrate
 from frus_threats.labels.last_refresh import refreshed_inventory
@@ -79,12 +80,16 @@ def open_journal(store: Store, *, write: bool = False) -> Iterator[Journal]:
 def add_answers(journal: Journal, answers: Iterable[Answer]) -> None:
     rows = [{**answer._asdict(), "uid": secrets.token_hex(8)} for answer in answers]
     names = {coder: enrol(journal, coder) for coder in dict.fromkeys(row["coder"] for row in rows)}
-    columns = [*Answer._fields, "uid"]
+    # The construct may have been renamed since the coder was asked.
+    renamed, columns = present_names(journal), [*Answer._fields, "uid"]
     journal.executemany(
         f"INSERT INTO answers ({', '.join(columns)}, not_before) VALUES (:{', :'.join(columns)}, "
         "(SELECT max(max(given_at, coalesce(not_before, ''))) FROM answers "
         "WHERE construct = :construct AND fingerprint = :fingerprint))",
-        (row | {"coder": names[row["coder"]]} for row in rows),
+        (
+            row | {"coder": names[row["coder"]], "construct": renamed.get(row["construct"], row["construct"])}
+            for row in rows
+        ),
     )
 
 
@@ -96,8 +101,8 @@ def select(journal: Journal, query: str, parameters: Sequence[object] = ()) -> p
 
 def version(journal: Journal) -> list[object]:
     """Changes with every write, and tells one journal from another of the same length."""
-    homes = journal.execute("SELECT count(*) FROM homes").fetchone()[0]
-    return [homes, *([table, stock.rows, *stock.last] for table, stock in inventory(journal).items())]
+    others = journal.execute("SELECT (SELECT count(*) FROM homes), (SELECT count(*) FROM construct_events)").fetchone()
+    return [*others, *([table, stock.rows, *stock.last] for table, stock in inventory(journal).items())]
 
 
 def _checked_and_migrated(store: Store, stack: ExitStack, had: Inventory, write: bool) -> Journal:
@@ -146,4 +151,6 @@ def _back_up_or_warn(store: Store, journal: Journal) -> None:
 def _dtype(column: str) -> str:
     if column.endswith("_at"):
         return "datetime64[us]"
+    if column == "superseded":
+        return "bool"
     return "Int64" if column in ("id", "value", "rank", "sentences", "seed") else "str"

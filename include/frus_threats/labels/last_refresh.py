@@ -9,6 +9,7 @@ from cachetools import LRUCache, cached
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import enrol
+from frus_threats.labels.construct_events import record_event, retired_names
 from frus_threats.labels.inventory import KINDS, Inventory, Stock
 from frus_threats.labels.journal_file import Journal
 from frus_threats.store import Record, Store
@@ -41,18 +42,22 @@ def salvage(store: Store, journal: Journal) -> None:
     )
     ids = dict(map(tuple, journal.execute("SELECT uid, id FROM history")))
     for row in history.astype(object).where(history.notna(), None).to_dict("records"):
-        undone_at = row.pop("undone_at")
+        undone_at, _ = row.pop("undone_at"), row.pop("superseded")
         if row["uid"] not in ids:
             insert = f"INSERT INTO answers ({', '.join(map(str, row))}) VALUES ({', '.join('?' * len(row))})"
             ids[row["uid"]] = journal.execute(insert, list(row.values())).lastrowid
         if undone_at:
             journal.execute("INSERT OR IGNORE INTO undone VALUES (?, ?)", [ids[row["uid"]], undone_at])
-    for name, codebook, words in _own_constructs(store, record)[["name", "codebook", "words"]].to_numpy():
-        if not journal.execute("SELECT 1 FROM constructs WHERE name = ? AND codebook = ?", [name, codebook]).fetchone():
+    known = "SELECT 1 FROM constructs WHERE name = ? AND codebook = ?"
+    for own in _own_constructs(store, record).to_dict("records"):
+        if not journal.execute(known, [own["name"], own["codebook"]]).fetchone():
+            lists = (json.dumps([] if own[each] is None else list(own[each])) for each in ("words", "superseded"))
             journal.execute(
-                "INSERT INTO constructs (author, name, codebook, words) VALUES ('', ?, ?, ?)",
-                [name, codebook, json.dumps(list(words))],
+                "INSERT INTO constructs (author, name, codebook, words, superseded) VALUES ('', ?, ?, ?, ?)",
+                [own["name"], own["codebook"], *lists],
             )
+        if own["retired"] and own["name"] not in retired_names(journal):
+            record_event(journal, "", own["name"], "retired")
 
 
 @cached(LRUCache(4), lambda store, record: (store.home, record.folder), Lock())

@@ -86,7 +86,7 @@ def match_volume(work: Work) -> Output:
     with open_journal(store) as journal:
         own = select(
             journal,
-            "SELECT document, fingerprint FROM current_labels WHERE volume = ? AND value NOT NULL",
+            "SELECT document, fingerprint FROM kept_labels WHERE volume = ?",
             [corpus.volume],
         )
     keys = pd.concat([defaults.loc[defaults.volume == corpus.volume, list(own)], own]).drop_duplicates()

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import check_coder, fold_name, recorded_name
-from frus_threats.labels.constructs import checked_name, plain_name
+from frus_threats.labels.construct_events import present_names
+from frus_threats.labels.construct_rules import checked_name, plain_name
 from frus_threats.labels.journal_file import Journal
 
 # Whoever logs in under it here could undo and correct the answers that arrive under it.
@@ -19,6 +20,7 @@ class Revision(NamedTuple):
     author: str
     codebook: str
     words: str
+    superseded: str
 
 
 @dataclass
@@ -73,12 +75,13 @@ def construct_names(journal: Journal, pack: Journal, asked: Mapping[str, str]) -
     ours, theirs = revisions(journal), revisions(pack)
     asked = {plain_name(construct): checked_name(name) for construct, name in asked.items()}
     _check_known(asked, theirs, "construct of its own named")
-    names = Names(confirmed=set(asked))
+    names, renamed = Names(confirmed=set(asked)), present_names(journal)
     for construct, versions in theirs.items():
         # It may have been merged before, under another name.
         candidates = sorted(ours, key=lambda name: name != construct)
         relatives = (name for version in reversed(versions) for name in candidates if version in ours[name])
-        name = names.here[construct] = asked.get(construct) or next(relatives, None) or checked_name(construct)
+        name = asked.get(construct) or next(relatives, None) or checked_name(construct)
+        name = names.here[construct] = renamed.get(name, name)
         own = ours.setdefault(name, versions)
         if construct not in asked and not _same_or_revised(own, versions):
             names.conflicts.append(

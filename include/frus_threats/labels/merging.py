@@ -8,9 +8,10 @@ from typing import Any
 from frus_threats.errors import FrusError
 from frus_threats.labels.attributions import WHO_FEARS_WHOM
 from frus_threats.labels.coders import enrol
-from frus_threats.labels.constructs import BUILT_IN_WORDS
+from frus_threats.labels.construct_rules import BUILT_IN_WORDS
 from frus_threats.labels.journal import KEY, Answer, open_journal
 from frus_threats.labels.journal_file import Journal
+from frus_threats.labels.merge_constructs import add_constructs
 from frus_threats.labels.merge_names import Names, coder_advice, coder_names, construct_names, revisions
 from frus_threats.labels.packs import open_pack
 from frus_threats.sources.base import is_safe_id
@@ -40,10 +41,12 @@ def merge(
         _refuse(path, [*coder.conflicts, *construct.conflicts])
         changes = journal.total_changes
         copied = {table: _copy(journal, pack, table, columns) for table, columns in COPIED.items()}
+        lines = add_constructs(journal, pack, construct)
         before = _current(journal)
         known = {row[0] for row in journal.execute("SELECT uid FROM history")}
-        lines = [*_add_constructs(journal, pack, construct), *_add_answers(journal, pack, coder, construct)]
-        arriving = (_renamed(row, coder, construct) for row in _current(pack).values() if row["uid"] not in known)
+        lines += _add_answers(journal, pack, coder, construct)
+        passed_over = known | {row[0] for row in journal.execute("SELECT uid FROM history WHERE superseded")}
+        arriving = (_renamed(row, coder, construct) for row in _current(pack).values() if row["uid"] not in passed_over)
         lines += _settle(path, *_contested(before, _current(journal), arriving), coder)
         if copied["draws"]:
             lines.append(f"Added {copied['draws']:,} draws. Labels that were random there are random here.")
@@ -75,31 +78,6 @@ def _copy(journal: Journal, pack: Journal, table: str, columns: str) -> int:
     rows = pack.execute(f"SELECT {columns} FROM {table}")
     marks = ", ".join("?" * len(rows.description))
     return journal.executemany(f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({marks})", rows).rowcount
-
-
-def _add_constructs(journal: Journal, pack: Journal, names: Names) -> list[str]:
-    lines = []
-    for construct, theirs in revisions(pack).items():
-        name = names.here[construct]
-        ours = revisions(journal).get(name, [])
-        new = [revision for revision in dict.fromkeys(theirs) if revision not in ours]
-        if not new:
-            continue
-        if not ours:
-            in_use = theirs[-1]
-            lines.append(f"Added the construct {name}.")
-        elif ours[-1] in theirs and theirs[-1] not in ours:
-            in_use = theirs[-1]
-            if in_use.codebook != ours[-1].codebook:
-                lines.append(f"{name} now has the codebook that {in_use.author} saved at {in_use.saved_at[:16]} UTC.")
-        else:
-            in_use = ours[-1]
-            lines.append(f"{name} keeps its codebook and words. The other home's are on record.")
-        journal.executemany(
-            "INSERT INTO constructs (name, saved_at, author, codebook, words) VALUES (?, ?, ?, ?, ?)",
-            [(name, *revision) for revision in new if revision != in_use] + [(name, *in_use)],
-        )
-    return lines
 
 
 def _add_answers(journal: Journal, pack: Journal, coders: Names, constructs: Names) -> list[str]:

@@ -1,13 +1,14 @@
 """What a sheet would change in the journal, and whether the importer may change it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from shlex import quote
 from typing import NamedTuple
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import fold_name
+from frus_threats.labels.constructs import Construct
 from frus_threats.labels.journal import Answer
 from frus_threats.labels.journal_file import Journal
 from frus_threats.labels.sheet_rows import SheetLabel, identity, listed
@@ -21,10 +22,24 @@ class Changes(NamedTuple):
     outdated: list[SheetLabel]
 
 
-def changes(journal: Journal, labels: list[SheetLabel]) -> Changes:
+def changes(journal: Journal, labels: list[SheetLabel], constructs: Mapping[str, Construct]) -> Changes:
+    """A label of a superseded codebook is compared only with others like it."""
+    groups: dict[bool, list[SheetLabel]] = {False: [], True: []}
+    for label in labels:
+        groups[constructs[label.answer.construct].supersedes(label.answer.codebook_version)].append(label)
+    counting, superseded = (_changes(journal, group, is_superseded) for is_superseded, group in groups.items())
+    return Changes(
+        counting.new + superseded.new,
+        counting.replacing | superseded.replacing,
+        counting.outdated + superseded.outdated,
+    )
+
+
+def _changes(journal: Journal, labels: list[SheetLabel], superseded: bool) -> Changes:
     """A row is outdated if it says what it said at its last import, or if its sheet says only what was said before."""
     current, imported, ever, through_draw = {}, {}, set(), set()
-    for row in journal.execute(f"SELECT {', '.join(Answer._fields)} FROM standing WHERE value NOT NULL ORDER BY turn"):
+    given = "FROM history WHERE value NOT NULL AND undone_at IS NULL AND superseded = ? ORDER BY turn"
+    for row in journal.execute(f"SELECT {', '.join(Answer._fields)} {given}", [superseded]):
         known = Answer(*row)
         current[identity(known)] = known
         ever.add(_claim(known))

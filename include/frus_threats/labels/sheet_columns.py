@@ -1,12 +1,12 @@
 """Which columns of a sheet hold labels, and which names the coder."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import fold_name
-from frus_threats.labels.constructs import plain_name
+from frus_threats.labels.construct_rules import plain_name
 from frus_threats.labels.sheet_cells import blanked, degree_labels, yes_or_no
 from frus_threats.sheets import Row
 
@@ -16,9 +16,10 @@ FRACTION = re.compile(r"0?[.,]0*[1-9]\d*|\d([.,]\d+)?[eE]-\d+")
 
 class Columns:
     def __init__(
-        self, path: Path, rows: list[Row], constructs: Collection[str], construct: str | None, coder_named: bool
+        self, path: Path, rows: list[Row], constructs: Mapping[str, str], construct: str | None, coder_named: bool
     ) -> None:
-        self.construct = construct
+        """`constructs` gives the present name for every name that a construct has had."""
+        self.construct, self._names = construct, constructs
         self.notes: list[str] = []
         header = list(rows[0].cells) if rows else ["label"]
         self._rows = [blanked(row.cells) for row in rows]
@@ -35,7 +36,8 @@ class Columns:
         self.coder = self._coder_column(path, header, coder_named)
 
     def main_construct(self, cells: dict[str, str]) -> str:
-        return plain_name(cells.get("construct") or self.construct or "threat")
+        name = plain_name(cells.get("construct") or self.construct or "threat")
+        return self._names.get(name, name)
 
     def labels(self, cells: dict[str, str]) -> dict[str, int]:
         """A row's label for each construct. Its cells must agree."""
@@ -55,7 +57,9 @@ class Columns:
                 raise FrusError(f"its construct is {construct!r}, but {self.construct!r} was asked for.")
             yield self.label, construct, yes_or_no(self.label, cells[self.label])
         for name in filter(cells.get, self.named):
-            values = degree_labels(cells[name]) if name == "degree" else {name: yes_or_no(name, cells[name])}
+            values = (
+                degree_labels(cells[name]) if name == "degree" else {self._names[name]: yes_or_no(name, cells[name])}
+            )
             yield from ((name, *pair) for pair in values.items() if self.label or self.construct in (None, pair[0]))
 
     def _filled(self, name: str) -> list[str]:
@@ -68,7 +72,7 @@ class Columns:
         if self.label and name != "degree" and scored:
             self.notes.append(f"The column {name} was not read: it holds a model's probabilities.")
             return False
-        gives = ("threat", "danger") if name == "degree" else (name,)
+        gives = ("threat", "danger") if name == "degree" else (self._names[name],)
         if not self.label and self.construct not in (None, *gives):
             self.notes.append(f"The column {name} was not read, since {self.construct} was asked for.")
             return False

@@ -38,8 +38,11 @@ def read_labels(
 ) -> tuple[list[SheetLabel], list[str]]:
     """Each distinct label of a sheet, and notes on what was not read. Rows that repeat a default label are left out."""
     rows = read_sheet(path, ["text", "sentence", "fingerprint"])
-    versions = {each.name: each.codebook_version for each in constructs(store)}
-    columns = Columns(path, rows, versions, construct, coder is not None)
+    known = constructs(store, with_retired=True)
+    versions = {each.name: each.codebook_version for each in known}
+    columns = Columns(
+        path, rows, {name: each.name for each in known for name in each.names}, construct, coder is not None
+    )
     reader = _RowReader(store, columns, versions, coder, coder_kind)
     labels: list[SheetLabel] = []
     faults = {}

@@ -3,8 +3,10 @@
 import pandas as pd
 import pyarrow.parquet as pq
 
-from frus_threats.labels.current import verdicts
-from frus_threats.labels.frames import Frame, with_design
+from frus_threats.labels.current import given_labels, verdicts
+from frus_threats.labels.frames import Frame, drawn_frames, with_design
+from frus_threats.labels.journal import open_journal
+from frus_threats.labels.matching import GIVEN_KEY, place_all
 from frus_threats.store import Store
 from frus_threats.store.datasets import LABELS
 
@@ -26,6 +28,18 @@ def labelled_sentences(store: Store, construct: str, *, people_only: bool = Fals
     labels = pq.read_table(store.path(record, "people.parquet" if people_only else "everyone.parquet")).to_pandas()
     sentences = pq.read_table(store.path(record, "labelled.parquet")).to_pandas()
     return sentences.merge(labels[labels.construct == construct], on=SENTENCE)[[*SENTENCE_COLUMNS, *LABEL_COLUMNS]]
+
+
+def sentences_labelled_now(store: Store, construct: str) -> pd.DataFrame:
+    """What `labelled_sentences` will give for a user's construct after the next `attach_labels`."""
+    with open_journal(store) as journal:
+        labels, frames = given_labels(store, journal), drawn_frames(journal)
+    labels = labels[labels.construct == construct].drop(columns="text")
+    places = place_all(store, labels, ["text", "frame_since"])
+    if places.empty:
+        return pd.DataFrame(columns=[*SENTENCE_COLUMNS, *LABEL_COLUMNS])
+    resolved = _resolved(with_design(labels.merge(places, on=GIVEN_KEY), frames))
+    return places[[*SENTENCE, "fingerprint", "text"]].drop_duplicates(SENTENCE).merge(resolved, on=SENTENCE)
 
 
 def coverage(store: Store, construct: str) -> pd.DataFrame:

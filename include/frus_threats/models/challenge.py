@@ -11,6 +11,7 @@ from frus_threats.models.classifier import Classifier, Encode
 from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.entries import Entry, past_entries, put_model, standing_entries
 from frus_threats.models.features_check import features_digest
+from frus_threats.models.following import refreshed_codebooks
 from frus_threats.models.gate import judge
 from frus_threats.models.shipped import files as shipped
 from frus_threats.steps import Outcome, Wait
@@ -31,6 +32,7 @@ def challenge(store: Store, challengers: Sequence[Challenger]) -> Outcome:
         classifier = fitted[challenger.classifier_id] = challenger.fit(encode)
         row = _describe(challenger, classifier) | _verdict(store, challenger, classifier, rival, encode)
         row["compared_with"] = incumbent.key if incumbent and rival else None
+        row["codebook_version"] = refreshed_codebooks(store).get(construct)
         entries[construct] = Entry(challenger.classifier_id, challenger.encoder_id, row)
     if not entries:
         return Outcome("unchanged", "no label or recipe has changed since the gate last decided")

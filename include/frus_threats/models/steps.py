@@ -71,17 +71,20 @@ def train_linear(work: Work) -> Output:
     from frus_threats.models.challengers import from_scratch, from_shipped, present_encoder
     from frus_threats.models.entries import standing_entries
     from frus_threats.models.examples import MIN_TO_TRAIN
+    from frus_threats.models.following import follow_constructs
 
+    followed = follow_constructs(store)
     standing, challengers = standing_entries(store), []
     for examples in constructs:
         if (entry := standing.get(examples.construct)) and entry.origin:
             challengers.append(from_shipped(store, examples, entry.row["kind"]))
         elif examples.can_train:
             challengers.append(from_scratch(store, examples, present_encoder(store, examples)))
-    if not challengers:
-        reason = f"no construct has {MIN_TO_TRAIN} training labels of each value in the loaded volumes"
-        return Output(outcome=Outcome("skipped", reason))
-    return Output(outcome=challenge(store, challengers))
+    reason = f"no construct has {MIN_TO_TRAIN} training labels of each value in the loaded volumes"
+    outcome = challenge(store, challengers) if challengers else Outcome("skipped", reason)
+    if followed:
+        outcome = Outcome("done", "; ".join([*followed, outcome.detail] if outcome.status == "done" else followed))
+    return Output(outcome=outcome)
 
 
 @step(

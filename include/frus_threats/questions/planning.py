@@ -12,7 +12,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.errors import FrusError
-from frus_threats.labels.constructs import get_construct, plain_name
+from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.draws import checked_seed, describe_frame, record_draw, settled, whole_frame
 from frus_threats.labels.exporting import blank_sheet
@@ -74,7 +74,7 @@ def plan(store: Store, wanted: Wanted, *, draw: bool) -> tuple[pd.DataFrame, pd.
     """A row for each period. With `draw`, it records the draw, and returns its sheet too, if any label is needed."""
     if not 0 < wanted.width < 100:
         raise FrusError(f"--width is in points, above 0 and below 100, not {wanted.width:g}.")
-    construct, scope = get_construct(store, plain_name(wanted.construct)), find_scope(store, wanted.collection)
+    construct, scope = get_construct(store, wanted.construct), find_scope(store, wanted.collection)
     with open_journal(store) as journal:
         frames = drawn_frames(journal, people_only=wanted.people)
         done = settled(journal, construct.name)

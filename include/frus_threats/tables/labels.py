@@ -29,6 +29,9 @@ CODEBOOK_VERSION = Column(
     "VARCHAR",
     "A hash of the codebook that the answer was given under. Null for a default label, and where it was not recorded.",
 )
+SUPERSEDED = Column(
+    "superseded", "BOOLEAN", "Given under a codebook that has since been rewritten. It trains and corrects nothing."
+)
 LABEL = (
     CONSTRUCT,
     VALUE,
@@ -62,6 +65,8 @@ TABLES = (
         Column("words", "VARCHAR[]", "Search words that find the first sentences to label."),
         Column("built_in", "BOOLEAN", "False for a user's own construct."),
         Column("codebook_version", "VARCHAR", "A hash of the codebook, as in labels and label_history."),
+        Column("superseded", "VARCHAR[]", "The versions whose labels no longer count. '' stands for no version."),
+        Column("retired", "BOOLEAN", "True if it is no longer labelled or measured. Its labels stay."),
         key="construct",
     ),
     table(
@@ -72,6 +77,7 @@ TABLES = (
         FINGERPRINT,
         *LABEL,
         CODEBOOK_VERSION,
+        SUPERSEDED,
         key="volume given_document fingerprint construct coder",
         nullable="volume given_document stratum inclusion_probability draw given_at text codebook_version",
     ),
@@ -95,6 +101,7 @@ TABLES = (
         *LABEL,
         GIVEN_DOCUMENT,
         CODEBOOK_VERSION,
+        SUPERSEDED,
     ),
     table(
         "label_history",
@@ -112,6 +119,7 @@ TABLES = (
         Column("fields", "VARCHAR", "An answer that is not yes or no, as a JSON object."),
         CODEBOOK_VERSION,
         Column("uid", "VARCHAR", "Id of the answer, the same in every home that it is merged into."),
+        SUPERSEDED,
     ),
     table(
         "random_draws",

@@ -44,8 +44,9 @@ TABLES = (
         Column("labels_hash", "VARCHAR", "Hash of the training and held-out labels, and of their text."),
         Column("settings", "VARCHAR", "The recipe, as JSON."),
         Column("code_version", "VARCHAR", "Hash of the code that made the classifier."),
+        Column("codebook_version", "VARCHAR", "The construct's codebook when it was trained. Null if not recorded."),
         key="model_id construct",
-        nullable="encoder average_precision compared_with difference difference_low difference_high",
+        nullable="encoder average_precision compared_with difference difference_low difference_high codebook_version",
     ),
     table(
         "model_in_use",

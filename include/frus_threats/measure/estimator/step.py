@@ -133,7 +133,7 @@ def _peoples(work: Work, scored: pd.DataFrame, people: pd.DataFrame, trained: np
         return rows.dropna(subset="value").astype({"corrects": bool})
 
     given = work.store.read(work.one(LABELS), "given_labels").to_pandas().rename(columns={"given_document": "document"})
-    given = given[(given["construct"] == work.partition) & (given["coder_kind"] == "model")]
+    given = given[(given["construct"] == work.partition) & (given["coder_kind"] == "model") & ~given["superseded"]]
     by_models = rows[KEY].merge(given.groupby(KEY, as_index=False)["value"].mean(), "left")["value"]
     rows["probability"] = (rows["probability"] + by_models.fillna(rows["probability"])) / 2
     return rows.fillna({"corrects": False, "coder_kind": "model"}).astype({"corrects": bool})

@@ -1,11 +1,11 @@
 """Naming a construct, writing its codebook, and seeing how far it has come."""
 
-import re
-
 from fastapi import APIRouter, Response
 
 from frus_threats.errors import FrusError
+from frus_threats.labels import revising
 from frus_threats.labels.coding import progress
+from frus_threats.labels.construct_rules import split_words
 from frus_threats.labels.constructs import constructs, get_construct, save_construct
 from frus_threats.models.examples import MIN_TO_TRAIN
 from frus_threats.web.page_context import Form, PageContext
@@ -46,8 +46,11 @@ def revise(context: PageContext, name: str, form: Form) -> Response:
 
 
 def _save(context: PageContext, draft: dict[str, str], replace: bool) -> Response:
-    codebook, words = draft["codebook"].replace("\r\n", "\n"), re.split("[,;\n]", draft["words"])
-    saved = save_construct(context.store, draft["name"], codebook, words, context.user.name, replace=replace)
+    name, codebook, words = draft["name"], draft["codebook"], split_words(draft["words"])
+    if replace:
+        _, saved = revising.revise(context.store, name, context.user.name, codebook=codebook, words=words)
+    else:
+        saved = save_construct(context.store, name, codebook, words, context.user.name)
     return context.redirect("constructs", saved.name)
 
 
