@@ -19,6 +19,9 @@ x-airflow: &airflow
     FRUS_ENCODER: ${FRUS_ENCODER:-}
     FRUS_WORKERS: ${FRUS_WORKERS:-}
     FRUS_USERS: ${FRUS_USERS:-}
+    FRUS_LLM_URL: ${FRUS_LLM_URL:-}
+    FRUS_LLM_MODEL: ${FRUS_LLM_MODEL:-}
+    FRUS_LLM_KEY: ${FRUS_LLM_KEY:-}
     GITHUB_TOKEN: ${GITHUB_TOKEN:-}
     HF_HOME: /data/hub
     AIRFLOW_HOME: /data/frus/airflow

@@ -70,7 +70,7 @@ with tasks.frus_dag(
     __doc__,
     AssetOrTimeSchedule(
         timetable=CronTriggerTimetable("0 2 * * *", timezone="UTC"),
-        assets=tasks.CORPUS | tasks.NEW_MODEL,
+        assets=tasks.CORPUS | tasks.NEW_MODEL | tasks.NEW_LABELS,
         batch_asset_events=True,
     ),
     params={

@@ -47,6 +47,8 @@ def no_real_source(monkeypatch, tmp_path):
     monkeypatch.setenv("FRUS_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("FRUS_COLLECTIONS", raising=False)
     monkeypatch.delenv("GITHUB_TOKEN", raising=False)
+    for name in ("FRUS_LLM_URL", "FRUS_LLM_MODEL", "FRUS_LLM_KEY"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")

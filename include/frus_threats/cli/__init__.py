@@ -21,7 +21,8 @@ ENVIRONMENT = """environment:
   FRUS_HOME         where all data lives (default: ~/frus-data)
   FRUS_SOURCE       github (default), site, or a folder of <volume>.xml or .xml.xz files; the home remembers it
   FRUS_COLLECTIONS  a file of your own collections, or none; the home remembers it
-  FRUS_ENCODER      the encoder to fine-tune, as name@revision on the model hub, or a folder"""
+  FRUS_ENCODER      the encoder to fine-tune, as name@revision on the model hub, or a folder
+  FRUS_LLM_URL      the OpenAI-compatible endpoint for `labels auto`, with FRUS_LLM_MODEL and FRUS_LLM_KEY"""
 
 
 def build_parser() -> argparse.ArgumentParser:

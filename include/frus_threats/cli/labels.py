@@ -7,8 +7,9 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from frus_threats.cli import journal
+from frus_threats.cli import auto, journal
 from frus_threats.cli.text_table import print_frame
+from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 
@@ -74,6 +75,15 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--own", action="store_true", help="leave out the default labels")
     parser.set_defaults(handler=export)
 
+    parser = commands.add_parser("check", help="check a sample of a language model's labels, and see how far you agree")
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, help="a .csv, .tsv or .xlsx sheet to write (default: show the agreement)")
+    add("--construct", required=True, help="what was labelled")
+    add("--size", "-n", type=int, default=300, help="how many sentences (default: %(default)s)")
+    add("--overwrite", action="store_true", help="replace the file if it exists")
+    parser.set_defaults(handler=check)
+
+    auto.add_commands(commands)
     journal.add_commands(commands)
 
 
@@ -104,6 +114,31 @@ def plan(args: argparse.Namespace, store: Store) -> None:
     else:
         _write(store, args.file, sheet)
         advice = "Fill in the column `label` from the top. If you stop early, the intervals are wider."
+    print(advice, file=sys.stderr)
+
+
+def check(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels.constructs import get_construct, plain_name
+    from frus_threats.labels.exporting import blank_sheet
+    from frus_threats.llm.checking import agreement_with_models, sentences_to_check
+
+    journal.check_output(args)
+    construct = get_construct(store, plain_name(args.construct))
+    if args.file:
+        if (sentences := sentences_to_check(store, construct, args.size)).empty:
+            raise FrusError(f"People have labelled every sentence that was drawn at random for {construct.name}.")
+        _write(store, args.file, blank_sheet(sentences, construct))
+        advice = "Fill in the column `label` from the top, and give the sheet to `labels import`."
+    elif (agreement := agreement_with_models(store, construct)).empty:
+        advice = f"Nobody has checked a language model on {construct.name} yet. Name a file to get a sample."
+    else:
+        if store.settings.demo:
+            print(DEMO_NOTICE, file=sys.stderr)
+        print_frame(agreement)
+        advice = (
+            "Precision is the share of the model's yeses that are yours too, and recall the share of yours that it "
+            f"found. After a run, `estimate --construct {construct.name} --people` corrects to your labels."
+        )
     print(advice, file=sys.stderr)
 
 

@@ -40,9 +40,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace, store: Store) -> int:
-    from frus_threats.cli.status import print_status
     from frus_threats.collections import load_collections
-    from frus_threats.orchestration.runner import run_dags
     from frus_threats.sources import open_source
 
     settings, runs = store.settings, _ingests(args, store)
@@ -63,13 +61,21 @@ def run(args: argparse.Namespace, store: Store) -> int:
     if not args.ingest_only:
         runs["refresh_models"] = {"quick": args.quick}
 
-    log_file = store.home / "logs" / f"run-{datetime.now():%Y%m%d-%H%M%S}.log"
     if settings.demo:
         print(DEMO_NOTICE)
+    return run_once(store, runs)
+
+
+def run_once(store: Store, runs: dict[str, dict[str, Any]]) -> int:
+    """Runs the DAGs with their params, publishes, and prints the status. Returns the command's exit status."""
+    from frus_threats.cli.status import print_status
+    from frus_threats.orchestration.runner import run_dags
+
+    settings, log_file = store.settings, store.home / "logs" / f"run-{datetime.now():%Y%m%d-%H%M%S}.log"
     print(f"Source: {settings.source}\nLog:    {log_file}", flush=True)
     failures = run_dags(store, runs, log_file)
     chosen, in_use = CHOSEN.get(store), IN_USE.get(store)
-    if not (failures or args.ingest_only) and chosen and in_use and chosen.key != in_use.key:
+    if not failures and "refresh_models" in runs and chosen and in_use and chosen.key != in_use.key:
         # Under the scheduler, a new encoder starts this run by itself.
         failures = run_dags(store, {"refresh_models": {"quick": True}}, log_file)
     try:

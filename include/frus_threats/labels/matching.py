@@ -53,6 +53,12 @@ def place_all(store: Store, keys: pd.DataFrame, columns: Sequence[str] = ()) -> 
     )
 
 
+def with_text(store: Store, keys: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose sentences are loaded, in the same order, each with its `text`."""
+    found = place_all(store, keys.rename(columns={"document": "given_document"}), ["text"])
+    return keys.merge(found[[*GIVEN_KEY, "text"]].rename(columns={"given_document": "document"}))
+
+
 def printed_twice(store: Store, fingerprints: list[str]) -> set[str]:
     if not fingerprints:
         return set()

@@ -25,6 +25,7 @@ from frus_threats.store.integrity import naming_damage
 log = logging.getLogger(__name__)
 
 CORPUS, NEW_MODEL, DATABASE = Asset("frus_corpus"), Asset("frus_new_model"), Asset("frus_database")
+NEW_LABELS = Asset("frus_new_labels")
 # For the tasks that take every core, and can take hours. They resume where they stopped.
 HEAVY: dict[str, Any] = {"execution_timeout": timedelta(hours=48), "pool": os.environ.get("FRUS_POOL") or None}
 

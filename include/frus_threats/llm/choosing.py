@@ -1,0 +1,40 @@
+"""The sentences that the language model is asked about."""
+
+from collections.abc import Set
+
+import pandas as pd
+
+from frus_threats.labels.draws import draw, least_covered, settled
+from frus_threats.labels.frames import draw_order
+from frus_threats.labels.journal import KEY, SentenceKey, open_journal
+from frus_threats.labels.matching import with_text
+from frus_threats.llm.plan import Plan
+from frus_threats.models.least_sure import LeastSure
+from frus_threats.store import Store, digest
+
+
+def random_sentences(store: Store, plan: Plan, size: int, unanswered: Set[SentenceKey]) -> pd.DataFrame:
+    """Up to `size`: the rest of an unfinished draw, or else a new one where random labels are fewest."""
+    name, request = plan.construct.name, plan.request
+    purpose = digest("language model", plan.coder, name, plan.scope.name, sorted(request.volumes))
+    with open_journal(store) as journal:
+        done = settled(journal, name, plan.coder) | set(unanswered)
+        draws = journal.execute("SELECT draw FROM draws WHERE purpose = ? ORDER BY rowid", [purpose]).fetchall()
+        left = [(*key, each) for (each,) in draws for key in draw_order(journal, each) if key not in done]
+    unfinished = with_text(store, pd.DataFrame(left, columns=[*KEY, "draw"], dtype="str").drop_duplicates(KEY))
+    if not unfinished.empty:
+        return unfinished.head(size)
+    for frame in [plan.frame] if request.volumes else [least_covered(store, plan.frame, name), plan.frame]:
+        if new := draw(store, plan.scope, frame, size, done, seed=request.seed, purpose=purpose):
+            return new.offered
+    return unfinished
+
+
+def least_sure_sentences(
+    store: Store, plan: Plan, ranking: LeastSure, size: int, unanswered: Set[SentenceKey]
+) -> pd.DataFrame:
+    """Up to `size`. None until there are answers of both kinds, since no model can be fitted before that."""
+    with open_journal(store) as journal:
+        skips = "SELECT fingerprint FROM standing WHERE construct = ? AND coder = ? AND value IS NULL"
+        skipped = {row[0] for row in journal.execute(skips, [plan.construct.name, plan.coder])}
+    return ranking.next(plan.construct.name, size, skipped | {key.fingerprint for key in unanswered})
