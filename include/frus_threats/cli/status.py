@@ -4,6 +4,7 @@ import argparse
 import textwrap
 
 from frus_threats.cli.text_table import print_table
+from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 from frus_threats.store.datasets import CHOSEN, IN_USE, LABELS, MODELS, PAPER_CV, SEALED
@@ -53,9 +54,19 @@ def print_status(store: Store) -> None:
             print(f"Set aside: {each.volume}{', whose last good version stays' * bool(each.documents)}. {each.reason}")
     for line in status.faults:
         print(f"In {line}")
-    for line in status.stale:
+    for line in (*status.stale, *_outdated(store)):
         print(f"Stale: {line}")
     _print_results(store)
+
+
+def _outdated(store: Store) -> list[str]:
+    from frus_threats.models.following import outdated_results
+
+    try:
+        return list(outdated_results(store).values())
+    except FrusError as error:
+        # A lost journal is when `status` is needed most.
+        return [str(error)]
 
 
 def _print_results(store: Store) -> None:

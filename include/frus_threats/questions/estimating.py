@@ -9,6 +9,7 @@ import pandas as pd
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Estimator
 from frus_threats.measure.estimator.selection import Selection
+from frus_threats.models.following import outdated_results
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
 from frus_threats.questions.queries import Queries, is_attribution
@@ -93,6 +94,8 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         raise FrusError("No sentence meets these conditions.")
 
     notices = list(source.notices)
+    if not question.release and (outdated := outdated_results(store).get(question.construct)):
+        notices.append(outdated)
     rows = _outcomes(selection, notices) if question.outcomes else _shares(selection, question, [*by], [*held], notices)
     provenance = {"model_id": model_id, "labels_hash": estimator.key, "corpus_hash": source.corpus_hash, "seed": "none"}
     rows = _named(rows.assign(**provenance), by)

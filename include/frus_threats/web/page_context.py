@@ -1,11 +1,13 @@
 """What every page is given: who asks, the data as it is now, and ways to answer."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from frus_threats.labels.constructs import construct_names
+from frus_threats.models.following import outdated_results
 from frus_threats.store import Store
 from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.guards import MAX_FORM_BYTES, User
@@ -39,6 +41,7 @@ class _PageContext:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         choices = {"constructs": self.constructs, "collections": self.collections}
+        values["outdated_results"] = partial(outdated_results, self.store)
         return render(self.request, template, choices | values, status)
 
     def redirect(self, *path: str, **query: object) -> Response:
