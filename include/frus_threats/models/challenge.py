@@ -69,7 +69,10 @@ def _verdict(
     ):
         return shipped.verdict(challenger.examples.construct, "cascade" if challenger.encoder else "linear")
     defender = registry.load_classifier(store, rival.classifier_id) if rival else None
-    verdict = judge(classifier, defender, challenger.examples.held_out, encode)
+    # A user's construct has few held-out positives, and by the lower bound even a far better encoder would often lose.
+    own = challenger.examples.construct not in shipped.manifest()["constructs"]
+    lenient = own and rival is not None and challenger.encoder_id not in (None, rival.encoder_id)
+    verdict = judge(classifier, defender, challenger.examples.held_out, encode, lenient)
     if rival and verdict["decision"] == "unvalidated" and rival.row["decision"] == "accepted":
         return verdict | {"decision": "refused"}
     return verdict

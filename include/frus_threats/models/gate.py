@@ -15,9 +15,9 @@ ABOVE_CHANCE = 0.01
 
 
 def judge(
-    challenger: Classifier, incumbent: Classifier | None, held_out: pd.DataFrame, encode: Encode
+    challenger: Classifier, incumbent: Classifier | None, held_out: pd.DataFrame, encode: Encode, lenient: bool = False
 ) -> dict[str, Any]:
-    """The decision and its figures, as columns of `models`."""
+    """The decision and its figures, as columns of `models`. If lenient, the difference decides, and not its bound."""
     trained = np.concatenate([classifier.trained for classifier in (challenger, incumbent) if classifier])
     test = untrained(held_out, trained)
     counts = {"test_labels": len(test), "test_positives": int(test.value.sum())}
@@ -41,13 +41,19 @@ def judge(
     if incumbent is None:
         return {**figures, "decision": "accepted", "reason": "The first model of this construct."}
     value, low, high = bootstrap.differences(prediction, predict(incumbent))["average_precision"]
-    accepted = low > MARGIN
+    accepted = (value if lenient else low) > MARGIN
+    above = f"{'' if accepted else 'not '}above {MARGIN}"
+    reason = (
+        f"A new encoder: the difference in average precision is {value:+.3f}, which is {above}."
+        if lenient
+        else f"{'Shown' if accepted else 'Not shown'} to be no worse: the difference in average precision "
+        f"is {value:+.3f}, and its lower bound {low:+.3f} is {above}."
+    )
     return {
         **figures,
         "difference": value,
         "difference_low": low,
         "difference_high": high,
         "decision": "accepted" if accepted else "refused",
-        "reason": f"{'Shown' if accepted else 'Not shown'} to be no worse: the difference in average precision "
-        f"is {value:+.3f}, and its lower bound {low:+.3f} is {'' if accepted else 'not '}above {MARGIN}.",
+        "reason": reason,
     }

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from frus_threats.labels.constructs import Construct
+from frus_threats.labels.defaults import LABELS_TO_FINE_TUNE
 from frus_threats.labels.journal import open_journal
 from frus_threats.labels.training import sentences_labelled_now
 from frus_threats.models import registry
 from frus_threats.models.examples import MIN_TO_TEST, MIN_TO_TRAIN, Examples, can_test
+from frus_threats.settings import can_fine_tune
 from frus_threats.store import Store
 from frus_threats.store.datasets import IN_USE
 
@@ -84,6 +86,8 @@ def _needs(store: Store, name: str, given: Tally, state: str) -> list[str]:
         )
     elif state == "unvalidated":
         needs.append("It has enough random labels to be tested. If a refresh leaves it unvalidated, train on more.")
+    if len(examples.training) >= LABELS_TO_FINE_TUNE and not can_fine_tune():
+        needs.append("With so many labels, fine-tuning gives a better model. It needs the extra `train`.")
     return needs
 
 

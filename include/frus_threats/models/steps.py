@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from frus_threats.models import registry
 from frus_threats.models.encoder.recipe import CannotFineTune, Recipe
 from frus_threats.models.shipped import files as shipped
+from frus_threats.settings import can_fine_tune
 from frus_threats.steps import Outcome, Output, Wait, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
@@ -91,7 +92,7 @@ def train_linear(work: Work) -> Output:
     reads=[LABELS],
     writes=Dataset("refreshed/encoder"),
     also_writes=[ENCODERS],
-    watches=lambda store: (Recipe.named(store.settings.encoder).key, _chosen_model_is_broken(store)),
+    watches=lambda store: (Recipe.named(store.settings.encoder).key, can_fine_tune(), _chosen_model_is_broken(store)),
 )
 def train_encoder(work: Work) -> Output:
     """Give your own constructs an encoder, and fine-tune one if your labels call for it. Stopped, it resumes."""
