@@ -4,7 +4,7 @@ usage: python benchmarks/resolve.py [--report-only]
 
 It adds the construct `resolve` to FRUS_HOME, so give it a copy of a home in which `run` has loaded the built-in
 collections from the volumes of `make volumes`. It needs the extra `train`. A stand-in endpoint gives the answers of
-resolve/answers.csv, and refuses any other sentence. Those are the sentences that seed 1 asks for in that corpus.
+resolve_labels/answers.csv, and refuses any other sentence. Those are the sentences that seed 1 asks for in that corpus.
 
 All labels are model-labelled, by include/labels/resolve.md, blind to any score.
 
@@ -21,6 +21,7 @@ import time
 from os import environ
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -33,8 +34,7 @@ from llm.stand_in import StandIn, refusal
 from frus_threats.corpus.fingerprints import fingerprints
 from frus_threats.models import registry
 from frus_threats.models.calibration import best_threshold, calibrated, fit_calibration
-from frus_threats.models.classifier import Classifier, untrained
-from frus_threats.models.encoder.cache import OutputCache
+from frus_threats.models.classifier import Classifier, Encode, untrained
 from frus_threats.models.examples import Examples, document_ids
 from frus_threats.models.linear import features
 from frus_threats.models.metrics import Bootstrap, Prediction
@@ -55,7 +55,7 @@ SERIES = """
 
 
 def labels(name: str) -> pd.DataFrame:
-    return pd.read_csv(Path(__file__).with_suffix("") / f"{name}.csv", dtype=dict.fromkeys(KEY, "str"))
+    return pd.read_csv(Path(__file__).with_name("resolve_labels") / f"{name}.csv", dtype=dict.fromkeys(KEY, "str"))
 
 
 def run_commands() -> None:
@@ -84,8 +84,12 @@ def tf_idf(examples: Examples, texts: pd.Series) -> Prediction:
     return Prediction(probabilities >= best_threshold(calibrated(held_out, calibration)), probabilities)
 
 
-def predict(store: Store, classifier: Classifier, texts: pd.Series) -> Prediction:
-    probabilities = classifier.probabilities(texts.to_numpy(object), features(texts.tolist()), OutputCache(store).of)
+def no_encoder(*_: object) -> np.ndarray:
+    raise AssertionError("A linear model asks no encoder.")
+
+
+def predict(classifier: Classifier, texts: pd.Series, encode: Encode = no_encoder) -> Prediction:
+    probabilities = classifier.probabilities(texts.to_numpy(object), features(texts.tolist()), encode)
     return Prediction(probabilities >= classifier.threshold, probabilities)
 
 
@@ -105,10 +109,10 @@ def report(store: Store) -> None:
     examples, model = Examples.load(store, "resolve"), registry.model_at(store, IN_USE)
     assert model is not None
     classifier = registry.load_classifier(store, model.info["classifiers"]["resolve"])
-    linear = Classifier.fit(examples, OutputCache(store).of, None, classifier.trained)
+    linear = Classifier.fit(examples, no_encoder, None, classifier.trained)
     test = untrained(test, classifier.trained)
     stored = Prediction(test.predicted.to_numpy(bool), test.probability.to_numpy())
-    compare(test, {"tf-idf": tf_idf(examples, test.text), "linear": predict(store, linear, test.text), "in use": stored})
+    compare(test, {"tf-idf": tf_idf(examples, test.text), "linear": predict(linear, test.text), "in use": stored})
     both = labels("second_pass").merge(labels("answers"), on=KEY)
     agreed, kappa = (both.value_x == both.value_y).sum(), cohen_kappa_score(both.value_x, both.value_y)
     print(f"Two passes agree on {agreed} of {len(both)} sentences: kappa {kappa:.2f}")

@@ -14,6 +14,8 @@ from sklearn.metrics import roc_auc_score
 from support import run
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.constructs import save_construct
+from frus_threats.labels.renaming import rename
 from frus_threats.models import registry, steps, tuning
 from frus_threats.models.challengers import present_encoder
 from frus_threats.models.encoder import runtime
@@ -106,6 +108,24 @@ def test_only_many_labels_of_the_users_own_call_for_another_encoder(cascade_home
     for name in ("fine_tune", "present_encoder"):
         monkeypatch.setattr(tuning, name, lambda *_: encoder)
     assert [each.examples.construct for each in tuning.encoder_challengers(store, [all_own, issued])] == ["threat"]
+
+
+def test_a_users_construct_has_an_encoder_of_its_own_and_keeps_it_when_renamed(
+    linear_home, pretrained, tmp_path, monkeypatch
+):
+    store = linear_home.copy(tmp_path / "home").store
+    monkeypatch.setattr(tuning, "LABELS_TO_FINE_TUNE", 10)
+    monkeypatch.setattr(tuning, "OWN_RECIPE", replace(tuning.OWN_RECIPE, pretrained=str(pretrained), layers=1))
+    save_construct(store, "harbor", "The sentence speaks of the harbor.", [], "ada")
+    threat = Examples.load(store, "threat")
+    harbor = replace(threat, construct="harbor", training=threat.training[:100].assign(own=True))
+    [challenger] = tuning.encoder_challengers(store, [threat, harbor])
+    assert challenger.encoder.info["constructs"] == ["harbor"]
+    assert challenger.encoder.info["sentences"] <= 100
+
+    rename(store, "harbor", "port", "ada")
+    assert tuning.is_current(store, challenger.encoder, replace(harbor, construct="port"))
+    assert not tuning.is_current(store, challenger.encoder, replace(harbor, construct="another"))
 
 
 def test_one_command_rebuilds_the_shipped_files(linear_home, pretrained, texts, tmp_path, monkeypatch):

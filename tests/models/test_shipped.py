@@ -162,6 +162,15 @@ def test_a_users_construct_gets_the_shipped_encoder_without_fine_tuning(store):
     assert (challenger.examples.construct, challenger.encoder_id) == ("resolve", shipped.manifest()["encoder_id"])
 
 
+def test_without_the_extra_many_labels_of_a_users_construct_still_get_the_shipped_encoder(store, monkeypatch):
+    examples = Examples.load(store, "threat")
+    own = replace(examples, construct="resolve", training=examples.training.assign(own=True))
+    monkeypatch.setattr(tuning, "LABELS_TO_FINE_TUNE", 3)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    [challenger] = tuning.encoder_challengers(store, [own])
+    assert challenger.encoder_id == shipped.manifest()["encoder_id"]
+
+
 def test_fine_tuning_says_how_to_get_what_it_needs(store, monkeypatch):
     run(store, steps.take_shipped_model)
     rows = Examples.load(store, "threat").training.drop_duplicates("fingerprint")[:9]
