@@ -1,4 +1,4 @@
-"""Prints the figures of docs/methods.md from a home that holds the built-in collections.
+"""Prints the figures of docs/effects.md and docs/regimes.md from a home that holds the built-in collections.
 
     FRUS_HOME=... python benchmarks/findings.py
 
