@@ -16,8 +16,6 @@ from frus_threats.labels.journal import KEY, SentenceKey, open_journal
 from frus_threats.labels.matching import GIVEN_KEY, with_text
 from frus_threats.store import Store
 
-# A few more are looked up than are wanted, since a sentence may have left the text.
-SPARE = 20
 AGREEMENT = ["person", "model", "sentences", "both_yes", "person_only", "model_only", "alpha", "precision", "recall"]
 
 
@@ -46,7 +44,9 @@ def sentences_to_check(store: Store, construct: Construct, size: int, coder: str
     if not asked:
         raise FrusError(f"No language model has labelled a random draw for {construct.name}. Start with `labels auto`.")
     wanted = pd.DataFrame([row[1:] for row in sorted(rows)], columns=[*KEY, "draw"], dtype="str").drop_duplicates(KEY)
-    return with_text(store, wanted.head(size + SPARE)).head(size)
+    # Reading the text is what takes time, and a sentence has seldom left it.
+    found = with_text(store, wanted.head(size))
+    return found if len(found) == size else with_text(store, wanted).head(size)
 
 
 def agreement_with_models(store: Store, construct: Construct) -> pd.DataFrame:

@@ -17,6 +17,8 @@ from frus_threats.steps import Outcome
 from frus_threats.store import Store
 
 ROUNDS, SMALLEST_ROUND, LARGEST_ROUND = 12, 50, 500
+# Fewer answers may well be all alike.
+FEW = 10
 GO_ON = "All answers so far are kept, and the same command goes on from there."
 
 type Say = Callable[[str], object]
@@ -40,6 +42,8 @@ def label(store: Store, plan: Plan, say: Say = print) -> Outcome:
         except FrusError as error:
             raise type(error)(f"{str(error).rstrip('.')}. This run: {asker.tally()}. {GO_ON}") from None
     summary = f"sent {asker.sent:,} sentences to {plan.coder}: {asker.tally()}"
+    if len({reply.value for reply in asker.replies} - {None}) == 1 and asker.sent >= FEW:
+        summary += ". Its answers are all alike: check the codebook, or try a larger model"
     if asker.unanswered:
         summary += f". The same command makes up for the {len(asker.unanswered):,} that got no reply"
     return Outcome("done" if any(reply.is_final for reply in asker.replies) else "unchanged", summary)
