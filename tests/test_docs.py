@@ -43,10 +43,13 @@ def test_commands_work(page, as_a_user):
     targets = re.findall(r"^make (\S+)", text, re.MULTILINE)
     assert commands or targets or "python" in text
     assert [name for name in targets if f"\n{name}:" not in (ROOT / "Makefile").read_text()] == []
+    needs_endpoint = False
     for command in commands:
         arguments = shlex.split(command.partition(" > ")[0], comments=True)
         build_parser().parse_args(arguments)
-        if ONLY_PARSED.isdisjoint(arguments):
+        # From there on, tests/llm/test_manual.py runs them.
+        needs_endpoint |= arguments[:2] == ["labels", "auto"]
+        if ONLY_PARSED.isdisjoint(arguments) and not needs_endpoint:
             assert main(arguments) == 0, command
 
 

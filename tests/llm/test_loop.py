@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import pytest
+from llm.stand_in import error
 from support import COMMAND, attach_labels
 
 from frus_threats.errors import FrusError
@@ -92,3 +93,12 @@ def test_two_runs_never_pay_for_one_plan(store, auto, endpoint):
     with pytest.raises(FrusError, match="changed since the notice"):
         label(store, plan)
     assert len(endpoint.sentences) <= 3
+
+
+def test_sentences_that_always_fail_do_not_bar_the_way(auto, endpoint, answers):
+    options = ("--parallel", 1, "--seed", 1)
+    endpoint.faults = dict.fromkeys(range(1, 23, 2), error(400, "Too long."))
+    assert "the 11 that got no reply" in auto(22, *options, construct="threat")
+    endpoint.faults = dict.fromkeys(range(23, 34), error(400, "Too long."))
+    auto(25, *options, construct="threat")
+    assert len(answers()) == 14

@@ -45,6 +45,8 @@ class Asker:
         for row in sentences.to_dict("records"):
             key = SentenceKey(*(row[column] for column in KEY))
             questions.setdefault(row["text"], []).append(Question(key, queue, row.get("draw")))
+        # These have failed before, so a row of them that fail again says nothing of the server.
+        doubtful = set(sentences.text[sentences.left_behind]) if "left_behind" in sentences else set()
         waiting, error = deque(questions), None
         under_way: dict[asyncio.Task[Reply | FrusError], str] = {}
         # After an error, the requests under way are still seen to their end: they are paid for.
@@ -56,7 +58,8 @@ class Asker:
             came = {under_way.pop(task): task.result() for task in done}
             replies = {text: reply for text, reply in came.items() if isinstance(reply, Reply)}
             errors = [each for each in came.values() if isinstance(each, FrusError)]
-            errors += self._too_many_faults(reply for text, reply in replies.items() if text not in self._known)
+            new = {text: reply for text, reply in replies.items() if text not in self._known}
+            errors += self._too_many_faults(new[text] for text in new if new[text].is_final or text not in doubtful)
             self._record(replies, questions)
             error = error or next(iter(errors), None)
         if error:

@@ -16,6 +16,7 @@ from frus_threats.labels.journal import KEY, SentenceKey, open_journal
 from frus_threats.labels.matching import GIVEN_KEY, with_text
 from frus_threats.store import Store
 
+UNDEFINED = "undefined"
 AGREEMENT = ["person", "model", "sentences", "both_yes", "person_only", "model_only", "alpha", "precision", "recall"]
 
 
@@ -67,12 +68,16 @@ def agreement_with_models(store: Store, construct: Construct) -> pd.DataFrame:
         yes, its_yes = int(both.value.sum()), int(both.value_of_model.sum())
         agreed = int((both.value & both.value_of_model).sum())
         counts = len(both), agreed, yes - agreed, its_yes - agreed
-        rows.append((person, model, *counts, alpha, _share(agreed, its_yes), _share(agreed, yes)))
+        rows.append((person, model, *counts, _rounded(alpha), _share(agreed, its_yes), _share(agreed, yes)))
     return pd.DataFrame(rows, columns=AGREEMENT)
 
 
-def _share(part: int, whole: int) -> str | None:
+def _rounded(figure: float | None) -> str:
+    return UNDEFINED if pd.isna(figure) else f"{figure:.2f}"
+
+
+def _share(part: int, whole: int) -> str:
     if not whole:
-        return None
+        return UNDEFINED
     low, high = binomtest(part, whole).proportion_ci(method="wilson")
     return f"{part / whole:.2f} [{low:.2f}, {high:.2f}]"

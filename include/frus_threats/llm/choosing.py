@@ -14,15 +14,21 @@ from frus_threats.store import Store, digest
 
 
 def random_sentences(store: Store, plan: Plan, size: int, unanswered: Set[SentenceKey]) -> pd.DataFrame:
-    """Up to `size`: the rest of an unfinished draw, or else a new one where random labels are fewest."""
-    name, request = plan.construct.name, plan.request
+    """Up to `size`: the rest of an unfinished draw, or else a new one where random labels are fewest.
+
+    `left_behind` marks a sentence that has no answer although later ones of its draw have.
+    """
+    name, request, left = plan.construct.name, plan.request, []
     purpose = digest("language model", plan.coder, name, plan.scope.name, sorted(request.volumes))
     with open_journal(store) as journal:
-        done = settled(journal, name, plan.coder) | set(unanswered)
-        draws = journal.execute("SELECT draw FROM draws WHERE purpose = ? ORDER BY rowid", [purpose]).fetchall()
-        left = [(*key, each) for (each,) in draws for key in draw_order(journal, each) if key not in done]
-    unfinished = with_text(store, pd.DataFrame(left, columns=[*KEY, "draw"], dtype="str").drop_duplicates(KEY))
-    if not unfinished.empty:
+        done = settled(journal, name, plan.coder)
+        for (each,) in journal.execute("SELECT draw FROM draws WHERE purpose = ? ORDER BY rowid", [purpose]).fetchall():
+            order = draw_order(journal, each)
+            reach = max((rank for rank, key in enumerate(order) if key in done), default=0)
+            left += [(*key, each, rank < reach) for rank, key in enumerate(order) if key not in done]
+    done |= unanswered
+    wanted = pd.DataFrame([row for row in left if row[:3] not in done], columns=[*KEY, "draw", "left_behind"])
+    if not (unfinished := with_text(store, wanted.drop_duplicates(KEY))).empty:
         return unfinished.head(size)
     for frame in [plan.frame] if request.volumes else [least_covered(store, plan.frame, name), plan.frame]:
         if new := draw(store, plan.scope, frame, size, done, seed=request.seed, purpose=purpose):

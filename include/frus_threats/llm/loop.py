@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from filelock import Timeout
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.constructs import get_construct
 from frus_threats.llm.asking import Asker
 from frus_threats.llm.choosing import least_sure_sentences, random_sentences
 from frus_threats.llm.client import Client
@@ -76,6 +77,8 @@ async def _rounds(store: Store, plan: Plan, asker: Asker, say: Say) -> None:
             if sentences.empty:
                 return
             for start in range(0, len(sentences), LARGEST_ROUND):
+                if get_construct(store, plan.construct.name).codebook_version != plan.construct.codebook_version:
+                    raise FrusError("The codebook has been revised meanwhile, so no more is asked under the old one")
                 await asker.ask(client, sentences.iloc[start : start + LARGEST_ROUND], queue)
                 how = "at random" if queue == "random" else "least sure"
                 say(f"{plan.sentences - asker.left:,} of {plan.sentences:,} ({how}): {asker.tally()}")

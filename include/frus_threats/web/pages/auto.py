@@ -18,14 +18,14 @@ router = APIRouter()
 @router.get("/auto")
 def auto(context: PageContext, construct: str = "threat", collection: str = "", limit: int | None = None) -> Response:
     """The button that sends is only ever shown below the notice of what it sends."""
-    store, lines, conf, problem = context.store, [], None, None
+    store, lines, sentences, conf, problem = context.store, [], 0, None, None
     definition, chosen = get_construct(store, context.construct(construct)), collection or None
     try:
         endpoint = Endpoint.from_environment()
         if limit is not None:
             plan = make_plan(store, endpoint, Request(construct, limit, chosen))
             lines = notice(store, plan)
-            if plan.sentences:
+            if sentences := plan.sentences:
                 conf = {"construct": construct, "limit": limit, "collection": chosen, "send_to": endpoint.url}
     except FrusError as error:
         problem = str(error)
@@ -35,6 +35,7 @@ def auto(context: PageContext, construct: str = "threat", collection: str = "", 
         collection=collection,
         limit=limit,
         lines=lines,
+        sentences=sentences,
         conf=conf,
         problem=problem,
         agreement=agreement_with_models(store, definition).to_dict("records"),
