@@ -5,12 +5,13 @@ import signal
 import subprocess
 
 import pytest
-from llm.stand_in import error
+from llm.stand_in import error, says
 from support import COMMAND, attach_labels
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.journal import journal_path
+from frus_threats.labels.revising import revise
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.labels.training import coverage, labelled_sentences
 from frus_threats.llm.endpoint import Endpoint
@@ -102,3 +103,16 @@ def test_sentences_that_always_fail_do_not_bar_the_way(auto, endpoint, answers):
     endpoint.faults = dict.fromkeys(range(23, 34), error(400, "Too long."))
     auto(25, *options, construct="threat")
     assert len(answers()) == 14
+
+
+def test_a_new_meaning_stops_the_run_and_is_asked_afresh(store, auto, endpoint, answers):
+    def revise_meanwhile(handler):
+        revise(store, "allies", "bob", codebook="Yes if it names an ally.")
+        says('{"label": true}')(handler)
+
+    endpoint.faults = {2: revise_meanwhile}
+    assert "revised meanwhile" in auto(6, "--seed", 1, status=1)
+    assert (len(endpoint.sentences), len(answers())) == (2, 0)
+    auto(2, "--random", 2)
+    assert set(endpoint.sentences[2:]) == set(endpoint.sentences[:2])
+    assert set(answers().codebook_version) == {get_construct(store, "allies").codebook_version}

@@ -118,12 +118,12 @@ def plan(args: argparse.Namespace, store: Store) -> None:
 
 
 def check(args: argparse.Namespace, store: Store) -> None:
-    from frus_threats.labels.constructs import get_construct, plain_name
+    from frus_threats.labels.constructs import get_construct
     from frus_threats.labels.exporting import blank_sheet
     from frus_threats.llm.checking import agreement_with_models, sentences_to_check
 
     journal.check_output(args)
-    construct = get_construct(store, plain_name(args.construct))
+    construct = get_construct(store, args.construct)
     if args.file:
         if (sentences := sentences_to_check(store, construct, args.size)).empty:
             raise FrusError(f"People have labelled every sentence that was drawn at random for {construct.name}.")

@@ -20,6 +20,12 @@ from frus_threats.settings import INCLUDE
 from frus_threats.store import Store, digest
 
 CODEBOOK_VERSION = re.compile(r"cb-[0-9a-f]{10}")
+# The built-in constructs share one codebook.
+YES_MEANS = {
+    "threat": "a perceived threat of degree 1 or 2",
+    "danger": "a perceived threat of degree 2",
+    "issued": "an issued threat",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,10 @@ class Construct:
     @property
     def codebook_version(self) -> str:
         return version_of(self.codebook)
+
+    @property
+    def yes_means(self) -> str | None:
+        return YES_MEANS.get(self.name)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import recorded_name
-from frus_threats.labels.constructs import Construct, get_construct, plain_name
+from frus_threats.labels.constructs import Construct, get_construct
 from frus_threats.labels.draws import MAX_SIZE, checked_seed, whole_frame
 from frus_threats.labels.journal import open_journal, select
 from frus_threats.labels.scope import Scope, find_scope
@@ -59,7 +59,7 @@ class Plan:
 
 
 def make_plan(store: Store, endpoint: Endpoint, request: Request) -> Plan:
-    construct, scope = get_construct(store, plain_name(request.construct)), find_scope(store, request.collection)
+    construct, scope = get_construct(store, request.construct), find_scope(store, request.collection)
     frame = whole_frame(store, scope, request.volumes)
     with open_journal(store) as journal:
         coder = recorded_name(journal, endpoint.model)

@@ -12,12 +12,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from frus_threats.labels.constructs import Construct
 
 MAX_SENTENCE_CHARACTERS = 5000
-# The built-in constructs share one codebook.
-MEANINGS = {
-    "threat": "a perceived threat of degree 1 or 2",
-    "danger": "a perceived threat of degree 2",
-    "issued": "an issued threat",
-}
 INSTRUCTIONS = """You code sentences for a content analysis, by this codebook.
 
 <codebook>
@@ -49,7 +43,7 @@ RESPONSE_FORMAT = {
 
 
 def instructions(construct: Construct) -> str:
-    meaning = MEANINGS.get(construct.name, construct.name.replace("_", " "))
+    meaning = construct.yes_means or construct.name.replace("_", " ")
     return INSTRUCTIONS.format(codebook=construct.codebook, meaning=meaning)
 
 

@@ -12,10 +12,21 @@ from frus_threats.errors import FrusError
 from frus_threats.store import Store
 from frus_threats.store.snapshot import Snapshots
 from frus_threats.web.guards import SECURITY_HEADERS, User, check_write
-from frus_threats.web.pages import agreement, constructs, correction, document, label, models, overview, search, status
+from frus_threats.web.pages import (
+    agreement,
+    auto,
+    constructs,
+    correction,
+    document,
+    label,
+    models,
+    overview,
+    search,
+    status,
+)
 from frus_threats.web.rendering import STATIC, render
 
-PAGES = (overview, search, document, correction, label, agreement, constructs, models, status)
+PAGES = (overview, search, document, correction, label, agreement, constructs, auto, models, status)
 
 
 def create_app(store: Store, identify: Callable[..., User]) -> FastAPI:
