@@ -42,9 +42,9 @@ def test_nothing_is_sent_until_the_user_has_been_told_and_agrees(store, auto, en
 
 
 def test_a_random_draw_then_the_least_sure_up_to_the_limit_and_never_twice(store, auto, endpoint, answers):
-    auto(180, "--seed", 1)
+    auto(110, "--random", 60, "--seed", 1)
     given = answers()
-    assert given.queue.tolist() == ["random"] * 60 + ["uncertain"] * 120
+    assert given.queue.tolist() == ["random"] * 60 + ["uncertain"] * 50
     assert given.value.tolist() == [endpoint.judge(text) for text in given.text]
     provenance = given[["coder", "coder_kind", "codebook_version"]].drop_duplicates().to_numpy().tolist()
     assert provenance == [["stand-in", "model", get_construct(store, "allies").codebook_version]]
@@ -53,11 +53,11 @@ def test_a_random_draw_then_the_least_sure_up_to_the_limit_and_never_twice(store
     attach_labels(store)
     assert labelled_sentences(store, "allies").inclusion_probability.count() == 60
 
-    assert "Nothing will be sent" in auto(180)
-    assert "Up to 60 sentences" in auto(240, "--random", 120, "--seed", 2)
-    assert len(answers()) == 240
+    assert "Nothing will be sent" in auto(110)
+    assert "Up to 30 sentences" in auto(140, "--random", 90, "--seed", 2)
+    assert len(answers()) == 140
     assert sorted(endpoint.sentences) == sorted(set(answers().text))
-    assert len(endpoint.sentences) < 240
+    assert len(endpoint.sentences) < 140
 
 
 def test_while_all_answers_are_alike_it_goes_on_at_random(auto, endpoint, answers):

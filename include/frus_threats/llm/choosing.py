@@ -1,6 +1,7 @@
 """The sentences that the language model is asked about."""
 
 from collections.abc import Set
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -9,8 +10,10 @@ from frus_threats.labels.frames import draw_order
 from frus_threats.labels.journal import KEY, SentenceKey, open_journal
 from frus_threats.labels.matching import with_text
 from frus_threats.llm.plan import Plan
-from frus_threats.models.least_sure import LeastSure
 from frus_threats.store import Store, digest
+
+if TYPE_CHECKING:
+    from frus_threats.models.least_sure import LeastSure
 
 
 def random_sentences(store: Store, plan: Plan, size: int, unanswered: Set[SentenceKey]) -> pd.DataFrame:

@@ -13,7 +13,6 @@ from frus_threats.llm.choosing import least_sure_sentences, random_sentences
 from frus_threats.llm.client import Client
 from frus_threats.llm.endpoint import Endpoint
 from frus_threats.llm.plan import Plan, Request, make_plan, notice
-from frus_threats.models.least_sure import LeastSure
 from frus_threats.steps import Outcome
 from frus_threats.store import Store
 
@@ -70,6 +69,8 @@ async def _rounds(store: Store, plan: Plan, asker: Asker, say: Say) -> None:
             random, sentences = plan.random - (plan.sentences - asker.left), None
             size = random if random > 0 else min(round_size, asker.left)
             if random <= 0:
+                from frus_threats.models.least_sure import LeastSure
+
                 ranking = ranking or LeastSure(store, plan.scope)
                 queue, sentences = "uncertain", least_sure_sentences(store, plan, ranking, size, asker.unanswered)
             if sentences is None or sentences.empty:
