@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,6 +12,7 @@ import yaml
 from dateutil.parser import parse
 
 from frus_threats.collections.own import OWN_PREFIX, OwnFiles, is_own, own_files
+from frus_threats.collections.own_volumes import volume_ids
 from frus_threats.collections.yaml_nodes import fault, items, mapping, text_of
 from frus_threats.errors import FrusError
 from frus_threats.settings import BUILT_IN_COLLECTIONS, Settings
@@ -82,7 +83,22 @@ class Collection:
 
 def load_collections(settings: Settings) -> dict[str, Collection]:
     """The built-in collections, then the user's. One of the user's replaces a built-in one of its name."""
-    return {name: each for name, each in _definitions(settings).items() if isinstance(each, Collection)}
+    found = {name: each for name, each in _definitions(settings).items() if isinstance(each, Collection)}
+    ids = volume_ids(settings.home, {name: each.documents for name, each in found.items() if each.documents})
+    by_name = {OWN_PREFIX + name: volume for name, volume in ids.items()}
+    return {
+        name: replace(
+            each,
+            entries=tuple(replace(it, volume=by_name.get(it.volume.lower(), it.volume)) for it in each.entries),
+            documents=each.documents and replace(each.documents, volume=ids[name]),
+        )
+        for name, each in found.items()
+    }
+
+
+def own_sources(settings: Settings) -> dict[str, OwnFiles]:
+    """The sheets and folders of documents, by volume."""
+    return {each.documents.volume: each.documents for each in load_collections(settings).values() if each.documents}
 
 
 def load_timelines(settings: Settings) -> dict[str, OwnFiles]:

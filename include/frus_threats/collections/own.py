@@ -11,7 +11,7 @@ from frus_threats.collections.yaml_nodes import fault, items, mapping, text_of
 # The documents of a collection are one volume, so that a label stays with its document when the date is corrected.
 OWN_PREFIX = "own-"
 OPTIONS = {
-    "documents": ("metadata", "columns", "dates", "first_year"),
+    "documents": ("metadata", "columns", "dates", "first_year", "volume"),
     "events": ("columns", "dates", "first_year"),
 }
 COLUMNS = {
@@ -33,6 +33,8 @@ class OwnFiles:
     day_first: bool | None = None
     # The start of the hundred years in which a year of two digits lies.
     first_year: int | None = None
+    # The id of the volume that holds the documents.
+    volume: str = ""
 
 
 def is_own(volume: str) -> bool:
@@ -55,6 +57,7 @@ def own_files(node: yaml.Node, folder: Path) -> OwnFiles | None:
         _columns(fields["columns"], COLUMNS[kind]) if "columns" in fields else (),
         _day_first(fields["dates"]) if "dates" in fields else None,
         _year(fields["first_year"]) if "first_year" in fields else None,
+        _volume(fields["volume"]) if "volume" in fields else "",
     )
 
 
@@ -75,6 +78,12 @@ def _day_first(node: yaml.Node) -> bool:
     if (order := re.sub(r"[\s_-]", "", text_of(node).lower())) not in DAY_FIRST:
         raise fault(node, "dates is day-first or month-first")
     return DAY_FIRST[order]
+
+
+def _volume(node: yaml.Node) -> str:
+    if not re.fullmatch(f"{OWN_PREFIX}[a-z0-9_-]{{1,70}}", volume := text_of(node).lower()):
+        raise fault(node, f"volume is the id that the labels have, such as {OWN_PREFIX}speeches")
+    return volume
 
 
 def _year(node: yaml.Node) -> int:

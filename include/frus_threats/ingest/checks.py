@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from frus_threats.collections import is_own
 from frus_threats.steps.checks import validate
 from frus_threats.store import Record, Store
 from frus_threats.store.datasets import CorpusInfo
@@ -61,7 +62,7 @@ def check_volumes(
             {
                 "volume": volume,
                 "name": name,
-                "outcome": check.otherwise if volume in unexpected[name] else "passed",
+                "outcome": _severity(name, volume) if volume in unexpected[name] else "passed",
                 "observed": float(measures.at[volume, check.measure]),
                 "allowed": check.allowed,
             }
@@ -69,6 +70,11 @@ def check_volumes(
         ]
         for volume in measures.index
     }
+
+
+def _severity(name: str, volume: str) -> str:
+    """In FRUS, markup shows a reader gone wrong. A user's transcript may well have <applause> in it."""
+    return "warned" if name == "markup" and is_own(volume) else CHECKS[name].otherwise
 
 
 def describe_failures(checks: list[dict[str, Any]]) -> str:

@@ -14,7 +14,14 @@ from frus_threats.archives import ARCHIVES
 from frus_threats.errors import FrusError
 from frus_threats.ingest.checks import check_volumes, describe_failures
 from frus_threats.ingest.planning import Job
-from frus_threats.ingest.states import UNSETTLED, is_settled, reader_version, record_state, settled_key
+from frus_threats.ingest.states import (
+    UNSETTLED,
+    is_settled,
+    reader_version,
+    record_state,
+    remember_own_volumes,
+    settled_key,
+)
 from frus_threats.parallel import map_in_processes
 from frus_threats.sources import SourceUnavailable
 from frus_threats.store import Record, Store, digest
@@ -34,6 +41,8 @@ def ingest_batch(store: Store, jobs: list[Job]) -> str:
         may_shrink = [job["volume"] for job in due if job["accept_loss"]]
         checks = check_volumes(store, [record for _, record in read], may_shrink)
         loaded = sum(_settle(store, job, record, checks[job["volume"]]) for job, record in read)
+    if any(job["archive"] == "own" for job in due):
+        remember_own_volumes(store)
     return f"read {len(due)} volumes" + (f", and set aside {len(due) - loaded}" if loaded < len(due) else "")
 
 

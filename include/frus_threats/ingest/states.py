@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from frus_threats.archives import ARCHIVES
-from frus_threats.collections import OWN_PREFIX, is_own, load_collections
+from frus_threats.collections import is_own, load_collections, own_sources
+from frus_threats.collections.own_volumes import remember_volumes
 from frus_threats.errors import FrusError
 from frus_threats.steps.code_hash import code_behind, module_hash
 from frus_threats.store import Record, Store, digest
@@ -55,10 +56,15 @@ def record_state(
         store.put(STATES.name(volume), key, {"volume_states": [row], "checks": list(checks)}, volume=volume, info=info)
 
 
+def remember_own_volumes(store: Store) -> None:
+    with store.lock("own_volumes"):
+        own = {name: each.documents for name, each in load_collections(store.settings).items() if each.documents}
+        remember_volumes(store.home, {name: files for name, files in own.items() if CORPUS.get(store, files.volume)})
+
+
 def remove_disowned(store: Store) -> None:
     """Own documents may be private, so they leave the tables with their collection. Their kept file and labels stay."""
-    defined = {OWN_PREFIX + name for name, each in load_collections(store.settings).items() if each.documents}
-    for volume in filter(is_own, CORPUS.all(store).keys() - defined):
+    for volume in filter(is_own, CORPUS.all(store).keys() - own_sources(store.settings).keys()):
         with store.lock(f"ingest/{volume}"):
             # The state goes first: by itself, it would have the rows made again.
             store.remove(STATES.name(volume))

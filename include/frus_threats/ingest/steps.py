@@ -3,6 +3,7 @@
 from frus_threats.archives.own.source import files_hash
 from frus_threats.collections import is_own, load_collections, load_timelines
 from frus_threats.ingest.planning import volumes_of
+from frus_threats.ingest.states import remember_own_volumes
 from frus_threats.steps import Outcome, Output, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
@@ -19,6 +20,7 @@ from frus_threats.store.datasets import (
 
 def start_collection(store: Store, name: str) -> None:
     """From now on, `assign_documents` keeps the collection up to date, whichever DAG changed one of its volumes."""
+    remember_own_volumes(store)
     with store.lock("steps/assign_documents"):
         if not COLLECTIONS.get(store, name):
             store.put(COLLECTIONS.name(name), "", info=CollectionInfo(volumes=[], documents=0, sentences=0, fault=None))

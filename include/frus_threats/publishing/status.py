@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from frus_threats.archives import ARCHIVES
-from frus_threats.collections import load_collections
+from frus_threats.collections import is_own, load_collections, own_sources
 from frus_threats.ingest.states import reader_version
 from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import (
@@ -13,6 +13,7 @@ from frus_threats.store.datasets import (
     CORPUS,
     DOCUMENT_COLUMNS,
     EVENTS,
+    LABELS,
     PUBLISHED,
     STATES,
     CorpusInfo,
@@ -95,6 +96,13 @@ def _stale(store: Store, records: dict[str, Record]) -> list[str]:
     if outdated := sum(record.info["reader"] not in readers for record in corpus):
         stale.append(f"{outdated} volumes were read by an earlier release. The next run reads them again.")
     stale += [each.info["fault"] for each in records.values() if COLLECTIONS.holds(each) and each.info["fault"]]
+    labelled = labels.info["missing_volumes"] if (labels := LABELS.get(store)) else []
+    stale += [
+        f"Some labels are of {volume}, which no collection has. If its documents are now a collection of another "
+        f"name, add `volume: {volume}` beside its `documents:`."
+        for volume in filter(is_own, labelled)
+        if volume not in own_sources(store.settings)
+    ]
     scored = {record.volume for record in records.values() if "scores" in record.tables}
     if unscored := sum(record.volume not in scored for record in corpus):
         stale.append(f"{unscored} volumes have no scores yet. The next refresh scores them.")

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 from dateutil.parser import parse
 
@@ -17,6 +18,7 @@ _TIME = re.compile(
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:\.0|(?:[-/._] ?| )(\d\d?)(?:(?:[-/._] ?| )(\d\d?)\.?)?)?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d\d?)(?:[-/._] ?| )(\d\d?)(?:[-/._] ?| )(\d{4}|\d\d)")
+_MISSING = re.compile(r"0+|-\d+")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _SHORT_YEAR = re.compile(r"(\d\d?\w{0,2}[ -][A-Za-z.]{3,9},?[ -]|[A-Za-z.]{3,9} \d\d?\w{0,2},? )['’]?(\d\d)")
 # A part that the text does not give differs between these two.
@@ -41,7 +43,9 @@ class DateReader:
 
     def _parts(self, text: str) -> list[int]:
         if found := _YEAR_FIRST.fullmatch(text):
-            return [int(part) for part in found.groups() if part]
+            # Catalogues write June 1961 as 1961-06-00.
+            year, *rest = (int(part) for part in found.groups() if part)
+            return [year, *takewhile(bool, rest)]
         if found := _MONTH_AND_YEAR.fullmatch(text):
             return [int(found[2]), int(found[1])]
         if found := _YEAR_LAST.fullmatch(text):
@@ -66,6 +70,12 @@ class DateReader:
             return "which is a count of days or seconds. Save the column as dates, such as 1961-06-04"
         order = f", with the {'day' if self._day_first else 'month'} first" if _YEAR_LAST.fullmatch(text) else ""
         return f"which is no day, month or year from {YEARS[0]} to {YEARS[-1]}{order}. Write it as 1961-06-04"
+
+
+def date_from_parts(*cells: str) -> str:
+    """A year, a month and a day as one date, up to the first that is missing. Data sets write that as 0 or -9."""
+    parts = [cell.removesuffix(".0") for cell in cells]
+    return "-".join(takewhile(lambda part: part.lower() not in NO_DATE and not _MISSING.fullmatch(part), parts))
 
 
 def first_day(date: str) -> tuple[datetime.date | None, str | None]:

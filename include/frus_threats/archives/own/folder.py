@@ -16,11 +16,12 @@ from frus_threats.sheets.formats import SHEET_ENDINGS
 from frus_threats.steps.code_hash import module_hash
 from frus_threats.text_files import MAX_BYTES, read_bytes
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
 # A bare number in a name is as likely a serial number as a year.
 _DATE_IN_NAME = re.compile(
     r"(?<![a-z\d])(?:(?:1[5-9]|20)\d\d(?:[-. ]\d\d?[-. ]\d\d?|[01]\d[0-3]\d)|\d\d?[-.]\d\d?[-.]\d{4}"
-    rf"|\d\d?[- ]{_MONTH}[- ]\d{{4}}|{_MONTH}[- ]\d\d?,?[- ]\d{{4}})(?!\d)",
+    rf"|{_DAY}[- ]?{_MONTH},?[- ]?\d{{4}}|{_MONTH}[- ]?{_DAY},?[- ]\d{{4}})(?!\d)",
     re.IGNORECASE,
 )
 
@@ -29,7 +30,9 @@ def folder_drafts(files: OwnFiles, last_good: list[OwnDocument]) -> list[Draft]:
     paths = files_in(files.path)
     sheet = files.metadata or _metadata_sheet(paths)
     paths = {name: path for name, path in paths.items() if path != sheet}
-    described, drafts = _rows_by_file(sheet_rows(sheet, files, ["file"]) if sheet else [], list(paths))
+    described, drafts = _rows_by_file(
+        sheet_rows(sheet, files, ["file"]) if sheet else [], list(paths), files.path.resolve().name
+    )
     known = {each.read_from: Text(each.paragraphs, remark=each.remark) for each in last_good if each.read_from}
     # While a row cannot be read, a file without one may only have lost it.
     in_doubt = any(draft.cells is None for draft in drafts)
@@ -52,18 +55,21 @@ def _metadata_sheet(paths: dict[str, Path]) -> Path | None:
     return paths[sheets[0]] if sheets else None
 
 
-def _rows_by_file(rows: list[Draft], names: list[str]) -> tuple[dict[str, dict[str, str]], list[Draft]]:
-    """The cells of each file, and the rows that find none. A row may leave out the ending, and the folder."""
+def _rows_by_file(rows: list[Draft], names: list[str], folder: str) -> tuple[dict[str, dict[str, str]], list[Draft]]:
+    """The cells of each file, and the rows that find none. A row may give more of the path, or less, or no ending."""
     spelt = defaultdict(set)
     for name in names:
         for form in (name, name.rpartition("/")[2]):
             spelt[_plain(form)].add(name)
             spelt[_plain(_without_ending(form))].add(name)
+        # A spreadsheet takes the zeros off 007.
+        if (stem := _without_ending(name)).isdecimal():
+            spelt[stem.lstrip("0")].add(name)
     described: dict[str, dict[str, str]] = {}
     for row in rows:
         if row.cells is not None:
             asked = row.cells.get("file", "")
-            found = sorted(spelt[_plain(asked)])
+            found = sorted(spelt[_plain(asked)] or _below(folder, _plain(asked), spelt))
             found = [name for name in found if asked in (name, _without_ending(name))] or found
             if len(found) != 1:
                 row.fault = f"names {asked[:200]!r}, which is {' or '.join(found[:5]) or 'not in the folder'}."
@@ -79,6 +85,8 @@ def _rows_by_file(rows: list[Draft], names: list[str]) -> tuple[dict[str, dict[s
 def _file_draft(name: str, path: Path, row: dict[str, str], known: dict[str, Text]) -> Draft:
     draft, text = Draft(name, None), Text([])
     try:
+        if path.is_dir():
+            raise FrusError("is a link to a folder, or a folder that cannot be opened.")
         if not (read := READERS.get(path.suffix.lower())):
             raise FrusError(f"is none of {', '.join(READERS)}.")
         if not path.is_file():
@@ -99,6 +107,11 @@ def _file_draft(name: str, path: Path, row: dict[str, str], known: dict[str, Tex
 
 def _without_ending(name: str) -> str:
     return name.rpartition(".")[0] if name.lower().endswith(tuple(READERS)) else name
+
+
+def _below(folder: str, path: str, spelt: dict[str, set[str]]) -> set[str]:
+    """The files of a path that starts above the folder, as R's list.files writes it."""
+    return spelt[f"/{path}".partition(f"/{_plain(folder)}/")[2]]
 
 
 def _plain(name: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from frus_threats.archives.own.dates import date_from_parts
 from frus_threats.archives.own.records import Draft
 from frus_threats.archives.own.texts import plain_paragraphs
 from frus_threats.collections import OwnFiles
@@ -13,6 +14,9 @@ from frus_threats.sheets.reading import column_name
 # What stands in for a column that the sheet lacks.
 STAND_INS = {"id": ("doc_id",), "file": ("filename", "file_name", "id", "doc_id"), "name": ("event", "title")}
 FULL_EXCEL_CELL = 32_767
+# How R and Excel write a missing value. In other columns than these, NA may be a code, as for Namibia.
+MISSING = ("NA", "#N/A")
+NEVER_CODES = ("text", "date", "id", "title", "author", "url", "name")
 
 
 def sheet_rows(path: Path, files: OwnFiles, needed: Sequence[str]) -> list[Draft]:
@@ -33,7 +37,8 @@ def sheet_rows(path: Path, files: OwnFiles, needed: Sequence[str]) -> list[Draft
     for number, cells in rows:
         named = cells | {ours: cells.get(theirs, "") for ours, theirs in chosen.items()}
         if "date" not in names and "date" not in chosen:
-            named["date"] = "-".join(filter(None, map(cells.get, ("year", "month", "day"))))
+            named["date"] = date_from_parts(*(cells.get(part, "") for part in ("year", "month", "day")))
+        named |= {name: "" for name in NEVER_CODES if named.get(name) in MISSING}
         filled = {name: cell for name, cell in named.items() if cell and name and name not in dropped}
         drafts[number] = Draft(f"{path.name}, row {number}", filled)
     return [drafts[number] for number in sorted(drafts)]

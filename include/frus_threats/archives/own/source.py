@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from frus_threats.collections import OWN_PREFIX, OwnFiles, load_collections
+from frus_threats.collections import OwnFiles, own_sources
 from frus_threats.errors import FrusError
 from frus_threats.settings import Settings
 from frus_threats.sources.base import Format, Wanted
@@ -22,8 +22,7 @@ class OwnSource:
 
     def __init__(self, settings: Settings) -> None:
         self.store = Store(settings)
-        collections = load_collections(settings).values()
-        self.volumes = {OWN_PREFIX + each.name: each.documents for each in collections if each.documents}
+        self.volumes = own_sources(settings)
 
     def listing(self, wanted: Wanted) -> dict[str, str]:
         return {volume: _version(files) for volume, files in self.volumes.items() if wanted(volume)}
@@ -48,10 +47,11 @@ def files_hash(files: OwnFiles) -> str:
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    """By their path within the folder. A folder that cannot be listed is among them, so that reading names it."""
+    """By their path within the folder. A folder that is a link or cannot be listed is among them, to be named."""
     found: list[str] = []
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(error.filename)):
         folders[:] = [name for name in folders if not name.lower().startswith(LITTER)]
+        names += [name for name in folders if Path(parent, name).is_symlink()]
         found.extend(f"{parent}/{name}" for name in names if not name.lower().startswith(LITTER))
     return {path.removeprefix(f"{folder}/"): Path(path) for path in sorted(found)}
 

@@ -15,10 +15,10 @@ from frus_threats.errors import FrusError
 from frus_threats.sheets.reading import column_name
 from frus_threats.text_files import MAX_BYTES, decoded
 
-_TAGS = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|h\d)>|<br ?/?>", re.IGNORECASE)
+_TAGS = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|h\d)>|<br ?/?>|<p>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1b\u200b\ufeff\ufffe\uffff]")
-_FRONT_MATTER = re.compile(r"---\r?\n([\w -]+:.*?)\r?\n---\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n\s*([\w -]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _BLOCKS = ("p", "div", "li", "tr", "td", "th", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
 _END_OF_BLOCK = "\u2029"
 # A scanned page may carry a stamp or a page number as text.
@@ -34,7 +34,8 @@ class Text:
 
 
 def plain_paragraphs(text: str) -> list[str]:
-    """Text that was taken from the web often has its tags or entities still."""
+    """Text that was taken from the web often has its tags or entities still. Excel writes a return as _x000D_."""
+    text = text.replace("_x000D_", "\r")
     if _TAGS.search(text):
         return _html_paragraphs(text)
     return paragraphs(_CONTROL.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)))
@@ -100,6 +101,7 @@ def _decoded(content: bytes) -> str:
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
+    text = re.sub(r"\r\n?", "\n", text)
     if not (found := _FRONT_MATTER.match(text)):
         return {}, text
     try:
