@@ -99,6 +99,33 @@ def test_with_no_ids_a_label_outlasts_edits_a_new_order_and_new_rows(define, loa
     assert rows(store, placed) == [(2, 1964)]
 
 
+def test_a_renamed_collection_keeps_its_volume_and_its_labels(define, load, tmp_path):
+    (tmp_path / "a.csv").write_text(HEADER + "".join(ROWS) + "1964,,,,,We agree <applause> on that.\n")
+    (tmp_path / "b.csv").write_text(HEADER + ROWS[2])
+    (tmp_path / "source").mkdir()
+    load(store := define("talks: {documents: a.csv}"), "talks")
+    [key] = rows(store, "SELECT volume, document, fingerprint FROM sentences WHERE text LIKE 'The fleet%'")
+    answer(store, "ann", "threat", SentenceKey(*key), 1, "reading")
+    placed = "SELECT collection FROM labels JOIN collections USING (volume, document) WHERE position NOT NULL"
+
+    store = define("words: {documents: a.csv}\nlate: {volume: own-words, from: 1962}\ntalks: {documents: b.csv}")
+    assert load_collections(store.settings)["talks"].loads("own-talks")
+    store = define("words: {documents: a.csv}\nlate: {volume: own-words, from: 1962}")
+    assert plan_rereading(store) == load(store, "words") == load(store, "late") == []
+    store = define("words: {documents: a.csv}\ntalks: {documents: b.csv}")
+    assert load(store, "talks") == ["own-talks-2"]
+    attach_labels(store)
+    assert rows(store, placed) == [("words",)]
+
+    (tmp_path / "a.csv").rename(tmp_path / "c.csv")
+    plan_rereading(store := define("moved: {documents: c.csv}"))
+    attach_labels(store)
+    assert any("add `volume: own-talks`" in line for line in summarise(store).stale)
+    load(store := define("moved: {documents: c.csv, volume: own-talks}"), "moved")
+    attach_labels(store)
+    assert rows(store, placed) == [("moved",)]
+
+
 def test_events_load_and_a_bad_row_or_sheet_loses_none(define, tmp_path):
     (sheet := tmp_path / "e.csv").write_text("Date;Event\n13/08/1961;The wall\n04/06/1961;A summit\nMay 1962;Talks\n")
     store = define("crises: {events: e.csv}")
@@ -130,6 +157,7 @@ def test_the_manuals_definitions_are_read_as_it_says(define):
         ("a: a.csv", r"write \{documents: a.csv\}"),
         ("a: {documents: a.csv, dates: european}", "day-first or month-first"),
         ("a: {documents: a.csv, from: 1961}", "found from"),
+        ("a: {documents: a.csv, volume: frus1961}", "such as own-speeches"),
         ("a: {documents: [a.csv, b.csv]}", "one path"),
         ("a: {events: a.csv, columns: {text: b}}", "date, name; found text"),
     ],

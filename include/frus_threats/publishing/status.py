@@ -96,12 +96,13 @@ def _stale(store: Store, records: dict[str, Record]) -> list[str]:
     if outdated := sum(record.info["reader"] not in readers for record in corpus):
         stale.append(f"{outdated} volumes were read by an earlier release. The next run reads them again.")
     stale += [each.info["fault"] for each in records.values() if COLLECTIONS.holds(each) and each.info["fault"]]
-    labelled = labels.info["missing_volumes"] if (labels := LABELS.get(store)) else []
+    own, labels = own_sources(store.settings), LABELS.get(store)
+    labelled = labels.info["missing_volumes"] if labels and own else []
     stale += [
         f"Some labels are of {volume}, which no collection has. If its documents are now a collection of another "
         f"name, add `volume: {volume}` beside its `documents:`."
         for volume in filter(is_own, labelled)
-        if volume not in own_sources(store.settings)
+        if volume not in own
     ]
     scored = {record.volume for record in records.values() if "scores" in record.tables}
     if unscored := sum(record.volume not in scored for record in corpus):

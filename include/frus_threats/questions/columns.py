@@ -52,6 +52,12 @@ def column_names(available: Collection[Join]) -> list[str]:
     return [*OF_SENTENCES, *(name for join in available for name in join.columns), *ATTRIBUTION]
 
 
+def shadowed_columns(files: DuckDBPyConnection, named: Set[str]) -> list[str]:
+    """Those of `named` that a user's sheet has too. Its `year` is most often that of the date."""
+    names = column_names(joins(files))
+    return sorted(name for name in named - {"year"} if f"own_{name}" in names)
+
+
 def sentences_query(available: Collection[Join], named: Set[str], collection: str | None) -> str:
     """The in-frame sentences of one collection, or of all, with the columns that are named."""
     members = "collections" if collection is None else f"(FROM collections WHERE collection = {literal(collection)})"

@@ -10,6 +10,7 @@ from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Estimator
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.models.following import outdated_results
+from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
 from frus_threats.questions.queries import Queries, is_attribution
@@ -77,6 +78,8 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         queries = Queries(files, collection, [*conditions, *_actors(source, question)], by | held)
         queries.check()
         model_id = check_scored(source, question.construct)
+        named = {name for each in (*conditions, *by.values(), *held.values()) for name in each.columns}
+        shadowed = shadowed_columns(files, named)
         source.require(queries.tables())
         if queries.has_attributions and question.construct not in ATTRIBUTED_CONSTRUCTS:
             raise FrusError(f"Only {' and '.join(ATTRIBUTED_CONSTRUCTS)} have a perceiver, a source and a domain.")
@@ -93,7 +96,7 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
     if selection.totals.groups.empty:
         raise FrusError("No sentence meets these conditions.")
 
-    notices = list(source.notices)
+    notices = [*source.notices, *(f"`{name}` is the built-in column. Yours is `own_{name}`." for name in shadowed)]
     if not question.release and (outdated := outdated_results(store).get(question.construct)):
         notices.append(outdated)
     rows = _outcomes(selection, notices) if question.outcomes else _shares(selection, question, [*by], [*held], notices)

@@ -64,7 +64,7 @@ def _rows_by_file(rows: list[Draft], names: list[str], folder: str) -> tuple[dic
             spelt[_plain(_without_ending(form))].add(name)
         # A spreadsheet takes the zeros off 007.
         if (stem := _without_ending(name)).isdecimal():
-            spelt[stem.lstrip("0")].add(name)
+            spelt[str(int(stem))].add(name)
     described: dict[str, dict[str, str]] = {}
     for row in rows:
         if row.cells is not None:
