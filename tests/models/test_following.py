@@ -1,8 +1,10 @@
 """The model follows a construct's revisions, and what it is said to need is what it needs."""
 
+import pytest
 from support import attach_labels, run
 from web.standalone import client_for
 
+from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import get_construct, save_construct
 from frus_threats.labels.exporting import sample_sheet
 from frus_threats.labels.journal import Answer, add_answers, open_journal
@@ -64,6 +66,8 @@ def test_a_construct_from_its_first_labels_to_a_rewritten_codebook(home):
     assert "has since been rewritten" in client_for(store).get("/", params={"construct": "port"}).text
     registry.pin(store, CHOSEN.get(store).key)
     assert not follow_constructs(store) and "unpinned" in outdated_results(store)["port"]
+    with pytest.raises(FrusError, match="Unpin it first"):
+        rename(store, "port", "wine", "ada")
     registry.pin(store, "")
     attach_labels(store)
     assert str(run(store, steps.train_linear)) == "withdrew port"
