@@ -4,14 +4,15 @@ A sentence is known by its *row* in the volume, and a word by its *place* in the
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from frus_threats.search.words import words
+from frus_threats.corpus.porter import stem
+from frus_threats.search.words import Phrase, words
 from frus_threats.store import Record, Store
 
 # Small, so that one sentence can be read without unpacking its whole volume.
@@ -21,24 +22,51 @@ TEXTS_PER_GROUP = 256
 class VolumeIndex:
     def __init__(self, store: Store, record: Record) -> None:
         self.folder = store.home / record.folder
-        self._mapped: dict[str, pa.RecordBatch] = {}
 
-    @property
+    @cached_property
     def sentences(self) -> pa.RecordBatch:
         """For each row: document, ordinal, position, in_frame, and the place at which its words start."""
         return self._map("sentences")
 
-    def with_phrase(self, phrase: Sequence[str]) -> np.ndarray:
-        """The rows that have these words one after the other, ascending."""
-        terms = self._map("words")
-        rarest, *others = sorted(((_find(terms, word), n) for n, word in enumerate(phrase)), key=lambda f: len(f[0]))
-        starts = rarest[0] - rarest[1]
-        for places, offset in others:
-            starts = starts[among(starts + offset, places)]
-        return _distinct(np.searchsorted(self.sentences["start"].to_numpy(), starts, side="right") - 1)
+    @cached_property
+    def ordinals(self) -> np.ndarray:
+        return self.sentences["ordinal"].to_numpy()
 
-    def with_stem(self, stem: str) -> np.ndarray:
-        return _distinct(_find(self._map("stems"), stem))
+    @property
+    def in_frame(self) -> np.ndarray:
+        return self.sentences["in_frame"].to_numpy(zero_copy_only=False)
+
+    def has_phrase(self, phrase: Phrase) -> np.ndarray:
+        """Whether each row has these words, one after the other."""
+        found = np.zeros(len(self.sentences), bool)
+        found[self._words.find("rows", phrase[0]) if len(phrase) == 1 else self._rows_of_phrase(phrase)] = True
+        return found
+
+    def forms(self, stem: str) -> list[str]:
+        """The volume's words that have this stem."""
+        return self._stems.find("words", (stem,)).tolist()
+
+    def line_up(self, table: pa.Table) -> pa.Array:
+        """For each row, the row of a table with `document` and `position` that is of that sentence, or null."""
+        documents = pc.unique(self.sentences["document"])
+
+        def keys(rows: pa.Table | pa.RecordBatch) -> pa.Array:
+            numbers = pc.index_in(rows["document"], documents).cast(pa.int64())
+            return pc.add(pc.shift_left(numbers, 32), rows["position"])
+
+        return pc.index_in(keys(self.sentences), keys(table))
+
+    def _rows_of_phrase(self, phrase: Phrase) -> np.ndarray:
+        each_word = ((self._words.find("places", spellings), at) for at, spellings in enumerate(phrase))
+        (starts, first), *others = sorted(each_word, key=lambda word: len(word[0]))
+        starts = starts - first
+        for places, at in others:
+            if not len(starts):
+                break
+            spellings = phrase[at]
+            is_sorted = len(spellings) == 1 and not spellings[0].endswith("*")
+            starts = starts[_among(starts + at, places, is_sorted)]
+        return np.searchsorted(self.sentences["start"].to_numpy(), starts, side="right") - 1
 
     def texts(self, rows: np.ndarray) -> pa.ChunkedArray:
         groups, group_of_row = np.unique(rows // TEXTS_PER_GROUP, return_inverse=True)
@@ -46,29 +74,47 @@ class VolumeIndex:
             texts = file.read_row_groups(groups.tolist(), use_threads=False)["text"]
         return texts.take(group_of_row * TEXTS_PER_GROUP + rows % TEXTS_PER_GROUP)
 
+    @cached_property
+    def _words(self) -> _Terms:
+        return _Terms(self._map("words"))
+
+    @cached_property
+    def _stems(self) -> _Terms:
+        return _Terms(self._map("stems"))
+
     def _map(self, name: str) -> pa.RecordBatch:
-        if name not in self._mapped:
-            with pa.memory_map(str(self.folder / f"{name}.arrow")) as file:
-                self._mapped[name] = pa.ipc.open_file(file).get_batch(0)
-        return self._mapped[name]
+        with pa.memory_map(str(self.folder / f"{name}.arrow")) as file:
+            return pa.ipc.open_file(file).get_batch(0)
 
 
-def among(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
-    """np.isin, for a second array that is known to be sorted."""
-    if not len(ascending):
-        return np.zeros(len(values), bool)
-    return ascending.take(np.searchsorted(ascending, values), mode="clip") == values
+class _Terms:
+    """Sorted terms, each with some lists. It reads Arrow's buffers, which is several times as quick as its scalars."""
+
+    def __init__(self, batch: pa.RecordBatch) -> None:
+        _, bounds, letters = batch["term"].buffers()
+        self._bounds, self._letters = memoryview(bounds).cast("B").cast("i"), memoryview(letters)
+        self._lists, self._count = {name: batch[name] for name in batch.schema.names[1:]}, len(batch)
+
+    def find(self, column: str, spellings: tuple[str, ...]) -> np.ndarray:
+        """The lists of those terms, end to end."""
+        found = []
+        for spelling in spellings:
+            first = spelling.removesuffix("*").encode()
+            # No byte of UTF-8 is 0xff.
+            start, stop = self._place(first), self._place(first + (b"\xff" if spelling.endswith("*") else b"\0"))
+            if start < stop:
+                found.append(self._lists[column][start:stop].flatten().to_numpy(zero_copy_only=False))
+        return found[0] if len(found) == 1 else np.concatenate(found or [np.empty(0, np.int32)])
+
+    def _place(self, term: bytes) -> int:
+        bounds, letters = self._bounds, self._letters
+        return bisect_left(range(self._count), term, key=lambda at: letters[bounds[at] : bounds[at + 1]].tobytes())
 
 
-def _distinct(ascending: np.ndarray) -> np.ndarray:
-    return ascending[np.diff(ascending, prepend=-1) > 0]
-
-
-def _find(terms: pa.RecordBatch, term: str) -> np.ndarray:
-    names = terms["term"]
-    at = bisect_left(names, term, key=lambda name: name.as_py())
-    found = at < len(names) and names[at].as_py() == term
-    return terms["postings"][at].values.to_numpy() if found else np.empty(0, np.int32)
+def _among(values: np.ndarray, others: np.ndarray, is_sorted: bool) -> np.ndarray:
+    if is_sorted and len(others) > 20 * len(values):
+        return others.take(np.searchsorted(others, values), mode="clip") == values
+    return np.isin(values, others, kind="table")
 
 
 def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
@@ -85,9 +131,12 @@ def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
     bounds = np.asarray(stream.offsets)[np.asarray(tokens.offsets)]
     # One unused place after each sentence keeps a phrase from running into the next.
     rows = np.arange(len(sentences), dtype=np.int32)
-    places = np.arange(bounds[-1], dtype=np.int32) + np.repeat(rows, np.diff(bounds))
+    row_of_word = np.repeat(rows, np.diff(bounds))
+    terms, by_term, codes = _sorted_by_term(stream.flatten())
+    places, row_of_word = (by_term + row_of_word[by_term]).astype(np.int32), row_of_word[by_term]
+    is_first_in_row = (np.diff(codes, prepend=-1) != 0) | (np.diff(row_of_word, prepend=-1) != 0)
+    stems, by_stem, stem_codes = _sorted_by_term(pa.array(map(stem, terms.to_pylist()), pa.string()))
 
-    stems = sentences["stems"].combine_chunks()
     texts = pa.BufferOutputStream()
     pq.write_table(
         sentences.select(["text"]),
@@ -98,8 +147,10 @@ def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
         write_statistics=False,
     )
     return {
-        "words.arrow": _inverted(stream.flatten(), places),
-        "stems.arrow": _inverted(stems.flatten(), pc.list_parent_indices(stems).to_numpy()),
+        "words.arrow": _serialised(
+            term=terms, places=_lists(codes, places), rows=_lists(codes[is_first_in_row], row_of_word[is_first_in_row])
+        ),
+        "stems.arrow": _serialised(term=stems, words=_lists(stem_codes, terms.take(by_stem))),
         "sentences.arrow": _serialised(
             **{name: sentences[name].combine_chunks() for name in ("document", "position", "in_frame")},
             ordinal=ordinal,
@@ -109,12 +160,16 @@ def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
     }
 
 
-def _inverted(terms: pa.Array, postings: np.ndarray) -> bytes:
+def _sorted_by_term(terms: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+    """The distinct terms in order, the order that groups `terms` by them, and the terms' numbers in that order."""
     names = pc.unique(terms).sort()
     codes = pc.index_in(terms, names).to_numpy()
-    offsets = np.concatenate([[0], np.bincount(codes, minlength=len(names)).cumsum()])
-    grouped = postings[np.argsort(codes, kind="stable")].astype(np.int32)
-    return _serialised(term=names, postings=pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), grouped))
+    order = np.argsort(codes, kind="stable")
+    return names, order, codes[order]
+
+
+def _lists(codes: np.ndarray, values: np.ndarray | pa.Array) -> pa.ListArray:
+    return pa.ListArray.from_arrays(pa.array(np.append(0, np.bincount(codes).cumsum()), pa.int32()), values)
 
 
 def _serialised(**columns: object) -> bytes:

@@ -32,14 +32,13 @@ def _key(store: Store, index: VolumeIndex, records: list[Record], construct: str
 
 @cached(LRUCache(CACHE_BYTES, _size), _key, threading.Lock())
 def scores_by_row(store: Store, index: VolumeIndex, records: list[Record], construct: str) -> Scores:
-    sentences = index.sentences
-    scores = Scores(np.full(len(sentences), UNSCORED, np.float32), np.zeros(len(sentences), bool))
-    rows = pa.table(sentences.select(["document", "position"])).append_column("row", [np.arange(len(sentences))])
-    for record in records:
-        read = store.read(record, "scores", ["document", "position", "construct", "probability", "predicted"])
-        found = read.filter(pc.equal(read["construct"], construct)).join(
-            rows, ["document", "position"], join_type="inner", use_threads=False
-        )
-        scores.probability[found["row"].to_numpy()] = found["probability"].to_numpy()
-        scores.predicted[found["row"].to_numpy()] = found["predicted"].to_numpy()
-    return scores
+    if not records:
+        return Scores(np.full(len(index.sentences), UNSCORED, np.float32), np.zeros(len(index.sentences), bool))
+    columns = ["document", "position", "construct", "probability", "predicted"]
+    read = pa.concat_tables(store.read(record, "scores", columns) for record in records)
+    read = read.filter(pc.equal(read["construct"], construct))
+    found = index.line_up(read)
+    return Scores(
+        read["probability"].take(found).fill_null(UNSCORED).to_numpy(),
+        read["predicted"].take(found).fill_null(False).to_numpy(),
+    )

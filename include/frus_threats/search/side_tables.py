@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from cachetools import LRUCache, cached
 
 from frus_threats.search.index import VolumeIndex
@@ -25,10 +24,10 @@ def column_by_row(snapshot: Snapshot, index: VolumeIndex, volume: str, name: str
     return _lined_up(snapshot.store, index, snapshot.holding(table, volume), table)[name]
 
 
-def passing(column: pa.DictionaryArray, rows: np.ndarray, test: Callable[[str], bool]) -> np.ndarray:
-    """Whether each of the rows passes. Each distinct value is tested once."""
+def passing(column: pa.DictionaryArray, test: Callable[[str], bool]) -> np.ndarray:
+    """Whether each row passes. Each distinct value is tested once."""
     passes = np.array([*map(test, column.dictionary.to_pylist()), False])
-    return passes[column.indices.take(rows).fill_null(-1).to_numpy()]
+    return passes[column.indices.fill_null(-1).to_numpy()]
 
 
 def _size(columns: Columns) -> int:
@@ -45,10 +44,5 @@ def _lined_up(store: Store, index: VolumeIndex, records: list[Record], table: st
     if not records:
         return dict.fromkeys(names, pa.nulls(len(index.sentences), pa.string()).dictionary_encode())
     read = pa.concat_tables(store.read(record, table, ["document", "position", *names]) for record in records)
-    documents = pc.unique(index.sentences["document"])
-
-    def places(rows: pa.Table | pa.RecordBatch) -> pa.Array:
-        return pc.add(pc.shift_left(pc.index_in(rows["document"], documents).cast(pa.int64()), 32), rows["position"])
-
-    found = pc.index_in(places(index.sentences), places(read))
+    found = index.line_up(read)
     return {name: read[name].combine_chunks().dictionary_encode().take(found) for name in names}

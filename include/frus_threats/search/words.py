@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from frus_threats.store.query import literal
 
 WORD = re.compile(r"[^\W_]+")
+# For each word in turn, the spellings that it may have. One that ends in * stands for all that begin so.
+type Phrase = tuple[tuple[str, ...], ...]
 
 
 def words(text: str) -> list[str]:
@@ -19,7 +20,17 @@ def words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFC", unmarked))
 
 
-def phrase_sql(column: str, phrase: Sequence[str]) -> str:
+def starts_of(phrase: Phrase, spelled: list[str]) -> list[int]:
+    """Where the phrase stands in a list of words."""
+
+    def fits(spellings: tuple[str, ...], word: str) -> bool:
+        return any(word.startswith(each[:-1]) if each.endswith("*") else word == each for each in spellings)
+
+    return [at for at in range(len(spelled) - len(phrase) + 1) if all(map(fits, phrase, spelled[at:]))]
+
+
+def phrase_sql(column: str, phrase: Phrase) -> str:
     """The condition that a column has these words, one after the other."""
-    pattern = r"(^|[^\pL\pN])" + r"[^\pL\pN]+".join(phrase) + r"($|[^\pL\pN])"
+    each_word = ("({})".format("|".join(spellings).replace("*", r"[\pL\pN]*")) for spellings in phrase)
+    pattern = r"(^|[^\pL\pN])" + r"[^\pL\pN]+".join(each_word) + r"($|[^\pL\pN])"
     return f"regexp_matches(strip_accents(lower({column})), {literal(pattern)})"
