@@ -3,9 +3,11 @@
 import json
 import secrets
 from collections.abc import Collection, Set
+from threading import Lock
 from typing import NamedTuple
 
 import pandas as pd
+from cachetools import LRUCache, cached
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.defaults import default_labels
@@ -14,6 +16,7 @@ from frus_threats.labels.journal import KEY, SentenceKey, open_journal
 from frus_threats.labels.journal_file import Journal
 from frus_threats.labels.matching import corpus_records
 from frus_threats.labels.scope import Scope
+from frus_threats.labels.shuffling import shuffled
 from frus_threats.store import Store, digest
 
 MAX_SIZE = 100_000
@@ -41,14 +44,19 @@ class RecordedFrame(NamedTuple):
 
 def whole_frame(store: Store, scope: Scope, volumes: Collection[str] = ()) -> pd.DataFrame:
     """The documents of a scope, or of some volumes in it, with the number of in-frame sentences of each."""
-    with scope.connect(store) as files:
-        frame = files.sql(
-            "SELECT volume, document, count(*) AS sentences, min(frame_since) AS since "
-            "FROM candidates GROUP BY ALL ORDER BY ALL"
-        ).df()
+    frame = _counted(store, scope).copy()
     if absent := set(volumes) - set(frame.volume.unique()):
         raise FrusError(f"{scope.name.capitalize()}: no sentence of {', '.join(sorted(absent))} is loaded.")
     return frame[frame.volume.isin(volumes)] if volumes else frame
+
+
+@cached(LRUCache(8), lambda store, scope: (store.home, scope), Lock())
+def _counted(store: Store, scope: Scope) -> pd.DataFrame:
+    with scope.connect(store) as files:
+        return files.sql(
+            "SELECT volume, document, count(*) AS sentences, min(frame_since) AS since "
+            "FROM candidates GROUP BY ALL ORDER BY ALL"
+        ).df()
 
 
 def least_covered(store: Store, frame: pd.DataFrame, construct: str) -> pd.DataFrame:
@@ -88,7 +96,8 @@ def draw(
     seed = checked_seed(size, seed)
     documents = {volume: ids.tolist() for volume, ids in frame.groupby("volume").document}
     recorded = describe_frame(store, documents, int(frame.sentences.sum()))
-    order = _shuffled(store, scope, frame, f"{recorded.id}/{seed}", size + len(passed_over))
+    # The frame is in the salt so that one seed gives independent draws on different frames.
+    order = shuffled(store, frame, f"{recorded.id}/{seed}", size, passed_over)
     with open_journal(store, write=True) as journal:
         offered = record_draw(journal, scope, recorded, seed, order, size, passed_over, purpose)
     return None if offered.empty else Draw(offered["draw"].iloc[0], seed, frame, offered)
@@ -131,18 +140,3 @@ def record_draw(
             ((draw_id, rank, *key) for rank, key in enumerate(order.loc[: offered.index[-1], KEY].to_numpy(), 1)),
         )
     return offered
-
-
-def _shuffled(store: Store, scope: Scope, frame: pd.DataFrame, salt: str, length: int) -> pd.DataFrame:
-    """Ordering by a hash needs no library's generator, so a draw can be repeated anywhere.
-
-    The frame is in the salt so that one seed gives independent draws on different frames.
-    """
-    with scope.connect(store) as files:
-        files.register("frame", frame)
-        order = files.execute(
-            "SELECT volume, document, fingerprint, text FROM candidates SEMI JOIN frame USING (volume, document) "
-            "ORDER BY md5(concat_ws('/', ?, volume, document, position)) LIMIT ?",
-            [salt, length],
-        ).df()
-    return order.drop_duplicates(KEY, ignore_index=True)

@@ -1,6 +1,6 @@
 """The next sentence for a coder, from one of three queues."""
 
-from collections.abc import Generator, Hashable, Iterable
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from itertools import chain, islice
 from threading import Lock
@@ -15,12 +15,12 @@ from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.draws import draw, settled, whole_frame
 from frus_threats.labels.frames import draw_order
 from frus_threats.labels.journal import KEY, SentenceKey, open_journal
-from frus_threats.labels.matching import place_all
 from frus_threats.labels.scope import Scope, find_scope
 from frus_threats.labels.uncertain import uncertain_pool
 from frus_threats.store import Store, digest
 
-RANDOM_DRAW_SIZE = 1000
+# Draws on one frame pool into one sample, and a small one opens the files of only a few volumes.
+RANDOM_DRAW_SIZE = 25
 # Coders who work at once each take their own pick of this many, and so seldom get the same sentence.
 UNCERTAIN_CHOICES = 10
 
@@ -65,7 +65,7 @@ def _random(store: Store, construct: str, coder: str, scope: Scope) -> Offer | N
 
 def _coded_by_others(store: Store, construct: str, coder: str, scope: Scope) -> Generator[SentenceKey]:
     """Other users' sentences, then the random default ones. Fingerprints are hashes, so their order is a shuffle."""
-    members, defaults = _members_and_defaults(store, construct, scope)
+    members = _members(store, scope)
     with open_journal(store) as journal:
         mine = "SELECT fingerprint FROM standing WHERE construct = ? AND coder = ?"
         answered = {row[0] for row in journal.execute(mine, [construct, coder])}
@@ -74,22 +74,21 @@ def _coded_by_others(store: Store, construct: str, coder: str, scope: Scope) -> 
             "WHERE construct = ? AND value NOT NULL ORDER BY fingerprint",
             [construct],
         )
-        for key in chain(others, defaults):
+        for key in chain(others, _random_defaults(store, construct)):
             if key[2] not in answered and (key[0], key[1]) in members:
                 yield SentenceKey(*key)
 
 
-def _cache_key(store: Store, construct: str, scope: Scope) -> Hashable:
-    return store.home, construct, scope
+def _random_defaults(store: Store, construct: str) -> Generator[tuple[str, ...]]:
+    defaults = default_labels(store)
+    random = defaults.loc[(defaults.construct == construct) & (defaults["sample"] == "random"), KEY]
+    yield from zip(*(column.tolist() for _, column in random.sort_values("fingerprint").items()), strict=True)
 
 
-@cached(LRUCache(4), _cache_key, Lock())
-def _members_and_defaults(store: Store, construct: str, scope: Scope) -> tuple[set[tuple[str, str]], list[list[str]]]:
+@cached(LRUCache(4), lambda store, scope: (store.home, scope), Lock())
+def _members(store: Store, scope: Scope) -> set[tuple[str, str]]:
     members: set[tuple[str, str]] = set()
     for record in scope.collections:
         rows = store.read(record, "collections", ["volume", "document"]).to_pydict()
         members.update(zip(rows["volume"], rows["document"], strict=True))
-    defaults = default_labels(store)
-    random = defaults[(defaults.construct == construct) & (defaults["sample"] == "random")]
-    attached = place_all(store, random.rename(columns={"document": "given_document"}))
-    return members, attached.sort_values("fingerprint")[KEY].to_numpy().tolist()
+    return members

@@ -1,35 +1,41 @@
 """Active learning: the sentences whose labels would teach a model most."""
 
-from collections.abc import Hashable
-from functools import lru_cache
+from collections.abc import Hashable, Iterator
 from threading import Lock
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from cachetools import LRUCache, cached
 
-from frus_threats.corpus.stems import stem_texts
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import Construct
 from frus_threats.labels.defaults import default_labels
-from frus_threats.labels.journal import SentenceKey, open_journal, select
-from frus_threats.labels.scope import Scope
+from frus_threats.labels.journal import SentenceKey, open_journal
+from frus_threats.labels.scope import ALL_COLLECTIONS, Scope
 from frus_threats.labels.sealing import is_sealed
-from frus_threats.settings import Settings
-from frus_threats.store import Record, Store
-from frus_threats.store.snapshot import Snapshots
+from frus_threats.search.catalogue import Catalogue, catalogue_of
+from frus_threats.search.criteria import Criteria
+from frus_threats.search.engine import matching_rows, with_forms
+from frus_threats.search.query import AllOf, AnyOf, Term
+from frus_threats.search.scores import UNSCORED
+from frus_threats.search.words import words
+from frus_threats.store import Store
+from frus_threats.store.query import literal
+from frus_threats.store.snapshot import Snapshot, current_snapshot
 
 # Ranking every sentence takes too long for each answer, so a pool is ranked, and again before it can run out.
-POOL = 2000
+POOL = 1000
 ANSWERS_PER_POOL = 500
 
-# Both rank `unlabelled`, which has each sentence's fingerprint and stems.
-BY_SCORE = """
-SELECT volume, document, fingerprint FROM unlabelled JOIN scores USING (volume, document, position, fingerprint)
-WHERE construct = $construct ORDER BY abs(probability - 0.5), fingerprint LIMIT $pool
-"""
-BY_WORDS = """
-SELECT volume, document, fingerprint FROM unlabelled WHERE {any_word} ORDER BY fingerprint LIMIT $pool
-"""
+
+class Candidates(NamedTuple):
+    """Some rows of a volume's index. The least `distance` is offered first."""
+
+    volume: str
+    rows: np.ndarray
+    distance: np.ndarray
 
 
 def uncertain_pool(store: Store, construct: Construct, scope: Scope) -> list[SentenceKey]:
@@ -39,41 +45,69 @@ def uncertain_pool(store: Store, construct: Construct, scope: Scope) -> list[Sen
     """
     with open_journal(store) as journal:
         (answers,) = journal.execute("SELECT count(*) FROM answers WHERE construct = ?", [construct.name]).fetchone()
-    live = _snapshots(store.settings).current().records.values()
-    scores = [record for record in live if "scores" in record.tables]
-    return _pool(store, construct, scope, scores, answers // ANSWERS_PER_POOL)
+    return _pool(current_snapshot(store), construct, scope, answers // ANSWERS_PER_POOL)
 
 
-def words_query(words: tuple[str, ...]) -> tuple[str, dict[str, list[str]]]:
-    """A phrase is found in a sentence that has all of its stems."""
-    stems = {f"word{number}": word for number, word in enumerate(stem_texts(words).to_pylist())}
-    return BY_WORDS.format(any_word=" OR ".join(f"list_has_all(stems, ${name})" for name in stems)), stems
-
-
-@lru_cache(maxsize=1)
-def _snapshots(settings: Settings) -> Snapshots:
-    return Snapshots(Store(settings))
-
-
-def _pool_key(store: Store, construct: Construct, scope: Scope, scores: list[Record], round_: int) -> Hashable:
-    return store.home, construct, scope, round_, *(record.folder for record in scores)
+def _pool_key(snapshot: Snapshot, construct: Construct, scope: Scope, round_: int) -> Hashable:
+    scores = (record.folder for record in snapshot.records.values() if "scores" in record.tables)
+    return snapshot.store.home, construct, scope, round_, *scores
 
 
 @cached(LRUCache(32), _pool_key, Lock())
-def _pool(store: Store, construct: Construct, scope: Scope, scores: list[Record], round_: int) -> list[SentenceKey]:
+def _pool(snapshot: Snapshot, construct: Construct, scope: Scope, round_: int) -> list[SentenceKey]:
+    catalogue = catalogue_of(snapshot)
+    named = "true" if scope.name == ALL_COLLECTIONS else f"collection = {literal(scope.name)}"
+    passes = catalogue.passing(f"SELECT d.rowid FROM documents d JOIN collections USING (volume, document) WHERE {named}")
+    candidates = [*_by_score(catalogue, passes, construct)] or [*_by_words(catalogue, passes, construct)]
+    known, total = _labelled(snapshot.store, construct), sum(len(each.rows) for each in candidates)
+    pool: dict[str, SentenceKey] = {}
+    looked_at = 0
+    while len(pool) < POOL and looked_at < total:
+        looked_at = min(total, 4 * looked_at or 2 * POOL)
+        keys = _nearest(catalogue, candidates, looked_at, known)
+        # No model learns from a sealed document, so a label there would be wasted.
+        pool = {key.fingerprint: key for key in keys if not is_sealed(key.volume, key.document)}
+    return list(pool.values())[:POOL]
+
+
+def _by_score(catalogue: Catalogue, passes: np.ndarray, construct: Construct) -> Iterator[Candidates]:
+    for volume in catalogue.volumes_with(passes):
+        probability = catalogue.scores(volume, construct.name).probability
+        offered = catalogue.sentences_in(volume, passes) & catalogue.indexes[volume].in_frame
+        if len(rows := np.flatnonzero(offered & (probability != UNSCORED))):
+            yield Candidates(volume, rows, abs(probability[rows] - np.float32(0.5)))
+
+
+def _by_words(catalogue: Catalogue, passes: np.ndarray, construct: Construct) -> Iterator[Candidates]:
+    """A phrase is found in a sentence that has some form of each of its words."""
+    if not construct.words:
+        raise FrusError(f"No model scores {construct.name} yet. Give it a few search words to start from.")
+    phrases = (AllOf(tuple(Term(((word,),), by_stem=True) for word in words(phrase))) for phrase in construct.words)
+    volumes, shuffle = catalogue.volumes_with(passes), np.random.default_rng(0)
+    criteria = with_forms(catalogue, volumes, Criteria(text=AnyOf(tuple(phrases))))
+    for volume in volumes:
+        rows, _ = matching_rows(catalogue, criteria, volume, passes)
+        rows = rows[catalogue.indexes[volume].in_frame[rows]]
+        yield Candidates(volume, rows, shuffle.random(len(rows)))
+
+
+def _labelled(store: Store, construct: Construct) -> pa.Array:
     with open_journal(store) as journal:
-        answered = select(journal, "SELECT fingerprint FROM standing WHERE construct = ?", [construct.name])
+        answered = journal.execute("SELECT fingerprint FROM standing WHERE construct = ?", [construct.name]).fetchall()
     defaults = default_labels(store)
-    known = pd.concat([answered.fingerprint, defaults.fingerprint[defaults.construct == construct.name]])
-    with scope.connect(store, scores) as files:
-        files.register("known", known.to_frame())
-        files.execute("CREATE VIEW unlabelled AS SELECT * FROM candidates ANTI JOIN known USING (fingerprint)")
-        rows = files.execute(BY_SCORE, {"construct": construct.name, "pool": POOL}).fetchall()
-        if not rows:
-            if not construct.words:
-                raise FrusError(f"No model scores {construct.name} yet. Give it a few search words to start from.")
-            query, stems = words_query(construct.words)
-            rows = files.execute(query, {**stems, "pool": POOL}).fetchall()
-    # No model learns from a sealed document, so a label there would be wasted.
-    keys = [key for key in map(SentenceKey._make, rows) if not is_sealed(key.volume, key.document)]
-    return list({key.fingerprint: key for key in keys}.values())
+    shipped = pa.array(defaults.fingerprint[defaults.construct == construct.name], pa.string())
+    return pa.chunked_array([*pa.chunked_array(shipped).chunks, [row[0] for row in answered]], pa.string())
+
+
+def _nearest(catalogue: Catalogue, candidates: list[Candidates], count: int, known: pa.Array) -> list[SentenceKey]:
+    """The first `count` of the candidates, less those with a known fingerprint."""
+    border = np.partition(np.concatenate([each.distance for each in candidates]), count - 1)[count - 1]
+    batches = []
+    for volume, rows, distance in candidates:
+        if len(near := np.flatnonzero(distance <= border)):
+            sentences = catalogue.indexes[volume].sentences
+            keys = {name: sentences[name].take(rows[near]) for name in ("document", "fingerprint")}
+            batches.append(pa.record_batch({"volume": pa.repeat(volume, len(near)), **keys, "by": distance[near]}))
+    found = pa.Table.from_batches(batches).sort_by([("by", "ascending"), ("fingerprint", "ascending")])[:count]
+    unknown = found.filter(pc.invert(pc.is_in(found["fingerprint"], known)))
+    return list(map(SentenceKey, *(unknown[name].to_pylist() for name in SentenceKey._fields)))

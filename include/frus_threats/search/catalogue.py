@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from frus_threats.search.criteria import DOCUMENT_ORDER
 from frus_threats.search.index import VolumeIndex
+from frus_threats.search.scores import Scores, scores_by_row
 from frus_threats.search.steps import SEARCH, index_text
 from frus_threats.steps import due_partitions, run_step
 from frus_threats.store.snapshot import Snapshot
@@ -39,6 +40,14 @@ class Catalogue:
             f"SELECT d.* FROM documents d JOIN ({wanted}) ON d.rowid = id ORDER BY at_place",
             [self.id_of_rank[ranks].tolist()],
         )
+
+    def scores(self, volume: str, construct: str) -> Scores:
+        records = self.snapshot.holding("scores", volume)
+        return scores_by_row(self.snapshot.store, self.indexes[volume], records, construct)
+
+    def sentences_in(self, volume: str, passes: np.ndarray) -> np.ndarray:
+        """By row of the volume's index, whether its document passes."""
+        return passes[self.rank_of_ordinal[volume]].take(self.indexes[volume].ordinals)
 
     def volumes_with(self, passes: np.ndarray) -> list[str]:
         return [self.volumes[code] for code in np.flatnonzero(np.bincount(self.volume_of_rank[passes]))]

@@ -14,9 +14,8 @@ from frus_threats.corpus.porter import stem
 from frus_threats.search.catalogue import Catalogue, catalogue_of
 from frus_threats.search.criteria import Criteria
 from frus_threats.search.query import AllOf, Not, Query, Term, with_terms
-from frus_threats.search.scores import UNSCORED, Scores, scores_by_row
-from frus_threats.search.side_tables import SIDE_TABLES, column_by_row, passing
-from frus_threats.search.words import starts_of, words
+from frus_threats.search.scores import UNSCORED
+from frus_threats.search.side_tables import NAME_WORDS, SIDE_TABLES, column_by_row, equal_to, naming
 from frus_threats.store.snapshot import Snapshot
 
 _SIDE_COLUMNS = tuple(chain.from_iterable(SIDE_TABLES.values()))
@@ -44,30 +43,34 @@ def search(snapshot: Snapshot, criteria: Criteria, start: int, stop: int) -> Res
     catalogue = catalogue_of(snapshot)
     passes = catalogue.passing(criteria.documents_sql())
     volumes = catalogue.volumes_with(passes)
-    if criteria.text:
-        criteria = replace(criteria, text=with_terms(criteria.text, partial(_with_forms, catalogue, volumes)))
+    criteria = with_forms(catalogue, volumes, criteria)
     keys, probabilities = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
     has_match = np.zeros_like(passes)
     for volume in volumes:
-        rows, ranks = _matching_rows(catalogue, criteria, volume, passes)
+        rows, ranks = matching_rows(catalogue, criteria, volume, passes)
         has_match[ranks] = True
         keys.append(ranks << _ROW_BITS | rows)
         if criteria.order == "score" and len(rows):
-            probabilities.append(_scores(catalogue, criteria, volume).probability[rows])
+            probabilities.append(catalogue.scores(volume, criteria.construct).probability[rows])
     found = np.concatenate(keys)
     first = _highest(found, np.concatenate(probabilities), stop) if criteria.order == "score" else _least(found, stop)
     return Results(criteria, len(found), int(has_match.sum()), _describe(catalogue, criteria, first[start:]))
 
 
-def _with_forms(catalogue: Catalogue, volumes: list[str], term: Term) -> Term:
+def with_forms(catalogue: Catalogue, volumes: list[str], criteria: Criteria) -> Criteria:
+    """Puts in the place of each stem the words of these volumes that have it."""
+
     def forms(word: str) -> tuple[str, ...]:
         found = (catalogue.indexes[volume].forms(stem(word)) for volume in volumes)
         return (word,) if word.endswith("*") else tuple(sorted({word}.union(*found)))
 
-    return Term(tuple(forms(word) for (word,) in term.phrase)) if term.by_stem else term
+    def spelled_out(term: Term) -> Term:
+        return Term(tuple(forms(word) for (word,) in term.phrase)) if term.by_stem else term
+
+    return replace(criteria, text=criteria.text and with_terms(criteria.text, spelled_out))
 
 
-def _matching_rows(
+def matching_rows(
     catalogue: Catalogue, criteria: Criteria, volume: str, passes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """With the ranks of their documents. Scores and side tables are read only where the words are found."""
@@ -75,23 +78,20 @@ def _matching_rows(
     column = partial(column_by_row, catalogue.snapshot, index, volume)
 
     def spoken_by(term: Term) -> np.ndarray:
-        def names(text: str) -> bool:
-            return bool(starts_of(term.phrase, words(text)))
+        return reduce(or_, (naming(column(name), term.phrase) for name in NAME_WORDS))
 
-        return passing(column("speaker"), names) | passing(column("person"), names)
-
-    found = passes[rank_of_ordinal].take(index.ordinals)
+    found = catalogue.sentences_in(volume, passes)
     if criteria.text:
         found &= _holds(criteria.text, lambda term: index.has_phrase(term.phrase))
     if found.any():
         if criteria.speaker:
             found &= _holds(criteria.speaker, spoken_by)
         for name, value in criteria.equal:
-            found &= passing(column(name), value.__eq__)
+            found &= equal_to(column(name), value)
         if criteria.flagged:
-            found &= _scores(catalogue, criteria, volume).predicted & index.in_frame
+            found &= catalogue.scores(volume, criteria.construct).predicted & index.in_frame
         if criteria.min_score is not None:
-            found &= _scores(catalogue, criteria, volume).probability >= np.float32(criteria.min_score)
+            found &= catalogue.scores(volume, criteria.construct).probability >= np.float32(criteria.min_score)
     rows = np.flatnonzero(found)
     return rows, rank_of_ordinal.take(index.ordinals.take(rows))
 
@@ -118,13 +118,6 @@ def _highest(keys: np.ndarray, probabilities: np.ndarray, count: int) -> np.ndar
     return np.concatenate([keys[above][order], _least(keys[probabilities == border], count - len(order))])
 
 
-def _scores(catalogue: Catalogue, criteria: Criteria, volume: str) -> Scores:
-    snapshot = catalogue.snapshot
-    return scores_by_row(
-        snapshot.store, catalogue.indexes[volume], snapshot.holding("scores", volume), criteria.construct
-    )
-
-
 def _describe(catalogue: Catalogue, criteria: Criteria, keys: np.ndarray) -> pa.Table:
     """The columns of each sentence, and those of its document."""
     if not len(keys):
@@ -132,7 +125,7 @@ def _describe(catalogue: Catalogue, criteria: Criteria, keys: np.ndarray) -> pa.
     snapshot, (ranks, rows) = catalogue.snapshot, np.divmod(keys, 1 << _ROW_BITS)
     pieces, model_id = [], next(iter(snapshot.column("SELECT model_id FROM model_in_use")), None)
     for volume, places in catalogue.by_volume(ranks):
-        index, wanted, scores = catalogue.indexes[volume], rows[places], _scores(catalogue, criteria, volume)
+        index, wanted, scores = catalogue.indexes[volume], rows[places], catalogue.scores(volume, criteria.construct)
         unscored = scores.probability[wanted] == UNSCORED
         own = {
             "place": places,

@@ -25,7 +25,7 @@ class VolumeIndex:
 
     @cached_property
     def sentences(self) -> pa.RecordBatch:
-        """For each row: document, ordinal, position, in_frame, and the place at which its words start."""
+        """For each row: document, ordinal, position, fingerprint, in_frame, and the place at which its words start."""
         return self._map("sentences")
 
     @cached_property
@@ -152,7 +152,7 @@ def build_index(store: Store, corpus: Record) -> dict[str, bytes]:
         ),
         "stems.arrow": _serialised(term=stems, words=_lists(stem_codes, terms.take(by_stem))),
         "sentences.arrow": _serialised(
-            **{name: sentences[name].combine_chunks() for name in ("document", "position", "in_frame")},
+            **{name: sentences[name].combine_chunks() for name in ("document", "position", "fingerprint", "in_frame")},
             ordinal=ordinal,
             start=bounds[:-1] + rows,
         ),

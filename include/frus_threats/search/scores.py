@@ -13,8 +13,8 @@ from frus_threats.search.index import VolumeIndex
 from frus_threats.store import Record, Store
 
 UNSCORED = -1
-# Five bytes a sentence: room for three constructs of the whole archive.
-CACHE_BYTES = 250_000_000
+# Five bytes a sentence: room for eight constructs of the whole archive.
+CACHE_BYTES = 400_000_000
 
 
 class Scores(NamedTuple):
@@ -22,23 +22,30 @@ class Scores(NamedTuple):
     predicted: np.ndarray
 
 
-def _size(scores: Scores) -> int:
-    return scores.probability.nbytes + scores.predicted.nbytes + 1000
+def scores_by_row(store: Store, index: VolumeIndex, records: list[Record], construct: str) -> Scores:
+    if construct in (found := _by_construct(store, index, records)):
+        return found[construct]
+    return Scores(np.full(len(index.sentences), UNSCORED, np.float32), np.zeros(len(index.sentences), bool))
 
 
-def _key(store: Store, index: VolumeIndex, records: list[Record], construct: str) -> Hashable:
-    return index.folder, construct, *(record.folder for record in records)
+def _size(found: dict[str, Scores]) -> int:
+    return sum(scores.probability.nbytes + scores.predicted.nbytes for scores in found.values()) + 1000
+
+
+def _key(store: Store, index: VolumeIndex, records: list[Record]) -> Hashable:
+    return index.folder, *(record.folder for record in records)
 
 
 @cached(LRUCache(CACHE_BYTES, _size), _key, threading.Lock())
-def scores_by_row(store: Store, index: VolumeIndex, records: list[Record], construct: str) -> Scores:
-    if not records:
-        return Scores(np.full(len(index.sentences), UNSCORED, np.float32), np.zeros(len(index.sentences), bool))
-    columns = ["document", "position", "construct", "probability", "predicted"]
-    read = pa.concat_tables(store.read(record, "scores", columns) for record in records)
-    read = read.filter(pc.equal(read["construct"], construct))
-    found = index.line_up(read)
-    return Scores(
-        read["probability"].take(found).fill_null(UNSCORED).to_numpy(),
-        read["predicted"].take(found).fill_null(False).to_numpy(),
-    )
+def _by_construct(store: Store, index: VolumeIndex, records: list[Record]) -> dict[str, Scores]:
+    found = {}
+    for record in records:
+        read = store.read(record, "scores", ["document", "position", "construct", "probability", "predicted"])
+        for construct in pc.unique(read["construct"]).to_pylist():
+            own = read.filter(pc.equal(read["construct"], construct))
+            rows = index.line_up(own)
+            found[construct] = Scores(
+                own["probability"].take(rows).fill_null(UNSCORED).to_numpy(),
+                own["predicted"].take(rows).fill_null(False).to_numpy(),
+            )
+    return found

@@ -1,33 +1,46 @@
 """Who speaks and who fears whom, lined up with the rows of a volume's index."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from cachetools import LRUCache, cached
 
 from frus_threats.search.index import VolumeIndex
+from frus_threats.search.words import Phrase, words
 from frus_threats.store import Record, Store
 from frus_threats.store.snapshot import Snapshot
 
 SIDE_TABLES = {"voices": ("speaker", "person", "side"), "attributions": ("perceiver", "source", "domain")}
-# Twelve bytes a sentence for each table.
-CACHE_BYTES = 250_000_000
+# Further columns of `voices`, in which a name is as `words` spells it.
+NAME_WORDS = {"speaker_words": "speaker", "person_words": "person"}
+# About 32 bytes a sentence in all.
+CACHE_BYTES = 400_000_000
 
 type Columns = dict[str, pa.DictionaryArray]
 
 
 def column_by_row(snapshot: Snapshot, index: VolumeIndex, volume: str, name: str) -> pa.DictionaryArray:
     """Null for a sentence that the table lacks."""
-    [table] = (table for table, names in SIDE_TABLES.items() if name in names)
+    [table] = (table for table, names in SIDE_TABLES.items() if NAME_WORDS.get(name, name) in names)
     return _lined_up(snapshot.store, index, snapshot.holding(table, volume), table)[name]
 
 
-def passing(column: pa.DictionaryArray, test: Callable[[str], bool]) -> np.ndarray:
-    """Whether each row passes. Each distinct value is tested once."""
-    passes = np.array([*map(test, column.dictionary.to_pylist()), False])
-    return passes[column.indices.fill_null(-1).to_numpy()]
+def equal_to(column: pa.DictionaryArray, value: str) -> np.ndarray:
+    return _by_row(column, pc.equal(column.dictionary, value))
+
+
+def naming(column: pa.DictionaryArray, phrase: Phrase) -> np.ndarray:
+    """Whether each row of one of the `NAME_WORDS` has the phrase."""
+    pattern = " ".join(f"({'|'.join(spellings)})" for spellings in phrase).replace("*", "[^ ]*")
+    return _by_row(column, pc.match_substring_regex(column.dictionary, f"(^| ){pattern}( |$)"))
+
+
+def _by_row(column: pa.DictionaryArray, passes: pa.Array) -> np.ndarray:
+    """Each distinct value is tested once."""
+    return passes.take(column.indices).fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def _size(columns: Columns) -> int:
@@ -41,8 +54,15 @@ def _key(store: Store, index: VolumeIndex, records: list[Record], table: str) ->
 @cached(LRUCache(CACHE_BYTES, _size), _key, threading.Lock())
 def _lined_up(store: Store, index: VolumeIndex, records: list[Record], table: str) -> Columns:
     names = SIDE_TABLES[table]
-    if not records:
-        return dict.fromkeys(names, pa.nulls(len(index.sentences), pa.string()).dictionary_encode())
-    read = pa.concat_tables(store.read(record, table, ["document", "position", *names]) for record in records)
-    found = index.line_up(read)
-    return {name: read[name].combine_chunks().dictionary_encode().take(found) for name in names}
+    if records:
+        read = pa.concat_tables(store.read(record, table, ["document", "position", *names]) for record in records)
+        found = index.line_up(read)
+        columns = {name: read[name].combine_chunks().dictionary_encode().take(found) for name in names}
+    else:
+        columns = dict.fromkeys(names, pa.nulls(len(index.sentences), pa.string()).dictionary_encode())
+    return columns | {name: _as_words(columns[of]) for name, of in NAME_WORDS.items() if of in names}
+
+
+def _as_words(column: pa.DictionaryArray) -> pa.DictionaryArray:
+    spelled = pa.array([" ".join(words(name)) for name in column.dictionary.to_pylist()], pa.string())
+    return pa.DictionaryArray.from_arrays(column.indices, spelled)

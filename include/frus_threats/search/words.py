@@ -20,15 +20,6 @@ def words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFC", unmarked))
 
 
-def starts_of(phrase: Phrase, spelled: list[str]) -> list[int]:
-    """Where the phrase stands in a list of words."""
-
-    def fits(spellings: tuple[str, ...], word: str) -> bool:
-        return any(word.startswith(each[:-1]) if each.endswith("*") else word == each for each in spellings)
-
-    return [at for at in range(len(spelled) - len(phrase) + 1) if all(map(fits, phrase, spelled[at:]))]
-
-
 def phrase_sql(column: str, phrase: Phrase) -> str:
     """The condition that a column has these words, one after the other."""
     each_word = ("({})".format("|".join(spellings).replace("*", r"[\pL\pN]*")) for spellings in phrase)

@@ -3,12 +3,13 @@
 import os
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
+from frus_threats.settings import Settings
 from frus_threats.store import query
 from frus_threats.store.record import Record
 from frus_threats.store.store import Store
@@ -83,6 +84,16 @@ class Snapshots:
             if self._latest is None or self._latest[0] != stamp:
                 self._latest = stamp, Snapshot(self.store)
             return self._latest[1]
+
+
+def current_snapshot(store: Store) -> Snapshot:
+    """The pages and the queues share one, and so read each table once."""
+    return _snapshots_of(store.settings).current()
+
+
+@lru_cache(maxsize=1)
+def _snapshots_of(settings: Settings) -> Snapshots:
+    return Snapshots(Store(settings))
 
 
 def _stamp(folder: str | Path) -> list[int]:
