@@ -3,7 +3,7 @@ BIN := .venv/bin
 BENCH ?= build/bench
 INSTALL = $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable
 
-.PHONY: demo run up test setup setup-train setup-test model docs lock volumes bench test-cluster
+.PHONY: demo run up test setup setup-train setup-test model docs lock volumes bench test-cluster test-fab
 
 demo: setup ## Everything, on an invented corpus, with no network
 	$(BIN)/frus-threats --demo run
@@ -25,6 +25,12 @@ test-cluster: setup-test ## The compose file's services as local processes. Need
 	tests/cluster/install.sh
 	$(BIN)/pytest tests/cluster --slow
 
+# Its own environment, since this auth manager needs older libraries than requirements.txt pins.
+test-fab: setup ## The workbench under Airflow's FAB auth manager
+	$(BIN)/uv venv --allow-existing --python $(BIN)/python build/fab
+	$(BIN)/uv pip install --python build/fab/bin/python --editable '.[test]' apache-airflow-providers-fab
+	build/fab/bin/pytest tests/web/test_logins.py --slow -k fab
+
 volumes: setup ## The real volumes that tests and benchmarks read, from FRUS_SOURCE. For the tests only: ARGS=--tested
 	$(BIN)/python tests/real_volumes.py $(ARGS)
 
@@ -34,9 +40,10 @@ bench: setup-test ## Takes hours, and needs `make volumes` first. See docs/bench
 	for size in one collections all full; do \
 		PYTHONPATH=tests $(BIN)/python benchmarks/interfaces.py $$size $(BENCH)/$$size || exit; \
 		PYTHONPATH=tests $(BIN)/python benchmarks/scheduler.py $$size $(BENCH)/$$size-scheduled || exit; \
-		$(BIN)/python benchmarks/pages.py $(BENCH)/$$size/home || exit; \
+		PYTHONPATH=tests $(BIN)/python benchmarks/pages.py $(BENCH)/$$size/home || exit; \
 	done
-	$(BIN)/python benchmarks/search.py $(BENCH)/all/home
+	PYTHONPATH=tests $(BIN)/python benchmarks/search.py $(BENCH)/all/home
+	$(BIN)/python benchmarks/queues.py $(BENCH)/all/home
 	PYTHONPATH=tests $(BIN)/python benchmarks/cores.py $(BENCH)/cores
 
 model: setup-train ## Rebuild include/model/ from the default labels and the public base. Takes hours, and resumes

@@ -3,24 +3,23 @@
     python benchmarks/active_learning.py HOME
 
 The sentences on offer are the random default labels, so they have the real base rate. Uncertain starts from the
-search words and then follows the linear model, refitted after every 100 labels, through the queue's own queries.
+search words and then follows the linear model, refitted after every 100 labels, as the queue does.
 Each fifth of the documents is the test set in turn, and the curves are averaged.
 """
 
 import argparse
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix
 from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
+from frus_threats.corpus.stems import stem_texts
 from frus_threats.labels.constructs import BUILT_IN_WORDS
 from frus_threats.labels.sealing import document_group
 from frus_threats.labels.training import labelled_sentences
-from frus_threats.labels.uncertain import BY_SCORE, words_query
 from frus_threats.models.linear import LinearModel, features
 from frus_threats.settings import Settings
 from frus_threats.store import Store
@@ -62,22 +61,16 @@ class Trial:
         return [self._quality(self._fit(order[:budget])) for budget in BUDGETS]
 
     def uncertain(self) -> list[float]:
-        labelled, model, curve = np.zeros(len(self.pool), bool), None, []
-        sentences = self.pool[["volume", "document", "position", "fingerprint"]]
-        with duckdb.connect(config={"threads": 1}) as files:
-            for _ in range(UNCERTAIN_LABELS // BATCH):
-                if model is None:
-                    files.register("unlabelled", sentences.assign(stems=self.pool.stems)[~labelled])
-                    query, parameters = words_query(BUILT_IN_WORDS[self.construct])
-                else:
-                    probability = expit(model.logits(self.matrix))
-                    files.register("unlabelled", sentences[~labelled])
-                    files.register("scores", sentences.assign(construct=self.construct, probability=probability))
-                    query, parameters = BY_SCORE, {"construct": self.construct}
-                offered = files.execute(query, {**parameters, "pool": BATCH}).df()
-                labelled |= sentences.fingerprint.isin(offered.fingerprint).to_numpy()
-                model = self._fit(np.flatnonzero(labelled))
-                curve.append(self._quality(model))
+        labelled, curve = np.zeros(len(self.pool), bool), []
+        words = [set(stems) for stems in stem_texts(BUILT_IN_WORDS[self.construct]).to_pylist()]
+        # Before there is a model, the sentences with a search word come first.
+        distance = np.array([not any(word <= set(stems) for word in words) for stems in self.pool.stems])
+        for _ in range(UNCERTAIN_LABELS // BATCH):
+            order = np.lexsort((self.pool.fingerprint.to_numpy(), distance))
+            labelled[order[~labelled[order]][:BATCH]] = True
+            model = self._fit(np.flatnonzero(labelled))
+            distance = abs(expit(model.logits(self.matrix)) - 0.5)
+            curve.append(self._quality(model))
         return curve
 
     def _fit(self, rows: np.ndarray) -> LinearModel:

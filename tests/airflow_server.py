@@ -4,12 +4,18 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from types import SimpleNamespace
 
 import psutil
 import requests
 from support import COMMAND
+
+from frus_threats.orchestration.environment import airflow_environment
+from frus_threats.orchestration.logins import write_passwords
+from frus_threats.orchestration.server import server_settings
 
 
 def free_port():
@@ -17,12 +23,38 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=600):
+def wait_for(condition, what, seconds=600, pause=0.5):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"Timed out waiting for {what}."
-        time.sleep(0.5)
+        time.sleep(pause)
     return found
+
+
+@contextmanager
+def pages_server(store, *commands, **settings):
+    """Airflow's API server alone, so that no run starts. `commands` are Airflow's, and come before it."""
+    home, port = store.home / "airflow", free_port()
+    environment = airflow_environment(store.settings, home) | server_settings(home, port) | settings
+    write_passwords(home / "passwords.json")
+    airflow, url = [sys.executable, "-m", "airflow"], f"http://127.0.0.1:{port}"
+    for command in ("db migrate", *commands):
+        done = subprocess.run([*airflow, *command.split()], env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+    with (home / "api-server.log").open("w") as log:
+        process = psutil.Popen([*airflow, "api-server"], env=environment, stdout=log, stderr=log)
+
+    def answers():
+        assert process.poll() is None, f"The server ended early. See {home / 'api-server.log'}."
+        with suppress(requests.ConnectionError):
+            return requests.get(f"{url}/api/v2/version", timeout=60).ok
+
+    try:
+        wait_for(answers, "the server")
+        yield SimpleNamespace(url=url, process=process, passwords=json.loads((home / "passwords.json").read_text()))
+    finally:
+        process.terminate()
+        process.wait()
 
 
 class Api:

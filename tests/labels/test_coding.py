@@ -25,13 +25,14 @@ def test_corrections_keep_their_history_and_undo_walks_back(store, query, senten
     key, text = sentences[0]
     for value in (1, 0, 0, None):
         answer(store, "ann", "resolve", key, value, "reading")
+    assert query("SELECT value FROM labels WHERE construct = 'resolve'") == []
     assert undo(store, "bob", "resolve") is None
-    assert progress(store, "resolve", "ann") == Progress(labelled=1, positive=0, skipped=1, by_everyone=1)
+    assert progress(store, "resolve", "ann") == Progress(labelled=0, positive=0, skipped=1, by_everyone=0)
     for expected in ([(0,)], [(1,)], []):
         assert undo(store, "ann", "resolve").text == text
         assert query("SELECT value FROM labels WHERE construct = 'resolve'") == expected
-    assert [row["value"] for row in recent(store, "resolve", "ann")] == [None, 0, 1]
-    assert query("SELECT value FROM label_history WHERE undone_at IS NOT NULL") == [(1,), (0,), (None,)]
+    assert [row["value"] for row in recent(store, "resolve", "ann")] == [0, 1, None, 0, 1]
+    assert query("SELECT value FROM label_history WHERE undone_at IS NOT NULL") == [(1,), (0,), (None,), (1,), (0,)]
 
 
 def test_two_coders_killed_midway_lose_no_acknowledged_answer(demo_store, monkeypatch):

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 from support import attach_labels
@@ -7,10 +8,13 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.coding import answer, undo
 from frus_threats.labels.constructs import get_construct, save_construct
 from frus_threats.labels.defaults import default_labels
+from frus_threats.labels.draws import whole_frame
 from frus_threats.labels.frames import worked_through
+from frus_threats.labels.journal import KEY, SentenceKey
 from frus_threats.labels.queues import next_sentence
 from frus_threats.labels.scope import find_scope
 from frus_threats.labels.sealing import is_sealed
+from frus_threats.labels.shuffling import permutation, shuffled
 from frus_threats.labels.training import coverage, labelled_sentences
 from frus_threats.labels.uncertain import uncertain_pool
 
@@ -65,6 +69,21 @@ def test_a_sample_is_unbiased_though_hard_cases_were_labelled_before():
     assert sum(shares) / len(shares) == pytest.approx(0.2, abs=0.01)
 
 
+def test_a_shuffle_gives_every_sentence_once_and_any_of_them_first(store, query):
+    frame = whole_frame(store, find_scope(store, "letters")).head(3)
+    everything = shuffled(store, frame, "salt", 10_000, set())
+    in_frame = query(
+        "SELECT DISTINCT volume, document, fingerprint, text FROM sentences "
+        f"WHERE in_frame AND volume = '{frame.volume[0]}' AND document IN {tuple(frame.document)}",
+        attach=False,
+    )
+    assert sorted(map(tuple, everything.to_numpy())) == sorted(in_frame)
+    passed_over = {SentenceKey(*key) for key in everything[KEY][:10].to_numpy()}
+    assert shuffled(store, frame, "salt", 2, passed_over)[:12].equals(everything[:12])
+    orders = Counter(tuple(permutation(3, str(salt))) for salt in range(6000))
+    assert len(orders) == 6 and all(900 < count < 1100 for count in orders.values())
+
+
 def test_rows_picked_out_of_a_draw_are_no_sample():
     picked = {0, 1, 3, 40, 41, 90}
     assert worked_through(list(range(100)), picked, picked) == {0, 1, 3}
@@ -86,11 +105,18 @@ def test_uncertain_starts_from_words_and_then_follows_scores(store, query, work)
     with store.connect() as files:
         scores = files.sql(
             "SELECT volume, document, position, fingerprint, 'resolve' AS construct, "
-            "if(document IN ('d7', 'd8', 'd9'), 0.45, if(position % 2, 0.9, 0.1))::FLOAT AS probability "
-            "FROM sentences"
+            "if(document IN ('d7', 'd8', 'd9'), 0.45, if(position % 2, 0.9, 0.1))::FLOAT AS probability, "
+            "false AS predicted FROM sentences"
         ).to_arrow_table()
-    store.put("scores/all", "1", {"scores": scores.to_pylist()})
+    for volume in set(scores["volume"].to_pylist()):
+        rows = [row for row in scores.to_pylist() if row["volume"] == volume]
+        store.put(f"scores/{volume}", "1", {"scores": rows}, volume=volume)
     assert {offer.document for offer in work("uncertain", [0, 1, 0])} <= {"d7", "d8", "d9"}
+
+
+def test_uncertain_finds_a_search_word_whatever_its_accents(store):
+    save_construct(store, "crossing", "A codebook.", ["férries"], "ann")
+    assert "ferr" in next_sentence(store, "uncertain", "crossing", "ann").text.lower()
 
 
 def test_uncertain_says_when_it_has_nothing_to_start_from(store):

@@ -1,6 +1,7 @@
 """The index must give exactly the rows of the SQL that the page shows. All text here is invented."""
 
 import random
+from contextlib import suppress
 from datetime import date
 
 import duckdb
@@ -13,6 +14,7 @@ from frus_threats.errors import FrusError
 from frus_threats.search.criteria import Criteria
 from frus_threats.search.engine import COLUMNS, search
 from frus_threats.search.highlight import highlighted
+from frus_threats.search.query import as_read, parse_query, terms
 from frus_threats.search.steps import index_text
 from frus_threats.search.words import phrase_sql, words
 from frus_threats.settings import Settings
@@ -21,6 +23,7 @@ from frus_threats.store import Store, digest
 from frus_threats.store.snapshot import Snapshot, Snapshots
 
 VOCABULARY = ["the", "free", "city", "Blockade", "blockaded", "détente", "U.S.", "cease-fire", "1958", "O’Hare", "—"]
+OPERATED = ["block*", "-city", "(free OR -the)", "detente OR U.S.", '-"free cit*"', "NOT (1958 blockades)"]
 SPEAKERS = [("author", None, "Peru"), ("Secretary", "Doe, Jane", "Peru"), ("Müller", None, "People's Bloc")]
 
 
@@ -109,7 +112,9 @@ def found(snapshot, **fields):
 @given(
     fields=st.fixed_dictionaries(
         {
-            "q": st.lists(st.sampled_from([*VOCABULARY[:-1], '"free city"', "absent"]), max_size=3).map(" ".join),
+            "q": st.lists(st.sampled_from([*VOCABULARY[:-1], *OPERATED, '"free city"', "absent"]), max_size=3).map(
+                " ".join
+            ),
             "match": st.sampled_from(["words", "stems", "phrase"]),
             "order": st.sampled_from(["date", "score"]),
         },
@@ -117,7 +122,7 @@ def found(snapshot, **fields):
             "collection": st.just("it's"),
             "from": st.just("1958-12"),
             "to": st.just("1958"),
-            "sender": st.sampled_from(["muller", "Jane Doe"]),
+            "sender": st.sampled_from(["muller", "Jane Doe", "Do", "Secretar* OR Müller", "-Doe"]),
             "recipient": st.just("ROE"),
             "kind": st.just("letter"),
             "construct": st.just("issued"),
@@ -128,16 +133,15 @@ def found(snapshot, **fields):
     voice=st.sampled_from(
         [
             *[{}] * 4,
-            *({"speaker": name} for name in ("muller", "secretary DOE", "Do")),
+            *({"speaker": name} for name in ("muller", "secretary DOE", "Do", "Do* OR author", "-muller")),
             *({"side": "People's Bloc"}, {"perceiver": "Peru", "source": "Chile"}, {"domain": "military"}),
         ]
     ),
     page=st.sampled_from([(0, 2000), (0, 3), (5, 10)]),
 )
 def test_the_index_gives_the_rows_of_the_sql(snapshot, files, fields, voice, page):
-    criteria = Criteria.parse(fields | voice)
-    expected = files.sql(criteria.sql()).to_arrow_table()
-    results = search(snapshot, criteria, *page)
+    results = search(snapshot, Criteria.parse(fields | voice), *page)
+    expected = files.sql(results.criteria.sql()).to_arrow_table()
     assert expected.column_names == list(COLUMNS)
     assert results.rows.to_pylist() == expected.to_pylist()[slice(*page)]
     assert results.sentences == len(expected)
@@ -146,7 +150,7 @@ def test_the_index_gives_the_rows_of_the_sql(snapshot, files, fields, voice, pag
 
 @given(st.text(st.characters(max_codepoint=0x4FF, exclude_characters="\0") | st.sampled_from("“”’—½²ﬁ北"), max_size=12))
 def test_python_and_sql_agree_on_what_a_word_is(text):
-    query = f"SELECT {phrase_sql('$1', words(text))}"
+    query = f"SELECT {phrase_sql('$1', tuple((word,) for word in words(text)))}"
     assert not words(text) or duckdb.execute(query, [text]).fetchone() == (True,)
 
 
@@ -161,7 +165,55 @@ def test_words_stems_and_phrases(tmp_path):
     assert found(snapshot, q="blockade they", match="stems") == [texts[2]]
     assert found(snapshot, q="detente") == [texts[3]]
     assert found(snapshot, q="u.s.") == [texts[4]]
-    assert found(snapshot, q="aid' OR 1=1 --") == []
+    assert found(snapshot, q="gift' OR 1=1 --") == []
+
+
+def test_accents_never_matter_and_stems_find_all_that_words_do(tmp_path):
+    store = Store(Settings.load(tmp_path))
+    texts = ["A communiqué.", "Two communiques.", "Two communiqués.", "The communique.", "Détente.", "Detente."]
+    put_volume(store, "v1", [texts])
+    snapshot = Snapshot(store)
+    for word in ("communique", "communiqué", "COMMUNIQUÉS"):
+        assert found(snapshot, q=word, match="stems") == texts[:4]
+    for word in ("detente", "détente"):
+        assert found(snapshot, q=word, match="stems") == found(snapshot, q=word) == texts[4:]
+
+
+def test_or_a_star_and_a_minus_do_what_they_do_elsewhere(tmp_path):
+    store = Store(Settings.load(tmp_path))
+    texts = ["A blockade of Oslo.", "A quarantine of Lima.", "They blockaded Lima.", "Peace or war in Oslo."]
+    put_volume(store, "v1", [texts])
+    snapshot = Snapshot(store)
+    expected = {
+        "blockade OR quarantine": [0, 1],
+        "blockad*": [0, 2],
+        "-Oslo": [1, 2],
+        "Lima blockad* OR quarantine": [1, 2],
+        "(blockade Oslo) OR (peace AND war)": [0, 3],
+        'NOT "blockad* lima" -peace': [0, 1],
+        "peace or war": [3],
+        "peace - war)": [3],
+    }
+    assert {q: [texts.index(text) for text in found(snapshot, q=q)] for q in expected} == expected
+    assert found(snapshot, q="lima -blockade", match="stems") == [texts[1]]
+    assert as_read(parse_query('Lima blockad* OR "free city" -war')) == "lima AND (blockad* OR “free city”) AND NOT war"
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from([*'"()-*| é', "OR", "AND", "NOT", "war", "_"]), max_size=8).map("".join))
+def test_any_query_is_read_or_refused_with_a_reason(text):
+    with suppress(FrusError):
+        query = parse_query(text.strip())
+        assert not query or all(term.phrase and all(map(all, term.phrase)) for term in terms(query))
+
+
+def test_a_name_is_matched_by_whole_words(snapshot):
+    def count(**fields):
+        return search(snapshot, Criteria.parse(fields), 0, 1).sentences
+
+    for field, part, whole in (("sender", "Mull", "Muller"), ("sender", "oe", "Doe"), ("recipient", "side", "Roe")):
+        assert count(**{field: part}) == 0 < count(**{field: whole})
+    assert count(sender="Mull*") == count(sender="Muller") == count() - count(sender="-Muller")
 
 
 def test_the_step_redoes_only_what_changed_and_a_search_never_sees_an_old_index(tmp_path):
@@ -184,8 +236,7 @@ def test_the_step_redoes_only_what_changed_and_a_search_never_sees_an_old_index(
 
 
 def test_only_the_matching_words_are_highlighted():
-    criteria = Criteria.parse({"q": '"free city" blockade', "match": "stems"})
-    [pieces] = highlighted(["A free, Free City was blockaded."], criteria)
+    pieces = highlighted("A free, Free City was blockaded.", parse_query('"free city" blockad* -was'))
     assert pieces == [("A free, ", False), ("Free City", True), (" was ", False), ("blockaded", True), (".", False)]
 
 
@@ -203,6 +254,9 @@ def test_a_year_or_month_stands_for_all_its_days():
         ({"min_score": "80"}, "from 0 to 1"),
         ({"min_score": "nan"}, "from 0 to 1"),
         ({"q": "?!"}, "no letters"),
+        ({"q": "war OR"}, "need words"),
+        ({"q": "*ade"}, "only end a word"),
+        ({"q": "(" * 99 + "war"}, "parentheses"),
         ({"q": "a" * 501}, "at most 500"),
         ({"match": "regex"}, "words or stems or phrase"),
     ],

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import shutil
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,7 +10,8 @@ from pathlib import Path
 import pytest
 import requests
 from airflow_server import wait_for
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from web.browsing import PATIENCE, chromium, follow, log_in, press
 from web.routes import paths
 
 from frus_threats.publishing.database import open_read_only
@@ -19,17 +19,11 @@ from frus_threats.settings import DEMO_NOTICE
 
 pytestmark = pytest.mark.xdist_group("server")
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 120_000
-expect.set_options(timeout=PATIENCE)
-
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as browser:
+        yield browser
 
 
 @contextmanager
@@ -39,28 +33,21 @@ def logged_in(browser, server, name):
         context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.goto(f"{server.url}/plugin/frus-threats")
-        page.fill("input[name=username]", name)
-        page.fill("input[name=password]", server.passwords[name])
-        page.click("button[type=submit]")
+        log_in(page, name, server.passwords[name])
         frame = page.wait_for_selector("iframe").content_frame()
         frame.wait_for_selector("svg.chart")
         yield frame
 
 
 @pytest.fixture(scope="module")
-def frame(browser, server):
+def page(browser, server):
     with logged_in(browser, server, "coder") as frame:
-        yield frame
+        yield frame.page
 
 
-def follow(frame, name):
-    with frame.expect_navigation():
-        frame.get_by_role("link", name=name, exact=True).first.click()
-
-
-def press(frame, key):
-    with frame.expect_navigation():
-        frame.page.keyboard.press(key)
+@pytest.fixture
+def frame(page):
+    return page.wait_for_selector("iframe").content_frame()
 
 
 def published(server, sql, *parameters):
@@ -156,6 +143,32 @@ def test_a_form_on_another_port_is_refused_although_it_carries_the_login(frame, 
         page.click("button")
         expect(page.get_by_role("alert")).to_contain_text("sent from another site")
         other.shutdown()
+
+
+def test_a_paused_dag_is_named_and_no_run_is_queued(frame, server):
+    server.api.call("PATCH", "/dags/pin_model", is_paused=True)
+    follow(frame, "Models")
+    frame.get_by_role("button", name="Pin", exact=True).click()
+    expect(frame.locator("output").last).to_contain_text("pin_model is paused")
+    assert server.api.runs("pin_model") == []
+    server.api.call("PATCH", "/dags/pin_model", is_paused=False)
+
+
+def test_airflows_frame_comes_back_to_its_page_after_a_login(frame, server):
+    follow(frame, "Label")
+    follow(frame, "Second opinion")
+    address, sentence = frame.url, frame.inner_text("#sentence")
+    frame.page.context.clear_cookies(name="_token")
+    frame.page.keyboard.press("y")
+    frame.wait_for_selector("input[name=username]")
+    # Airflow's own page notices too, and logs in by itself.
+    (page := frame.page).reload()
+    log_in(page, "coder", server.passwords["coder"])
+    inside = page.frame_locator("iframe")
+    expect(inside.locator("#unsaved")).to_contain_text("“Yes”")
+    expect(inside.locator("#sentence")).to_have_text(sentence)
+    assert page.frames[-1].url == address
+    inside.get_by_text("Discard it").click()
 
 
 @pytest.mark.slow

@@ -1,4 +1,6 @@
+import html
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -8,11 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+from markupsafe import escape
 from support import attach_labels
 from web.standalone import client_for, offered
 
+from frus_threats.labels.agreement import compare
 from frus_threats.labels.coding import recent
 from frus_threats.labels.journal import journal_path
+from frus_threats.labels.training import labelled_sentences
 
 
 def own_labels(store):
@@ -31,7 +36,7 @@ def test_answer_skip_undo_and_correct(demo_store):
     assert offered(client.post("/label/undo", data=third)) == second
     assert own_labels(demo_store) == [("ada", first["fingerprint"], 1, "random")]
 
-    assert offered(client.get("/label", params=first)) == first
+    assert offered(client.get("/label", params=first)).items() > first.items()
     client.post("/label", data=first | {"answer": "no"})
     assert own_labels(demo_store) == [("ada", first["fingerprint"], 0, "random")]
     history = client.get("/label/history").text
@@ -62,6 +67,54 @@ def test_a_second_opinion_is_blind_and_a_disagreement_is_listed(demo_store):
     bo.post("/label", data=offered(page) | {"answer": "no"})
     listed = bo.get("/agreement").text.partition('id="disagreements"')[2]
     assert '">yes</span> ada' in listed and '">no</span> bo' in listed
+
+
+def link(page, text):
+    return html.unescape(re.search(rf'href="/frus([^"]*)"[^>]*>{text}', page.text)[1])
+
+
+def test_a_correction_can_withdraw_says_what_undo_would_do_and_keeps_the_queue(demo_store):
+    client = client_for(demo_store)
+    chosen = {"construct": "danger", "queue": "second_opinion", "collection": "marenport"}
+    page = client.get("/label", params=chosen)
+    for _ in range(2):
+        page = client.post("/label", data=offered(page) | {"answer": "yes"})
+    newer, older = recent(demo_store, "danger", "ada")
+    for section in ("Status", "Search", "Agreement", "Label"):
+        page = client.get(link(page, section))
+    assert offered(page).items() > chosen.items()
+
+    history = client.get(link(page, "You: "))
+    correcting = client.get(html.unescape(re.findall(r'href="/frus([^"]*)">Correct', history.text)[1]))
+    assert "Skip withdraws it" in correcting.text
+    assert f"another sentence: “{newer['text'][:20]}" in html.unescape(correcting.text)
+    page = client.post("/label", data=offered(correcting) | {"answer": "skip"})
+    assert offered(page).items() > chosen.items()
+    assert [label[1] for label in own_labels(demo_store)] == [newer["fingerprint"]]
+
+    assert client.post("/label/undo", data=offered(correcting)).status_code == 400
+    undone = client.post("/label/undo", data=offered(page))
+    assert "Undone: your Skip" in undone.text and offered(undone)["fingerprint"] == older["fingerprint"]
+    assert "You: 2 labelled, 2 yes, 0 skipped" in undone.text
+
+
+def test_a_disagreement_is_shown_in_its_passage_and_settled_without_touching_alpha(demo_store):
+    clients = {name: client_for(demo_store, name) for name in ("ada", "bo", "cy")}
+    sentence = offered(clients["ada"].get("/label"))
+    for name, answer in (("ada", "yes"), ("bo", "no"), ("cy", "no")):
+        clients[name].post("/label", data=sentence | {"answer": answer})
+    client, before = clients["ada"], compare(demo_store, "threat")[0]
+    text = recent(demo_store, "threat", "ada")[0]["text"]
+    page = client.get(link(client.get("/agreement"), re.escape(str(escape(text)))))
+    assert f"<mark>{escape(text)}</mark>" in page.text and 'id="verdict"><span class="badge no"' in page.text
+    assert re.search(r"#s\d+$", link(page, "Read it"))
+
+    listed = client.post("/agreement/sentence", data=offered(page) | {"answer": "yes"})
+    assert '<td><span class="badge yes">yes</span></td>' in listed.text
+    assert compare(demo_store, "threat")[0].equals(before)
+    attach_labels(demo_store)
+    trained_on = labelled_sentences(demo_store, "threat")
+    assert trained_on.value[trained_on.fingerprint == sentence["fingerprint"]].tolist() == [1]
 
 
 def test_a_refused_construct_keeps_what_was_typed(demo_store):

@@ -15,7 +15,9 @@ from frus_threats.voices.steps import find_voices
 def test_a_home_with_nothing_in_it_has_every_page(tmp_path):
     client = client_for(Store(Settings.load(tmp_path / "empty")))
     for path in paths("GET"):
-        assert client.get(path).status_code == (404 if path.startswith(("/series", "/documents")) else 200), path
+        assert client.get(path).status_code == (404 if path.startswith(("/series", "/documents", "/cite")) else 200), (
+            path
+        )
     assert "No collection is loaded" in client.get("/label").text
 
 
@@ -77,3 +79,42 @@ def test_who_speaks_is_shown_and_can_be_searched(demo_store):
         found = client.get("/search", params={"q": "quay"} | filters).text
         assert "was shut" in found and "was open" not in found
     assert client.get("/search", params={"domain": "naval"}).status_code == 400
+
+
+def test_a_document_counts_as_search_and_series_do(demo_store):
+    short = """<div type="document" xml:id="d0"><head>Paper</head><p>The quay is shut. Grave danger. Boats must wait.</p>
+        </div><div type="document" """
+    edit_volume(demo_store, "demo1961v01", lambda xml: xml.replace('<div type="document" ', short, 1))
+    ingest(demo_store, "marenport")
+    row = {"volume": "demo1961v01", "document": "d0", "construct": "threat", "model_id": "m", "probability": 0.9}
+    scores = [row | {"position": position, "predicted": position < 3} for position in (1, 2, 3)]
+    demo_store.put("scores/demo1961v01", "1", {"scores": scores}, volume="demo1961v01")
+    client = client_for(demo_store)
+    page = client.get("/documents/demo1961v01/d0").text
+    assert "1 flagged</mark> of 2 sentences" in page and page.count('<mark id="s') == 1
+    assert "<h1>1 sentence " in client.get("/search", params={"flagged": "on"}).text
+    assert client.get("/search", params={"min_score": "0.5"}).text.count("score flagged") == 1
+
+
+def test_a_bad_collections_file_is_a_notice_on_pages_that_work(demo_store):
+    file = demo_store.settings.collection_files[-1]
+    file.write_text(file.read_text() + "\nbroken: [frus1961*, {oops\n")
+    client = client_for(demo_store)
+    assert {client.get(path).status_code for path in paths("GET")} == {200}
+    for path, loaded in (("/", "marenport"), ("/status", "demo1961v01")):
+        assert "Cannot use the collections file" in (page := client.get(path).text) and loaded in page
+
+
+def test_status_says_how_far_a_first_run_has_come(demo_store):
+    volumes = len(demo_store.names("corpus"))
+    demo_store.put("chosen", "m", info={"pinned": False})
+    demo_store.put("scores/m/demo1961v01", "1", requires={"in_use": "m"})
+    page = client_for(demo_store).get("/status").text
+    assert f'<dt>Volumes scored</dt><dd><progress value="1" max="{volumes}">' in page
+
+
+def test_a_browser_is_sent_to_the_login_and_back(demo_store):
+    client = client_for(demo_store, user=None)
+    sent = client.get("/search?q=quay&order=score", headers={"Accept": "text/html"}, follow_redirects=False)
+    assert sent.headers["location"] == "/api/v2/auth/login?next=%2Ffrus%2Fsearch%3Fq%3Dquay%26order%3Dscore"
+    assert client.get("/search?q=quay").status_code == 401

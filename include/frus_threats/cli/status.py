@@ -4,6 +4,7 @@ import argparse
 import textwrap
 
 from frus_threats.cli.text_table import print_table
+from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 from frus_threats.store.datasets import CHOSEN, IN_USE, LABELS, MODELS, PAPER_CV, SEALED
@@ -18,6 +19,8 @@ def print_status(store: Store) -> None:
     from frus_threats.publishing.status import summarise
 
     status = summarise(store)
+    if status.unreadable:
+        raise FrusError(status.unreadable)
     if store.settings.demo:
         print(DEMO_NOTICE)
     print(f"Home: {store.home}\n")

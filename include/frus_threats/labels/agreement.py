@@ -7,7 +7,7 @@ import krippendorff
 import numpy as np
 import pandas as pd
 
-from frus_threats.labels.coders import DEFAULT_CODER, PEOPLE
+from frus_threats.labels.coders import DEFAULT_CODER, PEOPLE, SETTLED_BY
 from frus_threats.labels.current import given_labels, verdicts
 from frus_threats.labels.journal import open_journal
 from frus_threats.store import Store
@@ -25,7 +25,8 @@ def compare(store: Store, construct: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def agreement_tables(labels: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    labels = labels.fillna({"volume": ""})
+    # A settlement is made in sight of the others' labels, so counting it would flatter their agreement.
+    labels = labels[~labels.coder.str.startswith(SETTLED_BY)].fillna({"volume": ""})
     labels = labels[labels.fingerprint.isin(labels.fingerprint[labels.coder != DEFAULT_CODER])]
     summaries, differences = [], []
     for construct, rows in labels.drop_duplicates([*UNIT, "construct", "coder"], keep="last").groupby("construct"):

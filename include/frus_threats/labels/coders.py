@@ -7,6 +7,8 @@ from frus_threats.errors import FrusError
 
 DEFAULT_CODER = "default-model"
 PEOPLE = "(people)"
+# Begins the coder of an answer that settles a disagreement, as in "(settled by ada)".
+SETTLED_BY = "(settled by "
 MAX_CODER_CHARACTERS = 256
 
 

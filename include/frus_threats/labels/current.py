@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from frus_threats.labels.coders import SETTLED_BY
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.frames import drawn_frames, with_design
 from frus_threats.labels.journal import select
@@ -22,12 +23,13 @@ def given_labels(store: Store, journal: Journal) -> pd.DataFrame:
 
 
 def verdicts(labels: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """One label for each group. People outrank models; then the majority decides, and then the newest.
+    """One label for each group. Takes labels from oldest to newest.
 
-    Takes labels from oldest to newest.
+    The newest settlement decides. Failing one, people outrank models; then the majority decides, and then the newest.
     """
     labels = labels.drop_duplicates([*by, "coder"], keep="last")
     labels = labels.assign(person=labels.coder_kind == "person")
     labels["votes"] = labels.groupby([*by, "person", "value"], dropna=False).value.transform("size")
+    labels["votes"] = labels.votes.mask(labels.coder.str.startswith(SETTLED_BY), len(labels) + 1)
     ranked = labels.sort_values(["person", "votes"], kind="stable")
     return ranked.drop_duplicates(by, keep="last").drop(columns=["person", "votes"])

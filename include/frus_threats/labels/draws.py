@@ -7,6 +7,7 @@ from threading import Lock
 from typing import NamedTuple
 
 import pandas as pd
+import pyarrow as pa
 from cachetools import LRUCache, cached
 
 from frus_threats.errors import FrusError
@@ -17,9 +18,10 @@ from frus_threats.labels.journal_file import Journal
 from frus_threats.labels.matching import corpus_records
 from frus_threats.labels.scope import Scope
 from frus_threats.labels.shuffling import shuffled
-from frus_threats.store import Store, digest
+from frus_threats.store import Record, Store, digest
 
 MAX_SIZE = 100_000
+MOST_VOLUMES = 5000
 MAX_SEED = 2**32 - 1
 # About what it takes to correct one period of a series.
 ENOUGH_LABELS = 100
@@ -44,19 +46,30 @@ class RecordedFrame(NamedTuple):
 
 def whole_frame(store: Store, scope: Scope, volumes: Collection[str] = ()) -> pd.DataFrame:
     """The documents of a scope, or of some volumes in it, with the number of in-frame sentences of each."""
-    frame = _counted(store, scope).copy()
+    frame = _frame_of(store, scope).copy()
     if absent := set(volumes) - set(frame.volume.unique()):
         raise FrusError(f"{scope.name.capitalize()}: no sentence of {', '.join(sorted(absent))} is loaded.")
     return frame[frame.volume.isin(volumes)] if volumes else frame
 
 
 @cached(LRUCache(8), lambda store, scope: (store.home, scope), Lock())
-def _counted(store: Store, scope: Scope) -> pd.DataFrame:
-    with scope.connect(store) as files:
-        return files.sql(
-            "SELECT volume, document, count(*) AS sentences, min(frame_since) AS since "
-            "FROM candidates GROUP BY ALL ORDER BY ALL"
-        ).df()
+def _frame_of(store: Store, scope: Scope) -> pd.DataFrame:
+    members = pa.concat_tables(store.read(each, "collections", ["volume", "document"]) for each in scope.collections)
+    corpus = corpus_records(store, members["volume"].unique().to_pylist())
+    counts = pa.concat_tables(_counted(store, record) for record in corpus.values())
+    frame = counts.join(members, ["volume", "document"], join_type="left semi", use_threads=False)
+    return frame.sort_by([("volume", "ascending"), ("document", "ascending")]).to_pandas()
+
+
+@cached(LRUCache(MOST_VOLUMES), lambda store, corpus: (store.home, corpus.folder), Lock())
+def _counted(store: Store, corpus: Record) -> pa.Table:
+    sentences = store.read(corpus, "sentences", ["document", "in_frame", "frame_since"])
+    by_document = sentences.filter(sentences["in_frame"]).group_by("document", use_threads=False)
+    counts = by_document.aggregate([([], "count_all"), ("frame_since", "min")])
+    names = {"document": "document", "sentences": "count_all", "since": "frame_since_min"}
+    return pa.table(
+        {"volume": pa.repeat(corpus.volume, len(counts))} | {new: counts[old] for new, old in names.items()}
+    )
 
 
 def least_covered(store: Store, frame: pd.DataFrame, construct: str) -> pd.DataFrame:
@@ -94,7 +107,8 @@ def draw(
 ) -> Draw | None:
     """Shuffles a frame, and records the order as far as it takes to offer `size` sentences. None if there is none."""
     seed = checked_seed(size, seed)
-    documents = {volume: ids.tolist() for volume, ids in frame.groupby("volume").document}
+    ids = frame.document.to_numpy()
+    documents = {volume: ids[rows].tolist() for volume, rows in sorted(frame.groupby("volume").indices.items())}
     recorded = describe_frame(store, documents, int(frame.sentences.sum()))
     # The frame is in the salt so that one seed gives independent draws on different frames.
     order = shuffled(store, frame, f"{recorded.id}/{seed}", size, passed_over)

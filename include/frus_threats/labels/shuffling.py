@@ -19,7 +19,7 @@ COLUMNS = [*KEY, "text"]
 def shuffled(store: Store, frame: pd.DataFrame, salt: str, size: int, passed_over: Set[SentenceKey]) -> pd.DataFrame:
     """Enough of the order to hold `size` sentences that are not passed over. `frame` has whole documents."""
     counts = frame.sentences.to_numpy()
-    starts, numbers = counts.cumsum() - counts, _permutation(int(counts.sum()), salt)
+    starts, numbers = counts.cumsum() - counts, permutation(int(counts.sum()), salt)
     order, usable = pd.DataFrame(columns=COLUMNS, dtype="str"), 0
     # Asking for no less than the last time keeps the rounds few, however much is passed over.
     while usable < size and (picked := list(islice(numbers, max(size - usable, len(order) - usable)))):
@@ -30,8 +30,8 @@ def shuffled(store: Store, frame: pd.DataFrame, salt: str, size: int, passed_ove
     return order
 
 
-def _permutation(count: int, salt: str) -> Iterator[int]:
-    """Fisher and Yates's shuffle. Its chance comes from a hash, so a draw can be repeated with no library's generator."""
+def permutation(count: int, salt: str) -> Iterator[int]:
+    """Fisher and Yates's shuffle. Its chance comes from a hash, so that a draw can be repeated anywhere."""
     moved: dict[int, int] = {}
     for turn in range(count):
         other = turn + int(hashlib.sha256(f"{salt}/{turn}".encode()).hexdigest(), 16) % (count - turn)
@@ -45,11 +45,11 @@ def _sentences(store: Store, wanted: pd.DataFrame) -> pd.DataFrame:
     for volume, places in wanted.groupby("volume").indices.items():
         corpus = CORPUS.get(store, volume)
         assert corpus
-        sentences = store.read(corpus, "sentences", [*COLUMNS, "in_frame"])
+        sentences = store.read(corpus, "sentences", [*COLUMNS[1:], "in_frame"])
         # A volume's file has each document's sentences together, and in order.
         rows = np.flatnonzero(sentences["in_frame"].to_numpy())
         documents = pa.array(wanted.document.to_numpy()[places], pa.string())
         firsts = pc.index_in(documents, sentences["document"].take(rows)).to_numpy()
-        own = sentences.select(COLUMNS).take(rows[firsts + wanted.nth.to_numpy()[places]])
-        found.append(own.append_column("place", [places]))
+        own = sentences.take(rows[firsts + wanted.nth.to_numpy()[places]])
+        found.append(own.append_column("place", [places]).append_column("volume", pa.repeat(volume, len(own))))
     return pa.concat_tables(found).sort_by("place").select(COLUMNS).to_pandas()

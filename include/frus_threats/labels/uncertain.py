@@ -57,7 +57,9 @@ def _pool_key(snapshot: Snapshot, construct: Construct, scope: Scope, round_: in
 def _pool(snapshot: Snapshot, construct: Construct, scope: Scope, round_: int) -> list[SentenceKey]:
     catalogue = catalogue_of(snapshot)
     named = "true" if scope.name == ALL_COLLECTIONS else f"collection = {literal(scope.name)}"
-    passes = catalogue.passing(f"SELECT d.rowid FROM documents d JOIN collections USING (volume, document) WHERE {named}")
+    passes = catalogue.passing(
+        f"SELECT d.rowid FROM documents d JOIN collections USING (volume, document) WHERE {named}"
+    )
     candidates = [*_by_score(catalogue, passes, construct)] or [*_by_words(catalogue, passes, construct)]
     known, total = _labelled(snapshot.store, construct), sum(len(each.rows) for each in candidates)
     pool: dict[str, SentenceKey] = {}
@@ -110,4 +112,4 @@ def _nearest(catalogue: Catalogue, candidates: list[Candidates], count: int, kno
             batches.append(pa.record_batch({"volume": pa.repeat(volume, len(near)), **keys, "by": distance[near]}))
     found = pa.Table.from_batches(batches).sort_by([("by", "ascending"), ("fingerprint", "ascending")])[:count]
     unknown = found.filter(pc.invert(pc.is_in(found["fingerprint"], known)))
-    return list(map(SentenceKey, *(unknown[name].to_pylist() for name in SentenceKey._fields)))
+    return list(map(SentenceKey, *(unknown[name].to_pylist() for name in SentenceKey._fields), strict=True))

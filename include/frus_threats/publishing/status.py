@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from frus_threats.archives import ARCHIVES
-from frus_threats.collections import load_collections
+from frus_threats.collections import Collection, load_collections
+from frus_threats.errors import FrusError
 from frus_threats.ingest.states import reader_version
 from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import (
@@ -52,18 +53,24 @@ class Status:
     stale: list[str]
     # What is wrong in a user's own documents and events.
     faults: list[str]
+    # Why the collections file cannot be read. `collections` then has those that are loaded.
+    unreadable: str | None
 
 
 def rows_key(records: list[Record]) -> str:
     return digest(sorted(record.folder for record in records if record.tables.keys() - {LOG}))
 
 
-def summarise(store: Store) -> Status:
-    live = store.live()
+def summarise(store: Store, live: list[Record] | None = None) -> Status:
+    live = store.live() if live is None else live
     records = {record.name: record for record in live}
     volumes = [_volume(state, records.get(CORPUS.name(str(state.volume)))) for state in live if STATES.holds(state)]
+    try:
+        defined, unreadable = load_collections(store.settings), None
+    except FrusError as error:
+        defined, unreadable = {name: Collection(name, ()) for name in COLLECTIONS.all(store)}, str(error)
     collections = []
-    for name, collection in load_collections(store.settings).items():
+    for name, collection in defined.items():
         members = records.get(COLLECTIONS.name(name))
         sizes: Mapping[str, Any] = members.info if members else {"volumes": [], "documents": 0, "sentences": 0}
         missing = [each.volume for each in volumes if each.state == "missing" and collection.lists(each.volume)]
@@ -72,7 +79,7 @@ def summarise(store: Store) -> Status:
         )
     own = (record for record in live if DOCUMENT_COLUMNS.holds(record) or EVENTS.holds(record))
     faults = [line for record in own for line in record.info["faults"]]
-    return Status(collections, volumes, _stale(store, records), faults)
+    return Status(collections, volumes, _stale(store, records), faults, unreadable)
 
 
 def _volume(state: Record[StateInfo], corpus: Record[CorpusInfo] | None) -> VolumeStatus:

@@ -26,4 +26,4 @@ def _starts_of(phrase: Phrase, spelled: list[str]) -> list[int]:
     def fits(spellings: tuple[str, ...], word: str) -> bool:
         return any(word.startswith(each[:-1]) if each.endswith("*") else word == each for each in spellings)
 
-    return [at for at in range(len(spelled) - len(phrase) + 1) if all(map(fits, phrase, spelled[at:]))]
+    return [at for at in range(len(spelled) - len(phrase) + 1) if all(map(fits, phrase, spelled[at:], strict=False))]

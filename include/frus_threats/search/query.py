@@ -9,8 +9,8 @@ from frus_threats.errors import FrusError
 from frus_threats.search.words import Phrase, words
 
 MOST_PARENTHESES = 20
-_TOKEN = re.compile(r'"[^"]*"?|[()|]|[-−](?=[\w"(])|[^\s()|"]+')
-_OR, _NOT = ("OR", "|"), ("NOT", "-", "−")
+_TOKEN = re.compile(r'"[^"]*"?|[()|]|(?P<minus>[-−])(?=[\w"(])|[^\s()|"]+')
+_OR = ("OR", "|")
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ def parse_query(text: str, match: str = "words") -> Query | None:
         return _term(text)
     if text.count("(") > MOST_PARENTHESES:
         raise FrusError(f"A search may have {MOST_PARENTHESES} pairs of parentheses.")
-    tokens = _TOKEN.findall(re.sub("[“”„]", '"', text))
-    left = deque(token for token in tokens if words(token) or token in ("(", ")", *_OR, *_NOT))
+    tokens = ["NOT" if found["minus"] else found[0] for found in _TOKEN.finditer(re.sub("[“”„]", '"', text))]
+    left = deque(token for token in tokens if words(token) or token in ("(", ")", *_OR))
     return _all_of(left, match == "stems", nested=False)
 
 
@@ -122,7 +122,7 @@ def _any_of(tokens: deque[str], by_stem: bool) -> Query:
 def _single(tokens: deque[str], by_stem: bool) -> Query:
     if not tokens or (token := tokens.popleft()) in (")", "AND", *_OR):
         raise _incomplete()
-    if token in _NOT:
+    if token == "NOT":
         part = _single(tokens, by_stem)
         return part.part if isinstance(part, Not) else Not(part)
     if token == "(":

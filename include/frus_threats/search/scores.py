@@ -5,7 +5,6 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from cachetools import LRUCache, cached
 

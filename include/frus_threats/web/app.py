@@ -5,15 +5,14 @@ from typing import Annotated
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
 from frus_threats.errors import FrusError
 from frus_threats.store import Store
-from frus_threats.store.snapshot import Snapshots
-from frus_threats.web.guards import SECURITY_HEADERS, User, check_write
+from frus_threats.web.guards import SECURITY_HEADERS, MayNotRead, User, check_write
 from frus_threats.web.pages import agreement, constructs, correction, document, label, models, overview, search, status
-from frus_threats.web.rendering import STATIC, render
+from frus_threats.web.rendering import STATIC, login_address, render
 
 PAGES = (overview, search, document, correction, label, agreement, constructs, models, status)
 
@@ -28,7 +27,6 @@ def create_app(store: Store, identify: Callable[..., User]) -> FastAPI:
 
     app = FastAPI(dependencies=[Depends(admit)], openapi_url=None, redirect_slashes=False)
     app.state.store = store
-    app.state.snapshots = Snapshots(store)
     for page in PAGES:
         app.include_router(page.router)
     # A route rather than a mount, which would pass the guards by.
@@ -47,6 +45,9 @@ async def _static_file(name: str) -> Response:
 
 async def _add_headers(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
     response = await call_next(request)
+    # static/saving.js sends forms, and a script cannot read where a redirect leads without following it.
+    if response.status_code == 303 and "x-saving" in request.headers:
+        response = Response(status_code=204, headers={"Location": response.headers["location"]})
     for name, value in SECURITY_HEADERS.items():
         response.headers.setdefault(name, value)
     return response
@@ -59,5 +60,11 @@ def _error_page(request: Request, error: Exception) -> Response:
         code, message = 400, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
     else:
         code, message = 400, str(error)
-    known = hasattr(request.state, "visitor")
-    return render(request, "error.html" if known else "refused.html", {"code": code, "message": message}, code)
+    if hasattr(request.state, "visitor"):
+        return render(request, "error.html", {"code": code, "message": message}, code)
+    # Airflow answers 403 to a login that has been revoked.
+    if code in (401, 403) and not isinstance(error, MayNotRead):
+        code = 401
+        if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+            return RedirectResponse(login_address(request), 303)
+    return render(request, "refused.html", {"code": code, "message": message}, code)

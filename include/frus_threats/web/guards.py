@@ -23,6 +23,13 @@ class User:
     may_write: bool
 
 
+class MayNotRead(HTTPException):
+    """For a user who is logged in, and whom a new login would not help."""
+
+    def __init__(self) -> None:
+        super().__init__(403, "Your Airflow role may not see the runs of refresh_models.")
+
+
 def check_write(request: Request, user: User) -> None:
     if not user.may_write:
         raise HTTPException(403, f"{user.name} may read but not write. Writing needs Airflow's User role.")

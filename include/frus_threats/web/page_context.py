@@ -5,9 +5,13 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from frus_threats.labels.coding import QUEUES
 from frus_threats.labels.constructs import construct_names
+from frus_threats.publishing.status import Status, summarise
+from frus_threats.settings import Settings
 from frus_threats.store import Store
-from frus_threats.store.snapshot import Snapshot
+from frus_threats.store.snapshot import Snapshot, current_snapshot
+from frus_threats.web.choices import recall, remember
 from frus_threats.web.guards import MAX_FORM_BYTES, User
 from frus_threats.web.rendering import address, render
 
@@ -17,12 +21,15 @@ class _PageContext:
         self.request = request
         self.user: User = request.state.visitor
         self.store: Store = request.app.state.store
-        self.snapshot: Snapshot = request.app.state.snapshots.current()
+        self.snapshot: Snapshot = current_snapshot(self.store)
         self.constructs: list[str] = list(construct_names(self.store))
+        self.collections = [name.partition("/")[2] for name in self.snapshot.records if name.startswith("collections/")]
+        recall(request, {"construct": self.constructs, "queue": list(QUEUES), "collection": self.collections})
 
     @property
-    def collections(self) -> list[str]:
-        return [name.partition("/")[2] for name in self.snapshot.records if name.startswith("collections/")]
+    def status(self) -> Status:
+        # A command may have named another collections file since the server started.
+        return summarise(Store(Settings.load(self.store.home)), list(self.snapshot.records.values()))
 
     def construct(self, name: str) -> str:
         if name not in self.constructs:
@@ -39,7 +46,7 @@ class _PageContext:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         choices = {"constructs": self.constructs, "collections": self.collections}
-        return render(self.request, template, choices | values, status)
+        return remember(self.request, render(self.request, template, choices | values, status))
 
     def redirect(self, *path: str, **query: object) -> Response:
         return RedirectResponse(self.url(*path, **query), 303)

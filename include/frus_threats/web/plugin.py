@@ -29,12 +29,12 @@ def _load() -> FastAPI:
     from airflow.api_fastapi.auth.managers.models.base_user import BaseUser
     from airflow.api_fastapi.auth.managers.models.resource_details import DagAccessEntity, DagDetails
     from airflow.api_fastapi.core_api.security import get_user
-    from fastapi import Depends, HTTPException
+    from fastapi import Depends
 
-    from frus_threats.corpus.stems import stem_texts
+    from frus_threats.corpus.porter import stem
     from frus_threats.store import Store
     from frus_threats.web.app import create_app
-    from frus_threats.web.guards import User
+    from frus_threats.web.guards import MayNotRead, User
 
     def identify(user: Annotated[BaseUser, Depends(get_user)]) -> User:
         """Whoever may see the runs of refresh_models may read, and whoever may start one may write."""
@@ -45,9 +45,9 @@ def _load() -> FastAPI:
             )
 
         if not may("GET"):
-            raise HTTPException(403, "Your Airflow role may not see the runs of refresh_models.")
+            raise MayNotRead
         return User(user.get_name(), may_write=may("POST"))
 
     # Importing the stemmer takes a second, which the first search by stems would otherwise wait for.
-    threading.Thread(target=stem_texts, args=(["ready"],), daemon=True).start()
+    threading.Thread(target=stem, args=("ready",), daemon=True).start()
     return create_app(Store(), identify)

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from frus_threats.report.templating import templates_in
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import code_version
+from frus_threats.web.choices import remembered
 
 STATIC = {file.name: file for file in (Path(__file__).parent / "static").iterdir()}
 
@@ -28,10 +29,23 @@ def address(request: Request, *path: str, **query: object) -> str:
     return f"{request.scope['root_path']}/{steps}{'?' if given else ''}{given}"
 
 
+def airflow_address(request: Request) -> str:
+    return request.scope["root_path"].rpartition("/")[0]
+
+
+def login_address(request: Request) -> str:
+    """Airflow's login, which leads back to the page that was asked for."""
+    page = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+    back = urlencode({"next": page if request.method == "GET" else address(request)})
+    return f"{airflow_address(request)}/api/v2/auth/login?{back}"
+
+
 def render(request: Request, template: str, values: Mapping[str, Any], status: int = 200) -> HTMLResponse:
     html = TEMPLATES.get_template(template).render(
         url=partial(address, request),
-        airflow=request.scope["root_path"].rpartition("/")[0],
+        airflow=airflow_address(request),
+        login=login_address(request),
+        remembered=remembered(request),
         user=getattr(request.state, "visitor", None),
         notice=DEMO_NOTICE if request.app.state.store.settings.demo else None,
         **values,

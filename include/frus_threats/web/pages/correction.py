@@ -1,6 +1,7 @@
 """Correcting who fears whom in one sentence."""
 
 from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import RedirectResponse
 
 from frus_threats.labels import attributions
 from frus_threats.labels.attributions import Attribution
@@ -39,4 +40,5 @@ def correct(context: PageContext, form: Form, volume: str, document: str) -> Res
     else:
         answer = Attribution(*(form.get(field, "") for field in Attribution._fields))
         attributions.correct(context.store, context.user.name, key, answer)
-    return context.redirect("documents", volume, document)
+    position = form.get("position", "")
+    return RedirectResponse(context.url("documents", volume, document) + f"#s{position}" * position.isdecimal(), 303)

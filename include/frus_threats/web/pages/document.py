@@ -4,19 +4,20 @@ import re
 from collections import Counter, defaultdict, deque
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow.compute as pc
 from fastapi import APIRouter, HTTPException, Response
 
 from frus_threats.collections import is_own
-from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store.snapshot import Snapshot
+from frus_threats.web.citations import Citation, number_of
 from frus_threats.web.fears import fears_in
 from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
 MOST_SPEAKERS = 8
+SENTENCES_AROUND = 3
 # The constructs that have a perceiver and a source.
 FEARS = ("threat", "danger")
 Row = dict[str, Any]
@@ -29,11 +30,14 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
     context.construct(construct)
     snapshot = context.snapshot
     heading = heading_of(snapshot, volume, document)
+    texts = rows_of(snapshot, "sentences", volume, document, "position", "paragraph", "text", "in_frame")
+    # The series count only these, and so does "Flagged only" in a search.
+    counted = {row["position"] for row in texts if row["in_frame"]}
     columns = ("position", "construct", "model_id", "probability", "predicted")
     scores = {
         row["position"]: row
         for row in rows_of(snapshot, "scores", volume, document, *columns)
-        if row["construct"] == construct
+        if row["construct"] == construct and row["position"] in counted
     }
     voices = rows_of(snapshot, "voices", volume, document, "position", "speaker", "person", "side", "turn")
     turns = {row["position"]: row for row in _first_of_each_turn(voices)}
@@ -44,7 +48,7 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         if "coder" in row or scores.get(position, {}).get("predicted")
     }
     sentences = defaultdict(list)
-    for row in rows_of(snapshot, "sentences", volume, document, "position", "paragraph", "text"):
+    for row in texts:
         sentences[row["paragraph"]].append(
             row
             | {name: rows.get(row["position"]) for name, rows in (("score", scores), ("voice", turns), ("fear", fears))}
@@ -60,7 +64,7 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
     return context.page(
         "document.html",
         document=heading,
-        number=_number(heading),
+        number=number_of(heading),
         construct=construct,
         paragraphs=paragraphs,
         footnotes=footnotes,
@@ -68,13 +72,23 @@ def document_page(context: PageContext, volume: str, document: str, construct: s
         speakers=Counter((row["person"] or row["speaker"], row["side"]) for row in voices).most_common(MOST_SPEAKERS),
         pairs=Counter((row["perceiver"], row["source"]) for row in fears.values()).most_common(),
         scored=len(scores),
+        counted=len(counted),
+        uncounted=len(texts) - len(counted),
         model_id=next((score["model_id"] for score in scores.values()), None),
         flagged=sum(score["predicted"] for score in scores.values()),
-        citation=_citation(heading, context.store.settings.demo),
+        citation=Citation(heading, context.store.settings.demo).text(),
         neighbours=neighbours,
         site=_site(heading["url"]),
         columns=snapshot.rows(_OWN_COLUMNS, [volume, document]) if is_own(volume) else [],
     )
+
+
+@router.get("/cite/{volume}/{document}")
+def citation_file(context: PageContext, volume: str, document: str, style: Literal["bib", "ris"] = "bib") -> Response:
+    citation = Citation(heading_of(context.snapshot, volume, document), context.store.settings.demo)
+    text, kind = (citation.bibtex(), "x-bibtex") if style == "bib" else (citation.ris(), "x-research-info-systems")
+    headers = {"Content-Disposition": f'attachment; filename="{citation.key}.{style}"'}
+    return Response(text, media_type=f"application/{kind}; charset=utf-8", headers=headers)
 
 
 def heading_of(snapshot: Snapshot, volume: str, document: str) -> Row:
@@ -94,6 +108,13 @@ def rows_of(snapshot: Snapshot, table: str, volume: str, document: str, *columns
         read = snapshot.store.read(record, table, ["document", *columns] if columns else None)
         rows += read.filter(pc.equal(read["document"], document)).to_pylist()
     return rows
+
+
+def passage_around(snapshot: Snapshot, volume: str, document: str, position: int) -> dict[str, Any]:
+    """What the macro `passage` shows."""
+    rows = rows_of(snapshot, "sentences", volume, document, "position", "text")
+    near = [row for row in rows if abs(row["position"] - position) <= SENTENCES_AROUND]
+    return {"document": heading_of(snapshot, volume, document), "sentences": near, "position": position}
 
 
 def _first_of_each_turn(voices: list[Row]) -> list[Row]:
@@ -138,29 +159,7 @@ def _with_marks(paragraph: Row, stretches: list[Row]) -> list[Row]:
     return stretches
 
 
-def _printed_date(heading: Row) -> str | None:
-    date = heading["date"]
-    if heading["date_precision"] == "year":
-        return str(date.year)
-    return date and f"{date:%B} {f'{date.day}, ' if heading['date_precision'] == 'day' else ''}{date.year}"
-
-
-def _number(heading: Row) -> str | None:
-    """An annual message has none, nor has a user's own document."""
-    numbered = re.match(r"d\d", heading["document"]) and not is_own(heading["volume"])
-    return f"Document {heading['document'][1:]}" if numbered else None
-
-
 def _site(url: str | None) -> str | None:
     """None for an address that must not be a link, such as a user's `javascript:`."""
     found = re.match(r"https?://([\w.:-]+)(?:[/?#]|$)", url or "")
     return found[1] if found else None
-
-
-def _citation(heading: Row, invented: bool) -> str:
-    if is_own(heading["volume"]):
-        paper = ", ".join(filter(None, (heading["sender"], heading["title"], _printed_date(heading))))
-        return f"{paper}. {heading['url'] or ''}".strip()
-    paper = ", ".join(part for part in (heading["title"], heading["place"], _printed_date(heading)) if part)
-    source = ", ".join(filter(None, (heading["volume_title"], _number(heading))))
-    return f"{paper}. {source}. {DEMO_NOTICE if invented else heading['url']}"

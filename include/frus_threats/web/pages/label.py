@@ -1,7 +1,7 @@
 """Labelling, one sentence at a time. The page shows no score, no other coder's label, and no way to either."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
@@ -12,7 +12,7 @@ from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.queues import next_sentence
 from frus_threats.web.page_context import Form, PageContext
-from frus_threats.web.pages.document import heading_of, rows_of
+from frus_threats.web.pages.document import passage_around
 
 router = APIRouter()
 
@@ -22,7 +22,6 @@ QUEUES = {
     "second_opinion": "Sentences that another coder has labelled. You do not see their answer.",
 }
 ANSWERS = {"yes": 1, "no": 0, "skip": None}
-CONTEXT_SENTENCES = 3
 MAX_HISTORY = 10_000
 
 
@@ -34,7 +33,7 @@ def label_page(context: PageContext, with_neighbours: Annotated[bool, Query(alia
     sentence = problem = None
     # Undo, context and corrections name their sentence in the address.
     if "fingerprint" in query:
-        sentence = coding.offer(context.store, _key(query), *_origin(query))
+        sentence = coding.offer(context.store, key_in(query), *_origin(query))
         problem = "That sentence is no longer in the loaded text. Its labels are kept."
     elif context.user.may_write:
         try:
@@ -48,7 +47,10 @@ def label_page(context: PageContext, with_neighbours: Annotated[bool, Query(alia
         sentence=sentence,
         fields=_fields(sentence),
         problem=problem,
-        context=_neighbours(context, sentence) if sentence and with_neighbours else None,
+        context=with_neighbours and sentence and passage_around(context.snapshot, *sentence[:2], sentence.position),
+        own_label=sentence and coding.own_label(context.store, coder, construct, SentenceKey(*sentence[:3])),
+        last=coding.last_answer(context.store, coder, construct),
+        undid=query.get("undid") if query.get("undid") in ANSWERS else None,
         definition=get_construct(context.store, construct),
         progress=coding.progress(context.store, construct, coder),
     )
@@ -61,15 +63,17 @@ def answer(context: PageContext, form: Form) -> Response:
         raise FrusError(f"An answer is one of {', '.join(ANSWERS)}.")
     value = ANSWERS[form["answer"]]
     seen = form.get("codebook_version")
-    coding.answer(context.store, context.user.name, chosen["construct"], _key(form), value, *_origin(form), seen)
+    coding.answer(context.store, context.user.name, chosen["construct"], key_in(form), value, *_origin(form), seen)
     return context.redirect("label", **chosen)
 
 
 @router.post("/label/undo")
 def undo(context: PageContext, form: Form) -> Response:
     chosen = _chosen(context, form)
-    offer = coding.undo(context.store, context.user.name, chosen["construct"])
-    return context.redirect("label", **chosen, **_fields(offer))
+    last = coding.last_answer(context.store, context.user.name, chosen["construct"])
+    offer = coding.undo(context.store, context.user.name, chosen["construct"], form.get("undoes"))
+    undid = next((word for word, value in ANSWERS.items() if last and last["value"] == value), None)
+    return context.redirect("label", **chosen, **_fields(offer), undid=undid)
 
 
 @router.get("/label/history")
@@ -92,22 +96,16 @@ def _chosen(context: PageContext, fields: Mapping[str, str]) -> dict[str, str]:
 
 
 def _fields(offer: Offer | None) -> dict[str, str]:
-    """An offer in a form or an address. `_key` and `_origin` read it back."""
+    """An offer in a form or an address. `key_in` and `_origin` read it back."""
     if offer is None:
         return {}
     key = {name: getattr(offer, name) for name in SentenceKey._fields}
     return key | {"offered_by": offer.queue, "draw": offer.draw or ""}
 
 
-def _key(fields: Mapping[str, str]) -> SentenceKey:
+def key_in(fields: Mapping[str, str]) -> SentenceKey:
     return SentenceKey(*(fields.get(name, "") for name in SentenceKey._fields))
 
 
 def _origin(fields: Mapping[str, str]) -> tuple[str, str | None]:
     return fields.get("offered_by", coding.READING), fields.get("draw") or None
-
-
-def _neighbours(context: PageContext, offer: Offer) -> dict[str, Any]:
-    rows = rows_of(context.snapshot, "sentences", offer.volume, offer.document, "position", "text")
-    near = [row for row in rows if abs(row["position"] - offer.position) <= CONTEXT_SENTENCES]
-    return {"document": heading_of(context.snapshot, offer.volume, offer.document), "sentences": near}

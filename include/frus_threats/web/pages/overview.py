@@ -6,7 +6,6 @@ from fastapi import APIRouter, Response
 from markupsafe import Markup
 
 from frus_threats.corpus.actors import UNITED_STATES
-from frus_threats.publishing.status import summarise
 from frus_threats.web import chart
 from frus_threats.web.feared import PAIR_SERIES, feared_in
 from frus_threats.web.page_context import PageContext
@@ -31,7 +30,7 @@ def overview(
     by_pair = context.construct(construct) == "threat" and whose == "american"
     feared = {name: feared_in(context.snapshot, name) if by_pair else [] for name in context.collections}
     pairs = {name: (UNITED_STATES, sources[0]["source"]) for name, sources in feared.items() if sources}
-    status = summarise(context.store)
+    status = context.status
     return context.page(
         "overview.html",
         construct=construct,

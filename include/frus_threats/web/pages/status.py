@@ -2,8 +2,10 @@
 
 from fastapi import APIRouter, Response
 
+from frus_threats.measure.steps import series
 from frus_threats.publishing.refreshes import noted_rows
-from frus_threats.publishing.status import summarise
+from frus_threats.store import Store
+from frus_threats.store.datasets import ATTRIBUTIONS, CHOSEN, COLLECTIONS, CORPUS, SCORES, Dataset
 from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
@@ -43,10 +45,27 @@ def status(context: PageContext) -> Response:
     steps = sorted(latest.values(), key=lambda row: row["finished_at"])
     return context.page(
         "status.html",
-        status=summarise(context.store),
+        status=context.status,
+        stages=_stages(context.store),
         results=results,
         experiments=EXPERIMENTS,
         metrics=METRICS,
         checks=checks,
         steps=steps,
     )
+
+
+def _stages(store: Store) -> list[tuple[str, int, int]]:
+    """How far the chosen model has come: each stage, with the parts done and all parts. It need not be in use yet."""
+    model = CHOSEN.get(store)
+
+    def count(made: Dataset, parts: Dataset) -> tuple[int, int]:
+        wanted = {name.rpartition("/")[2] for name in store.names(parts.prefix)}
+        done = {name.rpartition("/")[2] for name in store.names(made.name(model.key))} if model else set()
+        return len(done & wanted), len(wanted)
+
+    return [
+        ("Volumes scored", *count(SCORES, CORPUS)),
+        ("Volumes read for who fears whom", *count(ATTRIBUTIONS, CORPUS)),
+        ("Collections with their series", *count(series.writes, COLLECTIONS)),
+    ]
