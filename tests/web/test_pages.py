@@ -82,7 +82,7 @@ def test_who_speaks_is_shown_and_can_be_searched(demo_store):
 
 
 def test_a_document_counts_as_search_and_series_do(demo_store):
-    short = """<div type="document" xml:id="d0"><head>Paper</head><p>The quay is shut. Grave danger. Boats must wait.</p>
+    short = """<div type="document" xml:id="d0"><head>Paper</head><p>The quay is shut. Grave danger. Boats now wait.</p>
         </div><div type="document" """
     edit_volume(demo_store, "demo1961v01", lambda xml: xml.replace('<div type="document" ', short, 1))
     ingest(demo_store, "marenport")

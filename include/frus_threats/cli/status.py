@@ -56,9 +56,19 @@ def print_status(store: Store) -> None:
             print(f"Set aside: {each.volume}{', whose last good version stays' * bool(each.documents)}. {each.reason}")
     for line in status.faults:
         print(f"In {line}")
-    for line in status.stale:
+    for line in (*status.stale, *_outdated(store)):
         print(f"Stale: {line}")
     _print_results(store)
+
+
+def _outdated(store: Store) -> list[str]:
+    from frus_threats.models.following import outdated_results
+
+    try:
+        return list(outdated_results(store).values())
+    except FrusError as error:
+        # A lost journal is when `status` is needed most.
+        return [str(error)]
 
 
 def _print_results(store: Store) -> None:

@@ -1,5 +1,6 @@
 """What every page is given: who asks, the data as it is now, and ways to answer."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request, Response
@@ -7,6 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from frus_threats.labels.coding import QUEUES
 from frus_threats.labels.constructs import construct_names
+from frus_threats.models.following import outdated_results
 from frus_threats.publishing.status import Status, summarise
 from frus_threats.settings import Settings
 from frus_threats.store import Store
@@ -46,6 +48,7 @@ class _PageContext:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         choices = {"constructs": self.constructs, "collections": self.collections}
+        values["outdated_results"] = partial(outdated_results, self.store)
         return remember(self.request, render(self.request, template, choices | values, status))
 
     def redirect(self, *path: str, **query: object) -> Response:
