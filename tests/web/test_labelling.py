@@ -16,7 +16,7 @@ from web.standalone import client_for, offered
 
 from frus_threats.labels.agreement import compare
 from frus_threats.labels.coding import recent
-from frus_threats.labels.journal import journal_path
+from frus_threats.labels.journal import KEY, journal_path
 from frus_threats.labels.training import labelled_sentences
 
 
@@ -113,8 +113,8 @@ def test_a_disagreement_is_shown_in_its_passage_and_settled_without_touching_alp
     assert '<td><span class="badge yes">yes</span></td>' in listed.text
     assert compare(demo_store, "threat")[0].equals(before)
     attach_labels(demo_store)
-    trained_on = labelled_sentences(demo_store, "threat")
-    assert trained_on.value[trained_on.fingerprint == sentence["fingerprint"]].tolist() == [1]
+    trained_on = labelled_sentences(demo_store, "threat").set_index(KEY).value
+    assert trained_on.to_dict()[tuple(sentence[name] for name in KEY)] == 1
 
 
 def test_a_refused_construct_keeps_what_was_typed(demo_store):
