@@ -25,7 +25,7 @@ EVERYTHING = "all"
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("home", type=Path)
-    parser.add_argument("--copies", type=int, default=1, help="of each volume; 7 make the size of the whole archive")
+    parser.add_argument("--copies", type=int, default=1, help="of each volume; 9 make the size of the whole archive")
 
 
 @contextmanager

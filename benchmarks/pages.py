@@ -1,6 +1,6 @@
 """Times the workbench's pages through Airflow's API server, login and compression included.
 
-    python benchmarks/pages.py HOME [--copies 7]
+    python benchmarks/pages.py HOME [--copies 9]
 
 It works on a linked copy of the home, so the labels that it gives are thrown away. It needs PYTHONPATH=tests.
 """

@@ -1,6 +1,6 @@
 """Times the next sentence of each queue, and an answer, in the package rather than through the pages.
 
-    python benchmarks/queues.py HOME [--copies 7]
+    python benchmarks/queues.py HOME [--copies 9]
 
 It works on a linked copy of the home, so the labels that it gives are thrown away. Every queue draws on all volumes.
 "first" is the first sentence of a new process, and "opening" the first of each later coder.

@@ -1,6 +1,6 @@
 """Times searches in the index, and the same as SQL over the Parquet files.
 
-    python benchmarks/search.py HOME [--copies 7]
+    python benchmarks/search.py HOME [--copies 9]
 
 The figures are CPU milliseconds, without the web server. The index counts the matches and gives the first page.
 DuckDB only counts, and only on the first few searches. `--copies` leaves DuckDB out. It needs PYTHONPATH=tests.
