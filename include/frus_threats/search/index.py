@@ -46,15 +46,12 @@ class VolumeIndex:
         """The volume's words that have this stem."""
         return self._stems.find("words", (stem,)).tolist()
 
-    def line_up(self, table: pa.Table) -> pa.Array:
-        """For each row, the row of a table with `document` and `position` that is of that sentence, or null."""
-        documents = pc.unique(self.sentences["document"])
-
-        def keys(rows: pa.Table | pa.RecordBatch) -> pa.Array:
-            numbers = pc.index_in(rows["document"], documents).cast(pa.int64())
-            return pc.add(pc.shift_left(numbers, 32), rows["position"])
-
-        return pc.index_in(keys(self.sentences), keys(table))
+    def rows_of(self, table: pa.Table) -> np.ndarray:
+        """The row of each sentence in a table with `document` and `position`."""
+        first_rows = np.flatnonzero(np.diff(self.ordinals, prepend=-1))
+        numbers = pc.index_in(table["document"], self.sentences["document"].take(first_rows)).to_numpy()
+        # A document's sentences stand together, and are numbered from 1 with no gap.
+        return first_rows[numbers] + table["position"].to_numpy() - 1
 
     def _rows_of_phrase(self, phrase: Phrase) -> np.ndarray:
         each_word = ((self._words.find("places", spellings), at) for at, spellings in enumerate(phrase))

@@ -5,7 +5,6 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 from cachetools import LRUCache, cached
 
 from frus_threats.search.index import VolumeIndex
@@ -22,9 +21,7 @@ class Scores(NamedTuple):
 
 
 def scores_by_row(store: Store, index: VolumeIndex, records: list[Record], construct: str) -> Scores:
-    if construct in (found := _by_construct(store, index, records)):
-        return found[construct]
-    return Scores(np.full(len(index.sentences), UNSCORED, np.float32), np.zeros(len(index.sentences), bool))
+    return _by_construct(store, index, records).get(construct) or _unscored(index)
 
 
 def _size(found: dict[str, Scores]) -> int:
@@ -40,11 +37,14 @@ def _by_construct(store: Store, index: VolumeIndex, records: list[Record]) -> di
     found = {}
     for record in records:
         read = store.read(record, "scores", ["document", "position", "construct", "probability", "predicted"])
-        for construct in pc.unique(read["construct"]).to_pylist():
-            own = read.filter(pc.equal(read["construct"], construct))
-            rows = index.line_up(own)
-            found[construct] = Scores(
-                own["probability"].take(rows).fill_null(UNSCORED).to_numpy(),
-                own["predicted"].take(rows).fill_null(False).to_numpy(),
-            )
+        rows, constructs = index.rows_of(read), read["construct"].combine_chunks().dictionary_encode()
+        probability, predicted = (read[name].to_numpy() for name in Scores._fields)
+        for code, construct in enumerate(constructs.dictionary.to_pylist()):
+            own = constructs.indices.to_numpy() == code
+            found[construct] = scores = _unscored(index)
+            scores.probability[rows[own]], scores.predicted[rows[own]] = probability[own], predicted[own]
     return found
+
+
+def _unscored(index: VolumeIndex) -> Scores:
+    return Scores(np.full(len(index.sentences), UNSCORED, np.float32), np.zeros(len(index.sentences), bool))

@@ -56,7 +56,9 @@ def _lined_up(store: Store, index: VolumeIndex, records: list[Record], table: st
     names = SIDE_TABLES[table]
     if records:
         read = pa.concat_tables(store.read(record, table, ["document", "position", *names]) for record in records)
-        found = index.line_up(read)
+        places = np.full(len(index.sentences), -1)
+        places[index.rows_of(read)] = np.arange(len(read))
+        found = pa.array(places, mask=places < 0)
         columns = {name: read[name].combine_chunks().dictionary_encode().take(found) for name in names}
     else:
         columns = dict.fromkeys(names, pa.nulls(len(index.sentences), pa.string()).dictionary_encode())
