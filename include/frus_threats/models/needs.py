@@ -57,17 +57,18 @@ def standing(store: Store, construct: Construct) -> Standing:
     if model and (construct.retired or construct.supersedes(model["codebook_version"])):
         state = "outdated"
     labels = Tally(yes, no)
-    needs = [] if construct.built_in or construct.retired else _needs(store, construct.name, labels, state)
+    needs = [] if construct.built_in or construct.retired else _needs(store, construct, labels, state)
     return Standing(construct, labels, superseded, model, state, needs)
 
 
-def _needs(store: Store, name: str, given: Tally, state: str) -> list[str]:
+def _needs(store: Store, construct: Construct, given: Tally, state: str) -> list[str]:
     """Splits the labels as training does, so it promises only what a refresh will do."""
-    sentences = sentences_labelled_now(store, name)
-    examples = Examples.of(name, sentences)
+    sentences = sentences_labelled_now(store, construct.name)
+    examples = Examples.of(construct.name, sentences)
     training, held_out, needs = Tally.of(examples.training), Tally.of(examples.held_out), []
     if not examples.can_train:
-        needs.append(f"A model needs {training.short_of(MIN_TO_TRAIN)} to train on. Label in the Uncertain queue.")
+        label = "Label" if construct.words else "Give it search words, and label"
+        needs.append(f"A model needs {training.short_of(MIN_TO_TRAIN)} to train on. {label} in the Uncertain queue.")
         if training != given:
             needs.append(
                 f"Of the {given}, {training} can train. The others are kept to test the model, repeat a sentence, "
@@ -89,6 +90,6 @@ def _needs(store: Store, name: str, given: Tally, state: str) -> list[str]:
 
 def _at_this_rate(random: int, held_out: Tally) -> str:
     if min(held_out) < MIN_TO_TRAIN:
-        return ", which are about two in five of the Random queue's"
+        return ", as about two in five are"
     more = random * (MIN_TO_TEST / min(held_out) - 1)
     return f": about {ceil(more / 10) * 10:,} more from the Random queue, at the rate so far"
