@@ -1,7 +1,7 @@
 """Measure threat in the Foreign Relations of the United States."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     import pandas as pd
     from duckdb import DuckDBPyConnection
 
-__all__ = ["connect", "estimate", "score"]
+    from frus_threats.report.figures.figure import Figure
+
+__all__ = ["connect", "estimate", "figure", "score"]
 
 # These libraries report on their use unless told not to before they are imported. Every way in passes through here.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", GX_ANALYTICS_ENABLED="false")
@@ -50,25 +52,90 @@ def estimate(
     from frus_threats.settings import Settings
     from frus_threats.store import Store
 
-    def listed(given: str | Iterable[str] | None) -> list[str]:
-        return [] if given is None else [given] if isinstance(given, str) else list(given)
-
     question = Question(
         collection=collection,
         construct=construct,
         perceiver=perceiver,
         source=source,
-        where=listed(where),
-        by=listed(by),
+        where=_listed(where),
+        by=_listed(by),
         compare=compare,
         against=None if against is None else str(against),
-        holding=listed(holding),
+        holding=_listed(holding),
         interval=interval,
         people=people,
         outcomes=outcomes,
         release=None if release is None else Path(release),
     )
     return answer(Store(Settings.load(home)), question)
+
+
+def figure(
+    collection: str | None = None,
+    construct: str | Iterable[str] = "threat",
+    *,
+    perceiver: str | None = None,
+    source: str | None = None,
+    pairs: Iterable[tuple[str, str]] = (),
+    who_fears_whom: bool = False,
+    where: str | Iterable[str] | None = None,
+    by: str | Iterable[str] | None = None,
+    groups: str | Iterable[str] | None = None,
+    compare: bool = False,
+    against: object = None,
+    holding: str | Iterable[str] | None = None,
+    interval: str | None = None,
+    people: bool = False,
+    grain: str | None = None,
+    start: object = None,
+    end: object = None,
+    events: Mapping[object, str] | None = None,
+    timeline: str | Iterable[str] | None = None,
+    regimes: bool = False,
+    title: str | None = None,
+    width: float = 6.5,
+    release: str | Path | None = None,
+    home: str | Path | None = None,
+) -> Figure:
+    """A chart with its `data` and `caption`, which `save` writes. The arguments are those of `frus-threats figure`.
+
+    `start` and `end` are its --from and --to, and `events` maps dates to texts. A notebook shows the figure by itself,
+    and its `chart` is the same in Altair.
+    """
+    from frus_threats.report.figures.choices import Choices
+    from frus_threats.report.figures.choosing import draw_from_files
+    from frus_threats.settings import Settings
+    from frus_threats.store import Store
+
+    def day(given: object) -> str | None:
+        return None if given is None else str(given).removesuffix(" 00:00:00")
+
+    choices = Choices(
+        collection=collection,
+        constructs=_listed(construct),
+        perceiver=perceiver,
+        source=source,
+        pairs=list(pairs),
+        who_fears_whom=who_fears_whom,
+        where=_listed(where),
+        by=_listed(by),
+        groups=_listed(groups),
+        compare=compare,
+        against=None if against is None else str(against),
+        holding=_listed(holding),
+        interval=interval,
+        people=people,
+        grain=grain,
+        start=day(start),
+        end=day(end),
+        events=[f"{day(date)}={text}" for date, text in (events or {}).items()],
+        timelines=_listed(timeline),
+        regimes=regimes,
+        title=title,
+        width=width,
+        release=None if release is None else Path(release),
+    )
+    return draw_from_files(Store(Settings.load(home)), choices)
 
 
 def score(texts: str | Iterable[str], model_id: str | None = None, home: str | Path | None = None) -> pd.DataFrame:
@@ -78,3 +145,7 @@ def score(texts: str | Iterable[str], model_id: str | None = None, home: str | P
     from frus_threats.store import Store
 
     return Scorer(Store(Settings.load(home)), model_id).score(texts)
+
+
+def _listed(given: str | Iterable[str] | None) -> list[str]:
+    return [] if given is None else [given] if isinstance(given, str) else list(given)

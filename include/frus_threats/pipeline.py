@@ -13,7 +13,7 @@ from frus_threats.report.write import REPORT, has_lost_files, put_report, report
 from frus_threats.search.steps import index_text
 from frus_threats.steps import Outcome, Output, Step, Wait, Work, due_partitions, run_step, step
 from frus_threats.steps.declare import SameAsBefore
-from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, Dataset, InUseInfo
+from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, STATES, Dataset, InUseInfo
 from frus_threats.voices.steps import find_voices
 
 # Within a list, and from one to the next, a step comes after those that it reads.
@@ -52,7 +52,7 @@ RESULTS = [*TEXT, *LABELS, train_linear, score, *MEASUREMENTS, switch_model]
 
 
 @step(
-    reads=[CORPUS, *_with_tables([*RESULTS, *EVALUATION, *PAPER])],
+    reads=[CORPUS, STATES, *_with_tables([*RESULTS, *EVALUATION, *PAPER])],
     writes=REPORT,
     watches=lambda store: (has_lost_files(store), registry.is_pinned(store)),
 )
@@ -70,9 +70,8 @@ def write_report(work: Work) -> Output:
 
     html, figures = render(work.store, work.records)
     put_report(work.store, html, figures)
-    return Output(
-        outcome=Outcome("done", f"wrote {report_path(work.store)}, and {len(figures) // 2} figures beside it")
-    )
+    drawn = sum(name.endswith(".svg") for name in figures)
+    return Output(outcome=Outcome("done", f"wrote {report_path(work.store)}, and {drawn} figures beside it"))
 
 
 STEPS = [*RESULTS, *EVALUATION, *PAPER, write_report]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 
-from frus_threats.cli import doctor, estimate, labels, outputs, pipeline, query, score, status
+from frus_threats.cli import doctor, estimate, figure, labels, outputs, pipeline, query, score, status
 from frus_threats.errors import FrusError
 from frus_threats.parallel import limit_native_threads
 from frus_threats.progress import heartbeat
@@ -33,7 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--demo", action="store_true", help="use the invented corpus, in $FRUS_HOME/demo")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (pipeline, status, query, estimate, score, labels, outputs, doctor):
+    for module in (pipeline, status, query, estimate, figure, score, labels, outputs, doctor):
         module.add_commands(commands)
     return parser
 

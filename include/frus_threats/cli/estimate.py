@@ -13,13 +13,22 @@ from frus_threats.store import Store
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser("estimate", help="a share with its interval, for any sentences")
     add = parser.add_argument
-    add("--collection", help="the collection (default: all that are loaded)")
     add("--construct", default="threat", help="what is measured (default: threat)")
+    add_question_options(parser)
+    add("--outcomes", action="store_true", help="give each document's corrected outcome, for your own regression")
+    add("--csv", action="store_true", help="print all rows and columns as CSV")
+    parser.set_defaults(handler=estimate)
+
+
+def add_question_options(parser: argparse.ArgumentParser) -> None:
+    """Those that `figure` has too."""
+    add = parser.add_argument
+    add("--collection", help="the collection (default: all that are loaded)")
     add("--perceiver", metavar="ACTOR", help="count only the threats that this actor feels")
     add("--source", metavar="ACTOR", help="count only the threats from this actor")
     repeated: dict = {"action": "append", "default": [], "metavar": "SQL"}
     add("--where", **repeated, help="which sentences, as in \"kind = 'telegram'\"; may be repeated")
-    add("--by", **repeated, help='a row for each value, as in year or "year >= 1961 AS late"; may be repeated')
+    add("--by", **repeated, help='a group for each value, as in year or "year >= 1961 AS late"; may be repeated')
     add("--compare", action="store_true", help="give the differences between the groups of the last --by")
     add("--against", metavar="VALUE", help="the group that the others are compared with (default: the first)")
     add("--holding", **repeated, help="compare only within each value of this; may be repeated")
@@ -29,10 +38,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
         help="for the printed documents, or with them as a sample (default: printed, and sample with --compare)",
     )
     add("--people", action="store_true", help="correct to people's random labels alone")
-    add("--outcomes", action="store_true", help="give each document's corrected outcome, for your own regression")
     add("--release", type=Path, metavar="FOLDER", help="estimate from an export, as things stood then")
-    add("--csv", action="store_true", help="print all rows and columns as CSV")
-    parser.set_defaults(handler=estimate)
 
 
 def estimate(args: argparse.Namespace, store: Store) -> None:

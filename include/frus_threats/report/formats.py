@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -32,6 +33,13 @@ def interval(row: dict[str, Any] | None, decimals: int = 2, key: str = "value") 
         return MISSING
     value, low, high = (number(row[column], decimals) for column in (key, "low", "high"))
     return value if low == MISSING else f"{value} [{low}, {high}]"
+
+
+def listing(names: Sequence[str], most: int | None = None) -> str:
+    """As in "a, b and c", or past `most` names "a, b and 7 more"."""
+    if most and len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def file_name(*parts: str) -> str:

@@ -1,18 +1,18 @@
 """The report's section on what was measured."""
 
+from itertools import batched
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from frus_threats.report.figures import Drawn, Figures
+from frus_threats.report.figures.choices import MOST_PANELS
+from frus_threats.report.figures.choosing import draw
+from frus_threats.report.figures.exchanges import draw_exchanges
 from frus_threats.report.formats import file_name, rows
-from frus_threats.report.measurement_figures import ROW_INCHES, paint_exchanges, paint_series
+from frus_threats.report.gallery import Drawn, Gallery
 
-TITLE = "Measurements"
+TITLE = "Measurements in detail"
 BUILT_IN_FIRST = "list_position(['threat', 'danger', 'issued'], construct), construct"
-# Of months, quarters and years, a figure takes the first whose periods typically have this many sentences.
-SENTENCES_A_PERIOD = 500
-MOST_PERIODS = 160
 MIN_TURNS_DRAWN = 30
 
 SUMMARY = f"""
@@ -80,7 +80,7 @@ COVARIATES = f"""
 """
 
 
-def describe(files: DuckDBPyConnection, figures: Figures) -> dict[str, Any]:
+def describe(files: DuckDBPyConnection, figures: Gallery) -> dict[str, Any]:
     measured = files.sql("SELECT DISTINCT collection FROM series ORDER BY ALL").fetchall()
     return {
         "collections": [_collection(files, figures, name) for (name,) in measured],
@@ -90,23 +90,21 @@ def describe(files: DuckDBPyConnection, figures: Figures) -> dict[str, Any]:
     }
 
 
-def _collection(files: DuckDBPyConnection, figures: Figures, name: str) -> dict[str, Any]:
-    grain = _grain(files, name)
-    series, regimes, spans = (
-        files.execute(query, [name]).df()
-        for query in (
-            f"FROM series WHERE collection = ? AND grain = '{grain}' ORDER BY {BUILT_IN_FIRST}, period",
-            "FROM regimes WHERE collection = ? AND most_likely ORDER BY period",
-            "FROM volume_spans WHERE collection = ? ORDER BY first_date, volume",
-        )
+def _collection(files: DuckDBPyConnection, figures: Gallery, name: str) -> dict[str, Any]:
+    constructs = rows(
+        files, f"SELECT DISTINCT construct FROM series WHERE collection = ? ORDER BY {BUILT_IN_FIRST}", name
     )
-    height = 1.8 + ROW_INCHES * series["construct"].nunique()
+    scopes = [
+        figures.scope(collection=name, constructs=[row["construct"] for row in some], regimes=True)
+        for some in batched(constructs, MOST_PANELS, strict=False)
+    ]
+    grain = scopes[0].grain
     return {
         "name": name,
-        "grain": grain,
-        "series": figures.draw(
-            file_name("series", name), lambda figure: paint_series(figure, series, regimes, spans), height
-        ),
+        "series": [
+            figures.add(file_name("series", name, *[str(number)] * (number > 1)), draw(scope))
+            for number, scope in enumerate(scopes, 1)
+        ],
         "summary": rows(files, SUMMARY, name, grain),
         "states": rows(files, STATES, name),
         "documents": rows(files, TOP_DOCUMENTS, name),
@@ -116,15 +114,8 @@ def _collection(files: DuckDBPyConnection, figures: Figures, name: str) -> dict[
     }
 
 
-def _grain(files: DuckDBPyConnection, name: str) -> str:
-    query = """SELECT grain FROM series WHERE collection = ? AND grain IN ('month', 'quarter') GROUP BY grain
-        HAVING count(DISTINCT period) <= ? AND (median(sentences) >= ? OR grain = 'quarter') ORDER BY grain"""
-    fitting = files.execute(query, [name, MOST_PERIODS, SENTENCES_A_PERIOD]).fetchone()
-    return fitting[0] if fitting else "year"
-
-
-def _exchanges(files: DuckDBPyConnection, figures: Figures, name: str) -> Drawn | None:
+def _exchanges(files: DuckDBPyConnection, figures: Gallery, name: str) -> Drawn | None:
     turns = files.execute(EXCHANGES, [name]).df().dropna(subset=["issued", "threat"])
     if len(turns) < MIN_TURNS_DRAWN:
         return None
-    return figures.draw(file_name("exchanges", name), lambda figure: paint_exchanges(figure, turns), 3.4)
+    return figures.add(file_name("exchanges", name), draw_exchanges(figures.scope(collection=name), turns))

@@ -3,26 +3,25 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from frus_threats.report import measurements, model_card, paper
-from frus_threats.report.figures import Figures
+from frus_threats.report import findings, measurements, model_card, paper
+from frus_threats.report.gallery import Gallery
 from frus_threats.report.templating import templates_in
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Record, Store
 
 # A section is a module with a TITLE, and `describe(files, figures)`, which returns what its template shows.
 # The template is templates/<module>.html, and knows that as `section`.
-SECTIONS = (paper, model_card, measurements)
+SECTIONS = (findings, paper, model_card, measurements)
 
 
 def render(store: Store, records: list[Record]) -> tuple[str, dict[str, bytes]]:
     """The page, and the figures' files by name."""
-    figures = Figures(store.settings.demo)
     with store.connect(records) as files:
+        figures = Gallery(store, files)
         sections = [
             {"name": module.__name__.rpartition(".")[2], "title": module.TITLE, **module.describe(files, figures)}
             for module in SECTIONS
         ]
-    figures.finish(store.settings.workers)
     templates = templates_in(Path(__file__).parent / "templates")
     notice = DEMO_NOTICE if store.settings.demo else None
     html = templates.get_template("page.html").render(sections=sections, notice=notice, written=datetime.now(UTC))

@@ -1,7 +1,6 @@
 """The section that sets the paper beside its reproduction."""
 
 from collections import Counter
-from functools import partial
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -10,8 +9,9 @@ from frus_threats.models.baselines import NAMES
 from frus_threats.models.paper.claims import ABOVE_ZERO
 from frus_threats.models.paper.sample import DEFAULT_COLLECTION
 from frus_threats.report import paper_figures
-from frus_threats.report.figures import Figures
+from frus_threats.report.figures.figure import Figure
 from frus_threats.report.formats import by_metric, file_name, rows
+from frus_threats.report.gallery import Drawn, Gallery
 
 TITLE = "The paper, reproduced"
 ERRORS_OF_EACH_KIND = 8
@@ -26,7 +26,7 @@ SETTINGS = {
 }
 
 
-def describe(files: DuckDBPyConnection, figures: Figures) -> dict[str, Any]:
+def describe(files: DuckDBPyConnection, figures: Gallery) -> dict[str, Any]:
     runs = rows(
         files,
         """SELECT run_id, collection, construct, count(*) AS labels, sum(value) AS positives,
@@ -47,12 +47,12 @@ def describe(files: DuckDBPyConnection, figures: Figures) -> dict[str, Any]:
     }
 
 
-def _run(files: DuckDBPyConnection, figures: Figures, run: dict[str, Any]) -> dict[str, Any]:
+def _run(files: DuckDBPyConnection, figures: Gallery, run: dict[str, Any]) -> dict[str, Any]:
     def of_run(table: str, rest: str = "") -> list[dict[str, Any]]:
         return rows(files, f"FROM {table} WHERE run_id = ? {rest}", run["run_id"])
 
-    def draw(name: str, paint: Any, data: Any, height: float) -> Any:
-        return figures.draw(file_name(run["collection"], run["construct"], name), partial(paint, data), height)
+    def draw(name: str, figure: Figure) -> Drawn:
+        return figures.add(file_name(run["collection"], run["construct"], name), figure)
 
     results = by_metric(of_run("results", "AND fold IS NULL"), "experiment", "collection", "variant", "model")
     differences = by_metric(of_run("paper_differences"), "experiment", "collection", "variant", "model", "baseline")
@@ -84,10 +84,10 @@ def _run(files: DuckDBPyConnection, figures: Figures, run: dict[str, Any]) -> di
         "later_years": _of(results, "paper_later_years"),
         "later_differences": _of(differences, "paper_later_years"),
         "errors": of_run("paper_errors", worst),
-        "figure_1": draw("figure-1-errors", paper_figures.errors, curves, 2.7),
-        "figure_2": draw("figure-2-threats-found", paper_figures.threats_found, curves, 5.0),
-        "figure_3": draw("figure-3-f1", paper_figures.f1, curves, 2.9),
-        "figure_settings": draw("settings", paper_figures.settings, variants, 3.8),
+        "figure_1": draw("figure-1-errors", paper_figures.errors(curves)),
+        "figure_2": draw("figure-2-threats-found", paper_figures.threats_found(curves)),
+        "figure_3": draw("figure-3-f1", paper_figures.f1(curves)),
+        "figure_settings": draw("settings", paper_figures.settings(variants)),
     }
 
 

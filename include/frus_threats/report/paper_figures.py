@@ -1,110 +1,157 @@
 """The paper's Figures 1 to 3, with what its text says of them, and the effect of each setting."""
 
-from typing import Any
-
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from collections.abc import Callable
 
 from frus_threats.models.baselines import NAMES
 from frus_threats.models.paper import printed
-from frus_threats.report.figures import BLUE, GREEN, GREY, PALE, PURPLE, VERMILION
+from frus_threats.report.figures.drawing import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    RED,
+    SHARE_AXIS,
+    SKY,
+    Drawing,
+    Row,
+    Spec,
+    Symbol,
+    names,
+    numbers,
+    panel,
+)
+from frus_threats.report.figures.figure import Figure
 
-Rows = list[dict[str, Any]]
 LEARNERS = ("naive_bayes", "svm")
-SIZE_LABEL = "Training sentences (m)"
+SIZES = numbers("Training sentences (m)", format=",d")
+INTERVAL = Symbol("95% interval", "area", SKY)
+WIDTH = 250
 
 
-def errors(curves: Rows, figure: Figure) -> None:
-    always_no = 1 - _column(curves, "always_no", "accuracy")[0]
-    for axes, model in _panels(figure.subplots(1, 2, sharey=True)):
-        sizes = _sizes(curves, model)
-        test, low, high = (1 - _column(curves, model, "accuracy", end) for end in ("value", "high", "low"))
-        axes.fill_between(sizes, low, high, color=VERMILION, alpha=0.15, linewidth=0)
-        axes.plot(sizes, test, "o-", color=VERMILION, label="Test error")
-        axes.plot(sizes, _column(curves, model, "training_error"), "s-", color=BLUE, label="Training error")
-        axes.axhline(always_no, color="black", linestyle="--", linewidth=0.9, label="Always no")
-        axes.axhline(1 - printed.ACCURACY[model][0], color=GREY, linestyle=":", label="The paper's 10-fold error")
-        axes.set_xlabel(SIZE_LABEL)
-    figure.axes[0].set_ylabel("Error")
-    figure.axes[0].yaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
-    figure.axes[0].yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
-    _legend(figure, figure.axes[0])
+def errors(curves: list[Row]) -> Figure:
+    drawing = Drawing()
+
+    def layers(model: str) -> list[Spec]:
+        test = [
+            row | {end: 1 - row[end] for end in ("value", "low", "high")} for row in _curve(curves, model, "accuracy")
+        ]
+        always_no = 1 - _curve(curves, "always_no", "accuracy")[0]["value"]
+        return [
+            drawing.mark(INTERVAL, test, x="size", y="low", y2="high"),
+            _line(drawing, Symbol("Test error", "line", BLUE), test),
+            _line(drawing, Symbol("Training error", "line", RED, dash=(4, 2)), _curve(curves, model, "training_error")),
+            _level(drawing, Symbol("Always no", "line", INK, dash=(9, 3)), always_no),
+            _level(
+                drawing, Symbol("The paper's 10-fold error", "line", GREY, dash=(1, 2)), 1 - printed.ACCURACY[model][0]
+            ),
+        ]
+
+    panels = [_for_each_learner(layers, SIZES, numbers("Error", **SHARE_AXIS))]
+    return Figure("Figure 1. Training and test error", panels, drawing, explanation="The interval is the test error's.")
 
 
-def threats_found(curves: Rows, figure: Figure) -> None:
-    counts, rates = figure.subplots(2, 2, sharex=True, sharey="row")
-    for axes, model in _panels(counts):
-        sizes, found = _sizes(curves, model), _column(curves, model, "true_positives")
-        width = 0.85 * np.diff(sizes).min()
-        axes.bar(sizes, found, width, color=BLUE, label="True positives")
-        axes.bar(
-            sizes, _column(curves, model, "false_positives"), width, found, color=VERMILION, label="False positives"
-        )
-        axes.axhline(_column(curves, model, "test_positives")[0], color="black", label="Positives in the test set")
-        axes.use_sticky_edges = False
-    for axes, model in _panels(rates, "cd"):
-        for metric, ranges, colour, style, hatch in (
-            ("recall", printed.RECALL, GREEN, "o-", None),
-            ("precision", printed.PRECISION, PURPLE, "s--", "////"),
-        ):
-            axes.plot(_sizes(curves, model), _column(curves, model, metric), style, color=colour, label=metric.title())
-            axes.axhspan(
-                *ranges[model],
-                color=colour,
-                alpha=0.3,
-                linewidth=0,
-                fill=not hatch,
-                hatch=hatch,
-                label=f"The paper's {metric}",
-            )
-        axes.set(xlabel=SIZE_LABEL, ylim=(-0.02, 1.02))
-    counts[0].set(ylabel="Test sentences flagged", ylim=(0, None))
-    rates[0].set_ylabel("Recall and precision")
-    _legend(figure, counts[0], rates[0])
+def threats_found(curves: list[Row]) -> Figure:
+    drawing = Drawing()
+
+    def counts(model: str) -> list[Spec]:
+        true, false = (_curve(curves, model, f"{kind}_positives") for kind in ("true", "false"))
+        rows = [row | {"flagged": row["value"] + other["value"]} for row, other in zip(true, false, strict=True)]
+        return [
+            drawing.mark(Symbol("True positives", "area", BLUE), rows, x="size", y="value", y2={"datum": 0}),
+            drawing.mark(Symbol("False positives", "area", ORANGE), rows, x="size", y="value", y2="flagged"),
+            _level(
+                drawing,
+                Symbol("Positives in the test set", "line", INK, dash=(9, 3)),
+                _curve(curves, model, "test_positives")[0]["value"],
+            ),
+        ]
+
+    def rates(model: str) -> list[Spec]:
+        return [
+            _range(drawing, Symbol("The paper's recall", "rect", SKY), printed.RECALL[model]),
+            _range(
+                drawing,
+                Symbol("The paper's precision", "rect", RED, hollow=True, dash=(1, 2)),
+                printed.PRECISION[model],
+            ),
+            _line(drawing, Symbol("Recall", "line", BLUE), _curve(curves, model, "recall")),
+            _line(drawing, Symbol("Precision", "line", RED, dash=(4, 2)), _curve(curves, model, "precision")),
+        ]
+
+    panels = [
+        _for_each_learner(counts, SIZES, numbers("Test sentences flagged")),
+        _for_each_learner(rates, SIZES, numbers("Recall and precision", [0, 1]), "cd"),
+    ]
+    explanation = (
+        "Above, the sentences that each model flags, against the positives that there are to find. Below, the same "
+        "as recall and precision, over the paper's ranges. Precision is 0 where nothing is flagged."
+    )
+    return Figure("Figure 2. Threats found in the test set", panels, drawing, explanation=explanation)
 
 
-def f1(curves: Rows, figure: Figure) -> None:
-    for axes, model in _panels(figure.subplots(1, 2, sharey=True)):
-        sizes = _sizes(curves, model)
-        value, low, high = (_column(curves, model, "f1", end) for end in ("value", "low", "high"))
-        axes.axhspan(*printed.F1[model], color=PALE, label="Implied by the paper's precision and recall")
-        axes.plot(sizes, value, "o-", color=BLUE, label="Ours")
-        axes.fill_between(sizes, low, high, color=BLUE, alpha=0.18, linewidth=0, label="95% interval")
-        axes.set_xlabel(SIZE_LABEL)
-    figure.axes[0].set_ylabel("F1 on the test set")
-    _legend(figure, figure.axes[0])
+def f1(curves: list[Row]) -> Figure:
+    drawing = Drawing()
+
+    def layers(model: str) -> list[Spec]:
+        rows = _curve(curves, model, "f1")
+        return [
+            _range(drawing, Symbol("Implied by the paper's precision and recall", "rect", PALE), printed.F1[model]),
+            drawing.mark(INTERVAL, rows, {"fillOpacity": 0.85}, x="size", y="low", y2="high"),
+            _line(drawing, Symbol("Ours", "line", BLUE), rows),
+        ]
+
+    panels = [_for_each_learner(layers, SIZES, numbers("F1"))]
+    return Figure("Figure 3. F1 on the test set", panels, drawing, explanation="Always saying no scores 0.")
 
 
-def settings(variants: Rows, figure: Figure) -> None:
-    labels = list(dict.fromkeys(f"{row['setting']}: {row['variant']}" for row in variants))
-    for axes, model in _panels(figure.subplots(1, 2, sharex=True, sharey=True)):
-        axes.axvline(0, color=GREY, linewidth=0.8)
-        for row in (row for row in variants if row["model"] == model):
-            change, line = row["change"]["f1"], labels.index(f"{row['setting']}: {row['variant']}")
-            axes.hlines(line, change["low"], change["high"], color=BLUE)
-            axes.plot(change["value"], line, "o", color=BLUE)
-        axes.grid(axis="y", color=PALE, linewidth=0.5)
-        axes.set(xlabel="Change in F1", axisbelow=True)
-    figure.axes[0].set_yticks(range(len(labels)), labels)
-    figure.axes[0].invert_yaxis()
+def settings(variants: list[Row]) -> Figure:
+    drawing = Drawing(margin=200)
+    changes = [
+        row | row["change"]["f1"] | {"name": "{setting}: {variant}".format(**row), "model": row["model"]}
+        for row in variants
+    ]
+
+    def layers(model: str) -> list[Spec]:
+        rows = [row for row in changes if row["model"] == model]
+        return [
+            drawing.mark(Symbol("No change", "rule", GREY, dash=(3, 2)), [{"zero": 0}], x="zero"),
+            drawing.mark(Symbol("95% interval", "line", BLUE), rows, {"type": "rule"}, x="low", x2="high", y="name"),
+            drawing.mark(Symbol("Change", "point", BLUE, rank=0), rows, x="value", y="name"),
+        ]
+
+    listed = dict.fromkeys(row["name"] for row in changes)
+    row = _for_each_learner(layers, numbers("Change in F1"), names(listed, grid=True), size=(185, 16 * len(listed)))
+    row["resolve"]["scale"]["x"] = "shared"
+    return Figure(
+        "What each setting does to F1", [row], drawing, explanation="Changes from the defaults, with paired intervals."
+    )
 
 
-def _panels(row: Any, letters: str = "ab") -> list[tuple[Axes, str]]:
-    for axes, letter, model in zip(row, letters, LEARNERS, strict=True):
-        axes.set_title(f"({letter}) {NAMES[model]}")
-    return list(zip(row, LEARNERS, strict=True))
+def _for_each_learner(
+    layers: Callable[[str], list[Spec]], x: Spec, y: Spec, letters: str = "ab", size: tuple[int, int] = (WIDTH, 150)
+) -> Spec:
+    """Side by side on one scale, which only the first spells out."""
+    bare = y | {"axis": y["axis"] | {"title": None, "labels": False}}
+    panels = [
+        panel(layers(model), x, axis, size[1], f"({letter}) {NAMES[model]}", width=size[0])
+        for letter, model, axis in zip(letters, LEARNERS, (y, bare), strict=True)
+    ]
+    return {"hconcat": panels, "spacing": 20, "resolve": {"scale": {"y": "shared"}}}
 
 
-def _legend(figure: Figure, *sources: Axes) -> None:
-    handles = [handle for axes in sources for handle in axes.get_legend_handles_labels()[0]]
-    figure.legend(handles=handles, loc="outside lower center", ncols=4)
+def _curve(curves: list[Row], model: str, metric: str) -> list[Row]:
+    return [row[metric] | {"size": int(row["variant"])} for row in curves if row["model"] == model]
 
 
-def _sizes(curves: Rows, model: str) -> np.ndarray:
-    return np.array([int(row["variant"]) for row in curves if row["model"] == model])
+def _line(drawing: Drawing, symbol: Symbol, rows: list[Row]) -> Spec:
+    return drawing.mark(symbol, rows, x="size", y="value")
 
 
-def _column(curves: Rows, model: str, metric: str, end: str = "value") -> np.ndarray:
-    return np.array([row[metric][end] for row in curves if row["model"] == model])
+def _level(drawing: Drawing, symbol: Symbol, value: float) -> Spec:
+    return drawing.mark(symbol, [{"value": value}], {"type": "rule"}, y="value")
+
+
+def _range(drawing: Drawing, symbol: Symbol, ends: tuple[float, float]) -> Spec:
+    clear = {"fill": "transparent"} if symbol.hollow else None
+    return drawing.mark(symbol, [{"low": ends[0], "high": ends[1]}], clear, y="low", y2="high")

@@ -1,6 +1,5 @@
 """What a search asks for, and the SQL that says the same to frus.duckdb."""
 
-import calendar
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from datetime import date
 
 from frus_threats.corpus.stems import stem_texts
 from frus_threats.errors import FrusError
+from frus_threats.search.dates import date_span
 from frus_threats.search.words import phrase_sql, words
 from frus_threats.store.query import literal
 
@@ -44,8 +44,8 @@ class Criteria:
             if len(value) > MAX_CHARACTERS or "\0" in value:
                 raise FrusError(f"The field “{name}” must be text of at most {MAX_CHARACTERS} characters.")
         phrases, stems = _terms(given.get("q", ""), _one_of(MATCHES, given, "match"))
-        first = _span(given["from"])[0] if "from" in given else None
-        last = _span(given["to"])[1] if "to" in given else None
+        first = date_span(given["from"])[0] if "from" in given else None
+        last = date_span(given["to"])[1] if "to" in given else None
         if first and last and first > last:
             raise FrusError(f"The dates run backwards: {first} is after {last}.")
         _one_of(DOMAINS, given, "domain")
@@ -166,20 +166,6 @@ def _one_of(choices: tuple[str, ...], given: Mapping[str, str], name: str) -> st
     if choice not in choices:
         raise FrusError(f"“{name}” must be {' or '.join(choices)}, not “{choice}”.")
     return choice
-
-
-def _span(text: str) -> tuple[date, date]:
-    """The first and last day of a year, a month or a day."""
-    try:
-        year, *rest = (int(number) for number in re.split("[-/.]", text))
-        if year < 1000 or len(rest) > 2:
-            raise ValueError
-        if not rest:
-            return date(year, 1, 1), date(year, 12, 31)
-        first = date(year, rest[0], rest[1] if rest[1:] else 1)
-        return first, first if rest[1:] else first.replace(day=calendar.monthrange(year, rest[0])[1])
-    except ValueError, OverflowError:
-        raise FrusError(f"“{text}” is not a date. Write 1958, 1958-11 or 1958-11-27.") from None
 
 
 def _probability(text: str) -> float:

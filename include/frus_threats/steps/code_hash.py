@@ -21,6 +21,7 @@ DISTRIBUTIONS = {
     "dateutil": "python-dateutil",
     "markdown_it": "markdown-it-py",
     "sklearn": "scikit-learn",
+    "vl_convert": "vl-convert-python",
     "yaml": "pyyaml",
 }
 

@@ -1,0 +1,106 @@
+"""What a user asks a figure to show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from frus_threats.errors import FrusError
+from frus_threats.report.figures.figure import PAGE_WIDTH
+from frus_threats.report.figures.periods import GRAINS
+from frus_threats.search.dates import date_span
+
+NARROWEST, WIDEST = 3, 20
+MOST_PANELS = 8
+LONGEST_EVENT = 200
+
+
+class Event(NamedTuple):
+    date: date
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """See `frus-threats figure --help`. The first group are those of `estimate`."""
+
+    collection: str | None = None
+    constructs: Sequence[str] = ("threat",)
+    perceiver: str | None = None
+    source: str | None = None
+    where: Sequence[str] = ()
+    by: Sequence[str] = ()
+    compare: bool = False
+    against: str | None = None
+    holding: Sequence[str] = ()
+    interval: str | None = None
+    people: bool = False
+    release: Path | None = None
+
+    pairs: Sequence[Sequence[str]] = ()
+    groups: Sequence[str] = ()
+    who_fears_whom: bool = False
+    grain: str | None = None
+    start: str | None = None
+    end: str | None = None
+    # Each as DATE=TEXT.
+    events: Sequence[str] = ()
+    timelines: Sequence[str] = ()
+    regimes: bool = False
+    title: str | None = None
+    width: float = PAGE_WIDTH
+
+    def __post_init__(self) -> None:
+        estimated = self.where or self.by or self.compare or self.interval or self.people or self.pairs
+        faults = {
+            f"--grain is {', '.join(GRAINS)}, not {self.grain!r}.": self.grain not in (None, *GRAINS),
+            f"The dates run backwards: {self.start} is after {self.end}.": self.first > self.last,
+            f"--width is from {NARROWEST} to {WIDEST} inches.": not NARROWEST <= self.width <= WIDEST,
+            "A pair is a perceiver and a source.": any(isinstance(p, str) or len(p) != 2 for p in self.pairs),
+            "Give --pair, or --perceiver and --source, but not both.": self.pairs and (self.perceiver or self.source),
+            f"A figure has {MOST_PANELS} panels at most.": len(self.constructs) * len(self.actors) > MOST_PANELS,
+            "--group picks among the values of --by. Add that.": self.groups and not self.by,
+            "--holding and --against belong to a comparison. Add --compare.": (
+                not self.compare and (self.holding or self.against is not None)
+            ),
+            "Events are drawn over time. Add --grain.": not self.is_over_time and (self.marked or self.timelines),
+            "--compare needs --by, or one --event to compare the times before and after.": (
+                self.compare and not self.by and len(self.marked) != 1
+            ),
+            "--who-fears-whom takes a --collection, and may take --perceiver, --source, dates and events.": (
+                self.who_fears_whom and (estimated or not self.collection or [*self.constructs] != ["threat"])
+            ),
+        }
+        if found := [message for message, is_fault in faults.items() if is_fault]:
+            raise FrusError(found[0])
+
+    @property
+    def first(self) -> date:
+        return date_span(self.start)[0] if self.start else date.min
+
+    @property
+    def last(self) -> date:
+        return date_span(self.end)[1] if self.end else date.max
+
+    @property
+    def is_over_time(self) -> bool:
+        return bool(self.grain or not self.by)
+
+    @property
+    def actors(self) -> list[tuple[str | None, str | None]]:
+        """Each perceiver with its source. None is anyone."""
+        return [*dict.fromkeys((each[0], each[1]) for each in self.pairs)] or [(self.perceiver, self.source)]
+
+    @cached_property
+    def marked(self) -> list[Event]:
+        return [*map(_event, self.events)]
+
+
+def _event(text: str) -> Event:
+    when, _, name = text.partition("=")
+    name = " ".join(name.split())
+    if not name or len(name) > LONGEST_EVENT:
+        raise FrusError(f"An event is a date and a short text, as in 1961-08-13=Berlin Wall, and not “{text}”.")
+    return Event(date_span(when.strip())[0], name)

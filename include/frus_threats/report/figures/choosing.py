@@ -1,0 +1,30 @@
+"""From a user's choices to the chart that suits them."""
+
+from dataclasses import replace
+
+from frus_threats.questions.sources import open_source
+from frus_threats.report.figures.choices import Choices
+from frus_threats.report.figures.estimates import Link
+from frus_threats.report.figures.fears import draw_fears
+from frus_threats.report.figures.figure import Figure
+from frus_threats.report.figures.groups import draw_groups
+from frus_threats.report.figures.periods import GRAINS
+from frus_threats.report.figures.scope import Scope
+from frus_threats.report.figures.series import draw_series
+from frus_threats.report.formats import rows
+from frus_threats.store import Store
+
+
+def draw(scope: Scope, link: Link | None = None) -> Figure:
+    choices = scope.choices
+    chart = draw_fears if choices.who_fears_whom else draw_series if choices.is_over_time else draw_groups
+    figure = chart(scope, link)
+    return replace(figure, title=choices.title or figure.title, width=choices.width)
+
+
+def draw_from_files(store: Store, choices: Choices) -> Figure:
+    # `--by year` gives a row for each year in `estimate`, which here is a series.
+    if not choices.grain and not choices.compare and (grains := [each for each in choices.by if each in GRAINS]):
+        choices = replace(choices, grain=grains[0], by=[each for each in choices.by if each != grains[0]])
+    with open_source(store, choices.collection and choices.collection.lower(), choices.release) as source:
+        return draw(Scope(store, lambda sql, parameters: rows(source.files, sql, *parameters), choices))

@@ -1,0 +1,24 @@
+"""The point of an estimate, whose look says how far to trust it."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import Any
+
+from frus_threats.report.figures.drawing import BLUE, GREY, Drawing, Row, Spec, Symbol
+from frus_threats.report.figures.shares import Series
+
+# On a page, the address of the sentences behind a row, between two days. None if search cannot find them.
+type Link = Callable[[Series, Row, date, date], str | None]
+
+METHODS = {
+    "corrected": Symbol("Corrected share", "point", BLUE, rank=0),
+    "borrowed": Symbol("Borrowed correction", "point", BLUE, hollow=True, rank=0),
+    "uncorrected": Symbol("Uncorrected share", "point", GREY, "diamond", hollow=True, rank=0),
+}
+
+
+def points(drawing: Drawing, rows: Sequence[Row], size: int, **channels: Any) -> list[Spec]:
+    return [
+        drawing.mark(symbol, [row for row in rows if row["method"] == method], {"size": size}, **channels)
+        for method, symbol in METHODS.items()
+    ]

@@ -1,0 +1,109 @@
+"""Who fears whom: a row for each leading pair, shaded by its share of each period's sentences."""
+
+from bisect import bisect_right
+from itertools import pairwise
+from math import floor, log10
+
+from frus_threats.errors import FrusError
+from frus_threats.report.figures import shares, wording
+from frus_threats.report.figures.drawing import Symbol, names, targets
+from frus_threats.report.figures.estimates import Link
+from frus_threats.report.figures.figure import Figure
+from frus_threats.report.figures.periods import enough_sentences
+from frus_threats.report.figures.scope import Scope
+from frus_threats.report.figures.series import FEW
+from frus_threats.report.figures.shares import Series
+from frus_threats.report.figures.timeline import Timeline
+from frus_threats.tables.attributions import UNKNOWN
+from frus_threats.tables.dyads import OTHER
+
+MOST_PAIRS = 10
+ROW_HEIGHT, MARGIN = 28, 190
+# Even steps of lightness.
+SHADES = ("#e3edf6", "#aecbe4", "#6ea3cf", "#3470a8", "#0b2f55")
+PAIRS = f"""
+    SELECT perceiver, source, sum(expected) AS expected, sum(expected) / sum(sum(expected)) OVER () AS part
+    FROM dyad_series
+    WHERE collection = ? AND grain = ? AND period BETWEEN ? AND ?
+    GROUP BY perceiver, source HAVING sum(expected) > 0
+    QUALIFY perceiver NOT IN ('{OTHER}', '{UNKNOWN}') AND source != '{UNKNOWN}'
+    ORDER BY expected DESC, perceiver, source
+"""
+
+
+def leading_pairs(scope: Scope) -> list[dict]:
+    """The most threats first, each with its `part` of all the threats."""
+    return scope.query(PAIRS, [*scope.collections, scope.grain, *scope.window(scope.grain)])
+
+
+def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
+    timeline, found = Timeline(scope, MARGIN), _series(scope)
+    panels = timeline.event_names()
+    cells = [
+        row | {"pair": f"{series.perceiver}\nfears {wording.actor_name(str(series.source))}"}
+        for series in found
+        for row in timeline.leads(series, link) or timeline.place(series.rows)
+    ]
+    solid = [cell for cell in cells if not cell["few_sentences"]]
+    edges = _edges(max((cell["estimate"] for cell in solid), default=0))
+    bounds = [f"{100 * edge:g}%" for edge in edges]
+    labels = [f"Under {bounds[0]} of sentences", *map(" to ".join, pairwise(bounds)), f"{bounds[-1]} or more"]
+    box = {"x": "start", "x2": "stop", "y": "pair"}
+    layers = [
+        timeline.mark(
+            Symbol(label, "rect", shade), [c for c in solid if bisect_right(edges, c["estimate"]) == level], None, **box
+        )
+        for level, (label, shade) in enumerate(zip(labels, SHADES, strict=True))
+    ]
+    layers += [
+        timeline.mark(
+            FEW,
+            [cell for cell in cells if cell["few_sentences"]],
+            {"size": 10, "strokeWidth": 0.7},
+            x="middle",
+            y="pair",
+        ),
+        timeline.event_lines(),
+        targets(cells if link else [], **box),
+    ]
+    y = names(dict.fromkeys(cell["pair"] for cell in cells), domain=False)
+    y["scale"]["paddingInner"] = 0.15
+    panels += [timeline.panel(layers, y, ROW_HEIGHT * len(found), dated=True), *timeline.footing()]
+    return Figure(
+        f"Who fears whom in {scope.name}, by {scope.grain}",
+        panels,
+        timeline,
+        notes=[*wording.notes(scope), *filter(None, [timeline.event_list])],
+        explanation=(
+            f"The pairs with most threats, from the top. A cell's shade is the share of all the {scope.grain}'s "
+            "sentences in which the one fears the other. A blank has no document in which both figure. The data give "
+            f"each cell's interval. {wording.method(scope, found, as_sample=False)}"
+        ),
+        rows=shares.table(scope, found),
+    )
+
+
+def _series(scope: Scope) -> list[Series]:
+    wanted = {"perceiver": scope.choices.perceiver, "source": scope.choices.source}
+    every = leading_pairs(scope)
+    pairs = [
+        row for row in every if all(row[role].lower() == (name or row[role]).lower() for role, name in wanted.items())
+    ]
+    if not pairs:
+        known = "; ".join("{perceiver} fearing {source}".format(**row) for row in every[:5])
+        raise FrusError(f"No such pair has enough threats in {scope.name}." + f" These do: {known}." * bool(known))
+    found = [
+        Series("threat", *pair, shares.stored(scope, "threat", *pair))
+        for pair in ((row["perceiver"], row["source"]) for row in pairs[:MOST_PAIRS])
+    ]
+    enough = enough_sentences([*{row["period"]: row for series in found for row in series.rows}.values()])
+    for series in found:
+        series.rows = [row | {"few_sentences": row["sentences"] < enough} for row in series.rows]
+    return found
+
+
+def _edges(highest: float) -> list[float]:
+    """Round numbers that about triple, since the leading pair has many times the threats of the next."""
+    power = floor(log10(max(highest, 0.001)))
+    steps = [digit * 10.0**exponent for exponent in range(power - 3, power + 1) for digit in (1, 3)]
+    return [step for step in steps if step < 0.8 * max(highest, 0.001)][1 - len(SHADES) :]

@@ -1,0 +1,158 @@
+"""Shares of groups side by side, and the differences between them."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from frus_threats.errors import FrusError
+from frus_threats.report.figures import shares, wording
+from frus_threats.report.figures.drawing import (
+    BLUE,
+    GREY,
+    INK,
+    SHARE_AXIS,
+    Drawing,
+    Row,
+    Spec,
+    Symbol,
+    names,
+    numbers,
+    panel,
+    targets,
+)
+from frus_threats.report.figures.estimates import Link, points
+from frus_threats.report.figures.figure import Figure
+from frus_threats.report.figures.periods import FEW_SENTENCES
+from frus_threats.report.figures.scope import Scope
+from frus_threats.report.figures.shares import Series
+from frus_threats.report.formats import listing
+
+INTERVAL = Symbol("95% interval", "line", BLUE)
+DIFFERENCE = Symbol("Difference", "point", INK, "square")
+ZERO = Symbol("No difference", "rule", GREY, dash=(3, 2))
+MOST_GROUPS, MOST_IN_WORDS = 24, 6
+ROW_HEIGHT, MARGIN, LONGEST_NAME = 19, 150, 44
+
+
+def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
+    choices, drawing = scope.choices, Drawing(MARGIN)
+    everything = shares.by_group(scope, choices.by, (choices.first, choices.last))
+    found, left_out = largest(scope, everything, MOST_GROUPS)
+    topics = [*dict.fromkeys(series.topic for series in found)]
+    ceiling = max(0.001, *(1.04 * (each.rows[0]["high"] or each.rows[0]["estimate"]) for each in found))
+    panels, highest = [], []
+    for topic in topics:
+        rows = _rows(scope, [series for series in found if series.topic == topic], link)
+        layers = [
+            drawing.mark(
+                INTERVAL,
+                [row for row in rows if row["low"] is not None],
+                {"type": "rule"},
+                x="low",
+                x2="high",
+                y="name",
+            ),
+            *points(drawing, rows, 40, x="estimate", y="name"),
+            targets(rows if link else [], y="name"),
+        ]
+        x = numbers("Share of sentences", [0, ceiling], grid=True, **SHARE_AXIS | {"tickCount": 6})
+        panels.append(_panel(layers, rows, x, wording.topic_name(*topic) * (len(topics) > 1)))
+        panels += _differences(drawing, rows)
+        top = max(rows, key=lambda row: row["estimate"])
+        highest.append(f"{wording.topic_name(*topic)} is highest for {top['group']}, at {wording.share_text(top)}.")
+    subject = wording.topic_name(*topics[0]) if len(topics) == 1 else wording.shared_name(topics)
+    explanation = [
+        "Each point is the share of a group's sentences that show this, and n counts those sentences.",
+        *highest,
+        *differences_text(found),
+        *[f"The differences hold {listing(choices.holding)} fixed, and the shares do not."] * bool(choices.holding),
+        wording.method(
+            scope, found, as_sample=choices.interval == "sample" or (choices.compare and not choices.interval)
+        ),
+    ]
+    dates = wording.dates_text(choices.first, choices.last)
+    return Figure(
+        f"{subject} in {scope.name}, by {wording.columns_name(found[0])}{dates}",
+        panels,
+        drawing,
+        notes=[*wording.notes(scope), *left_out],
+        explanation=" ".join(explanation),
+        rows=shares.table(scope, everything if left_out else found),
+    )
+
+
+def largest(scope: Scope, found: list[Series], most: int) -> tuple[list[Series], list[str]]:
+    """The groups that were picked, as many as can be read, and a note on any others."""
+    if not found:
+        raise FrusError(f"No document is dated closely enough for a {scope.grain}. Choose a longer --grain.")
+    known = {wording.value_name(value).casefold(): value for series in found for value in series.group.values()}
+    picked = {wording.value_name(name).casefold() for name in scope.choices.groups}
+    if unknown := sorted(picked - known.keys()):
+        raise FrusError(f"No group is named {unknown[0]!r}. There are: {listing(sorted(known), 30)}.")
+    if picked:
+        found = [each for each in found if picked & {wording.value_name(v).casefold() for v in each.group.values()}]
+
+    def size(series: Series) -> tuple[int, float]:
+        # Groups of sources or domains all have the same sentences.
+        return series.sentences, sum(row["estimate"] * row["sentences"] for row in series.rows)
+
+    ranked = sorted(found, key=size, reverse=True)
+    enough = [each for each in ranked if picked or not each.group or each.sentences >= FEW_SENTENCES] or ranked
+    kept = {*map(id, enough[:most])}
+    others = len(found) - len(kept)
+    note = f"The {others:,} smallest groups are" if others > 1 else "The smallest group is"
+    return [each for each in found if id(each) in kept], [f"{note} only in the data."] * bool(others)
+
+
+def differences_text(found: Sequence[Series]) -> list[str]:
+    compared = [each for each in found if each.rows[0].get("difference") is not None]
+    if len(compared) > MOST_IN_WORDS:
+        return ["The data give each group's difference from the reference group."]
+    return [
+        f"{wording.topic_name(*topic)}, against {_reference(own[0])}: "
+        + "; ".join(f"{wording.group_name(each)}, {wording.difference_text(each.rows[0])}" for each in own)
+        + "."
+        for topic, members in groupby(compared, lambda each: each.topic)
+        for own in [[*members]]
+    ]
+
+
+def _reference(series: Series) -> str:
+    return wording.group_name(Series(*series.topic, [], {[*series.group][-1]: series.rows[0]["against"]}))
+
+
+def _rows(scope: Scope, found: list[Series], link: Link | None) -> list[Row]:
+    """Names are ranked by their share. Numbers, dates and crossed groups keep their own order."""
+    if (
+        all(isinstance(value, str | None) for each in found for value in each.group.values())
+        and len(found[0].group) == 1
+    ):
+        found = sorted(found, key=lambda each: -each.rows[0]["estimate"])
+    rows = []
+    for series in found:
+        row, group = series.rows[0], wording.group_name(series)
+        short = group if len(group) <= LONGEST_NAME else f"{group[: LONGEST_NAME // 2]}…{group[-LONGEST_NAME // 2 :]}"
+        rows.append(
+            row
+            | {"group": group, "name": f"{short} (n = {row['sentences']:,})", "series": series}
+            | {"tip": f"{group}: {wording.evidence_text(row)}"}
+            | {"link": link and link(series, row, scope.choices.first, scope.choices.last)}
+        )
+    return rows
+
+
+def _differences(drawing: Drawing, rows: list[Row]) -> list[Spec]:
+    rows = [row for row in rows if row.get("difference") is not None]
+    if not rows:
+        return []
+    bounded = [row for row in rows if row["difference_low"] is not None]
+    layers = [
+        drawing.mark(ZERO, [{"zero": 0}], x="zero"),
+        drawing.mark(INTERVAL, bounded, {"type": "rule"}, x="difference_low", x2="difference_high", y="name"),
+        drawing.mark(DIFFERENCE, rows, x="difference", y="name"),
+    ]
+    x = numbers("Percentage points", grid=True, labelExpr="format(100 * datum.value, '.2~f')")
+    return [_panel(layers, rows, x, f"Difference from {_reference(rows[0]['series'])}")]
+
+
+def _panel(layers: list[Spec], rows: list[Row], x: Spec, title: str) -> Spec:
+    return panel(layers, x, names(row["name"] for row in rows), ROW_HEIGHT * len(rows) + 6, title)

@@ -1,0 +1,59 @@
+"""The periods of a series: their bounds, their names, and which have too few sentences to judge."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from statistics import median
+from typing import Literal, get_args
+
+from frus_threats.questions.columns import PERIODS
+from frus_threats.report.figures.drawing import Row
+
+Grain = Literal["week", "month", "quarter", "year"]
+GRAINS: tuple[str, ...] = get_args(Grain)
+DAYS = {"week": 7, "month": 30.4, "quarter": 91.3, "year": 365.25}
+MONTHS = {"month": 1, "quarter": 3, "year": 12}
+FEW_SENTENCES, FEW_AS_SHARE_OF_USUAL = 50, 0.25
+
+
+def period_sql(grain: str) -> str:
+    """The first day of a document's period. Null if its date is too vague."""
+    return "date_trunc('year', date)::DATE" if grain == "year" else PERIODS[grain]
+
+
+def start_of(day: date, grain: str) -> date:
+    if grain == "week":
+        return day - timedelta(day.weekday())
+    return date(day.year, day.month - (day.month - 1) % MONTHS[grain], 1)
+
+
+def next_start(start: date, grain: str) -> date:
+    return start_of(start + timedelta(DAYS[grain] + 3), grain)
+
+
+def last_day(start: date, grain: str) -> date:
+    return next_start(start, grain) - timedelta(1)
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def period_name(start: date, grain: str) -> str:
+    if grain == "week":
+        return f"the week of {day_name(start)}"
+    return {"month": f"{start:%B} ", "quarter": f"Q{(start.month + 2) // 3} ", "year": ""}[grain] + str(start.year)
+
+
+def enough_sentences(rows: Sequence[Row]) -> float:
+    """In a period with fewer, or far fewer than usual, one short memo can look like a crisis."""
+    usual = median(row["sentences"] for row in rows)
+    return max(FEW_AS_SHARE_OF_USUAL * usual, min(FEW_SENTENCES, usual))
+
+
+def peaks(rows: Sequence[Row], most: int) -> list[Row]:
+    """The highest local maxima above the median, of a series in order of time."""
+    solid = [row for row in rows if not row["few_sentences"]]
+    shares = [row["estimate"] for row in solid]
+    ordinary = median(shares or [0])
+    summits = [row for at, row in enumerate(solid) if ordinary < shares[at] == max(shares[max(at - 1, 0) : at + 2])]
+    return sorted(summits, key=lambda row: -row["estimate"])[:most]

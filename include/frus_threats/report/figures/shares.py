@@ -1,0 +1,135 @@
+"""The numbers of a figure: from the tables where a refresh has made them, and else from the estimator."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from itertools import product
+from typing import Any
+
+from frus_threats.report.figures.choices import Choices
+from frus_threats.report.figures.drawing import Row
+from frus_threats.report.figures.periods import FEW_SENTENCES, enough_sentences, period_sql
+from frus_threats.report.figures.scope import Scope
+
+COLUMNS = ("sentences", "documents", "labels", "estimate", "low", "high", "method", "model_id")
+DIFFERENCE = ("against", "difference", "difference_low", "difference_high")
+
+
+@dataclass
+class Series:
+    """The share of one construct, for one pair and one group: a row for each period, or one in all."""
+
+    construct: str
+    perceiver: str | None
+    source: str | None
+    rows: list[Row]
+    # The value of each --by.
+    group: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def topic(self) -> tuple[str, str | None, str | None]:
+        return self.construct, self.perceiver, self.source
+
+    @property
+    def sentences(self) -> int:
+        return sum(row["sentences"] for row in self.rows)
+
+
+def is_stored(choices: Choices) -> bool:
+    """Whether the tables can answer, in milliseconds. The estimator takes seconds."""
+    own = choices.where or choices.by or choices.compare or choices.people or choices.interval == "sample"
+    pairs = [pair for pair in choices.actors if any(pair)]
+    whole = choices.who_fears_whom or (all(map(all, pairs)) and (not pairs or [*choices.constructs] == ["threat"]))
+    return bool(choices.collection and whole and not own)
+
+
+def over_time(scope: Scope) -> list[Series]:
+    found = []
+    window = scope.window(scope.grain)
+    for construct, pair in product(scope.choices.constructs, scope.choices.actors):
+        rows = stored(scope, construct, *pair) if is_stored(scope.choices) else []
+        period = f"{period_sql(scope.grain)} AS period"
+        by = [*scope.choices.by, period]
+        found += [Series(construct, *pair, rows)] if rows else _estimated(scope, construct, pair, by, window)
+    for series in found:
+        enough = enough_sentences(series.rows)
+        series.rows = [row | {"few_sentences": row["sentences"] < enough} for row in series.rows]
+    return found
+
+
+def by_group(scope: Scope, by: Sequence[str], dates: tuple[date, date]) -> list[Series]:
+    choices = scope.choices
+    return [
+        series
+        for construct, pair in product(choices.constructs, choices.actors)
+        for series in _estimated(scope, construct, pair, by, dates, compare=choices.compare)
+    ]
+
+
+def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
+    """The figure's data, with every row under the same columns."""
+    rows = [
+        {"collection": " ".join(scope.collections), "construct": each.construct}
+        | ({"perceiver": each.perceiver, "source": each.source} if each.perceiver or each.source else {})
+        | each.group
+        | row
+        for each in found
+        for row in each.rows
+    ]
+    columns = dict.fromkeys(name for row in rows for name in row)
+    return [{name: row.get(name) for name in columns} for row in rows]
+
+
+def stored(scope: Scope, construct: str, perceiver: str | None, source: str | None) -> list[Row]:
+    which = "dyad_series WHERE perceiver = ? AND source = ?" if source else "series WHERE construct = ?"
+    return scope.query(
+        f"""SELECT period, {", ".join(COLUMNS)}, flagged FROM {which}
+        AND collection = ? AND grain = ? AND period BETWEEN ? AND ? ORDER BY period""",
+        [
+            *([perceiver, source] if source else [construct]),
+            *scope.collections,
+            scope.grain,
+            *scope.window(scope.grain),
+        ],
+    )
+
+
+def _estimated(
+    scope: Scope,
+    construct: str,
+    pair: tuple[str | None, str | None],
+    by: Sequence[str],
+    dates: tuple[date, date],
+    compare: bool = False,
+) -> Iterator[Series]:
+    from frus_threats.questions.estimating import Question, answer
+
+    choices, is_dated = scope.choices, dates != (date.min, date.max)
+    question = Question(
+        collection=choices.collection,
+        construct=construct,
+        perceiver=pair[0],
+        source=pair[1],
+        where=[*choices.where, *["date BETWEEN '{}' AND '{}'".format(*dates)] * is_dated],
+        by=by,
+        compare=compare,
+        against=choices.against if compare else None,
+        holding=choices.holding if compare else (),
+        interval=choices.interval,
+        people=choices.people,
+        release=choices.release,
+    )
+    frame = answer(scope.store, question)
+    names = [*frame.columns[: frame.columns.get_loc("sentences")]]
+    periods = ["period"] * (by[-1].endswith(" AS period") and names[-1] == "period")
+    names = names[: len(names) - len(periods)]
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for given in frame.astype(object).where(frame.notna(), None).to_dict("records"):
+        row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
+        if not periods or row["period"]:
+            kept = {name: row[name] for name in (*periods, *COLUMNS, *DIFFERENCE * compare)}
+            kept["few_sentences"] = row["sentences"] < FEW_SENTENCES
+            groups.setdefault(tuple(row[name] for name in names), []).append(kept)
+    for values, rows in groups.items():
+        rows.sort(key=lambda row: row.get("period", 0))
+        yield Series(construct, *pair, rows, dict(zip(names, values, strict=True)))

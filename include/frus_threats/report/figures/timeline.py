@@ -1,0 +1,172 @@
+"""What every chart over time has: its axis, its events, and beneath them the documents and volumes."""
+
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from frus_threats.collections import is_own
+from frus_threats.report.figures import wording
+from frus_threats.report.figures.drawing import (
+    GREY,
+    INK,
+    LETTER_WIDTH,
+    PALE,
+    Drawing,
+    Row,
+    Spec,
+    Symbol,
+    numbers,
+    panel,
+    words,
+)
+from frus_threats.report.figures.estimates import Link
+from frus_threats.report.figures.figure import PIXELS_AN_INCH
+from frus_threats.report.figures.periods import MONTHS, day_name, last_day, next_start, period_name
+from frus_threats.report.figures.scope import Scope
+from frus_threats.report.figures.shares import Series
+
+EVENT = Symbol("Event", "rule", INK, dash=(3, 2), rank=2)
+LOADED = Symbol("Volume", "rect", PALE, rank=4)
+MISSING = Symbol("Missing volume", "rect", GREY, hollow=True, dash=(2, 2), rank=4)
+LANE, MOST_LANES, MOST_EVENT_LANES = 14, 6, 4
+STRIP_TITLE = {"titleAngle": 0, "titleAlign": "right", "titleBaseline": "middle", "titleX": -8, "titleColor": GREY}
+
+
+def instant(day: date) -> int:
+    """As JavaScript counts time."""
+    return int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp() * 1000)
+
+
+class Timeline(Drawing):
+    def __init__(self, scope: Scope, margin: int) -> None:
+        super().__init__(margin)
+        self.scope = scope
+        self.first, last = scope.window(scope.grain)
+        self.stop = last + timedelta(1)
+        self.pixels = scope.choices.width * PIXELS_AN_INCH - margin
+        self.event_list = ""
+
+    def place(self, rows: Iterable[Row]) -> list[Row]:
+        """Gives each period its `start`, `middle` and `stop` on the axis."""
+        bounds = ((row, instant(row["period"]), instant(next_start(row["period"], self.scope.grain))) for row in rows)
+        return [row | {"start": start, "middle": (start + stop) // 2, "stop": stop} for row, start, stop in bounds]
+
+    def leads(self, series: Series, link: Link | None) -> list[Row]:
+        """For a page: each period with its figures in words, and the address of its sentences."""
+        grain, name = self.scope.grain, wording.topic_name(*series.topic)
+        return (
+            [
+                row
+                | {"tip": f"{name}, {period_name(row['period'], grain)}: {wording.evidence_text(row)}"}
+                | {"link": link(series, row, row["period"], last_day(row["period"], grain))}
+                for row in self.place(series.rows)
+            ]
+            if link
+            else []
+        )
+
+    def panel(self, layers: Iterable[Spec], y: Spec, height: float, title: str = "", *, dated: bool = False) -> Spec:
+        """Only a `dated` one has the axis."""
+        x = {"type": "temporal", "scale": {"type": "utc", "domain": [instant(self.first), instant(self.stop)]}}
+        return panel(layers, x | {"axis": self._axis() if dated else None}, y, height, title)
+
+    def event_lines(self) -> Spec:
+        rows = [{"at": instant(event.date)} for event in self.scope.events]
+        return self.mark(EVENT, rows, {"strokeWidth": 0.8}, x="at")
+
+    def event_names(self) -> list[Spec]:
+        """A panel above the others. Names that would crowd it become numbers, which `event_list` explains."""
+        events = self.scope.events
+        rows = self._event_labels([event.name for event in events])
+        if any(row["lane"] >= MOST_EVENT_LANES or not row["fits"] for row in rows):
+            rows = self._event_labels([str(count) for count, _ in enumerate(events, 1)])
+            listed = (f"({count}) {event.name}, {day_name(event.date)}" for count, event in enumerate(events, 1))
+            self.event_list = f"Events: {'; '.join(listed)}."
+        if not rows:
+            return []
+        lanes = max(row["lane"] for row in rows) + 1
+        layers = [self.mark(EVENT, rows, {"strokeWidth": 0.8}, x="at", y="top", y2={"value": lanes * LANE + 10})]
+        for side, gap in (("left", 3), ("right", -3)):
+            style = {"align": side, "dx": gap, "baseline": "top"}
+            layers.append(words([row for row in rows if row["side"] == side], style, x="at", y="top", text="text"))
+        return [self.panel(layers, numbers(None, [0, lanes]) | {"axis": None}, lanes * LANE)]
+
+    def footing(self) -> list[Spec]:
+        """A jump in a series where documents are few, or where a volume ends, may be the editors' doing."""
+        counts = self.place(self.scope.documents(self.scope.grain))
+        most = max((row["documents"] for row in counts), default=1)
+        bars = Symbol(f"Documents per {self.scope.grain}", "rect", GREY, rank=4)
+        layers = [self.mark(bars, counts, x="start", x2="stop", y="documents", y2={"datum": 0})]
+        y = numbers("Documents", [0, most], values=[most], format=",d", domain=False, titleY=19, **STRIP_TITLE)
+        return [self.panel(layers, y, 24), *self._volumes()]
+
+    def _volumes(self) -> list[Spec]:
+        rows = [
+            {"name": row["volume"].removeprefix("frus"), "symbol": symbol, "first": first, "stop": stop}
+            for symbol, volumes in ((LOADED, self.scope.volumes), (MISSING, self.scope.missing))
+            for row in volumes
+            if row["first"] and not is_own(row["volume"])
+            for first, stop in [(max(row["first"], self.first), min(row["last"] + timedelta(1), self.stop))]
+            if first < stop
+        ]
+        rows.sort(key=lambda row: row["first"])
+        spans = [(self._pixel(row["first"]), self._pixel(row["stop"])) for row in rows]
+        lanes = _lanes(spans)
+        if not lanes:
+            return []
+        count = max(lanes) + 1
+        for row, lane, (left, right) in zip(rows, lanes, spans, strict=True):
+            row |= {"left": instant(row["first"]), "right": instant(row["stop"]), "top": lane + 0.05}
+            row |= {
+                "bottom": lane + 0.95,
+                "named": count <= MOST_LANES and right - left > len(row["name"]) * LETTER_WIDTH + 4,
+            }
+        box: dict[str, Any] = {"x": "left", "x2": "right", "y": "top", "y2": "bottom"}
+        layers = [
+            self.mark(symbol, [row for row in rows if row["symbol"] == symbol], style, **box)
+            for symbol, style in ((LOADED, {"x2Offset": -1}), (MISSING, {"strokeWidth": 0.7, "x2Offset": -1}))
+        ]
+        style = {"align": "left", "baseline": "top", "dx": 3, "dy": 2, "fontSize": 10}
+        layers.append(words([row for row in rows if row["named"]], style, x="left", y="top", text="name"))
+        y = numbers("Volumes", [count, 0], values=[], domain=False, **STRIP_TITLE)
+        return [self.panel(layers, y, min(count, MOST_LANES) * LANE)]
+
+    def _event_labels(self, texts: list[str]) -> list[Row]:
+        """From the last event back, each name stands above those that it would touch, and so above their lines."""
+        rows: list[Row] = []
+        for event, text in reversed([*zip(self.scope.events, texts, strict=True)]):
+            at, width = self._pixel(event.date), len(text) * LETTER_WIDTH + 6
+            side, left = ("left", at) if at + width <= self.pixels else ("right", at - width)
+            touched = [row for row in rows if row["left"] < left + width and left < row["right"]]
+            lane = max((row["lane"] + 1 for row in touched), default=0)
+            fits = left >= 0 and not any(row["left"] < at < row["right"] for row in touched)
+            rows.append({"at": instant(event.date), "text": text, "side": side, "fits": fits, "lane": lane})
+            rows[-1] |= {"left": left, "right": left + width, "top": lane + 1}
+        return rows
+
+    def _pixel(self, day: date) -> float:
+        return self.pixels * (day - self.first).days / (self.stop - self.first).days
+
+    def _axis(self) -> Spec:
+        days, room = (self.stop - self.first).days, self.pixels / 62
+        if days < 70:
+            return {"title": None, "format": "%-d %b %Y", "tickCount": max(2, int(room / 2)), "labelOverlap": True}
+        months = range(self.first.year * 12 + self.first.month - 1, self.stop.year * 12 + self.stop.month)
+        steps = (step for step in (1, 2, 3, 6, 12, 24, 60, 120, 240) if step >= MONTHS.get(self.scope.grain, 1))
+        step = next((step for step in steps if len(months) / step <= room * (1 if step < 12 else 1.5)), 600)
+        ticks = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
+        values = [instant(day) for day in ticks if self.first <= day < self.stop]
+        return {"title": None, "values": values, "format": "%b %Y" if step < 12 else "%Y", "labelFlush": False}
+
+
+def _lanes(spans: list[tuple[float, float]]) -> list[int]:
+    """The first lane in which each span overlaps no earlier one."""
+    taken: list[list[tuple[float, float]]] = []
+    lanes = []
+    for left, right in spans:
+        free = (lane for lane, others in enumerate(taken) if all(right <= a or b <= left for a, b in others))
+        lanes.append(lane := next(free, len(taken)))
+        if lane == len(taken):
+            taken.append([])
+        taken[lane].append((left, right))
+    return lanes

@@ -1,0 +1,136 @@
+"""The words of a figure: its names, its notes and its caption."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from frus_threats.collections import is_own
+from frus_threats.report.figures.drawing import Row
+from frus_threats.report.figures.periods import day_name
+from frus_threats.report.figures.scope import Scope, overlaps
+from frus_threats.report.figures.shares import Series
+from frus_threats.report.formats import listing, number, percent
+from frus_threats.settings import DEMO_NOTICE
+from frus_threats.tables.attributions import NONE, UNKNOWN
+
+CONSTRUCTS = {"threat": "Perceived threat", "danger": "Perceived grave danger", "issued": "Threats issued"}
+ACTORS = {NONE: "no one actor", UNKNOWN: "an unknown actor", "non-state": "non-state actors"}
+WITH_ARTICLE = ("United ", "Union", "Republic", " bloc", "Empire", "Netherlands", "Philippines")
+LABELLED_BY = {
+    ("model",): "model-labelled sentences",
+    ("person",): "sentences that people labelled",
+    ("model", "person"): "sentences, some model-labelled and some labelled by people",
+}
+
+
+def actor_name(actor: str) -> str:
+    """As it stands in a sentence."""
+    has_article = actor == "West" or any(word in actor for word in WITH_ARTICLE)
+    return ACTORS.get(actor, f"the {actor}" if has_article else actor)
+
+
+def topic_name(construct: str, perceiver: str | None, source: str | None) -> str:
+    name = CONSTRUCTS.get(construct) or construct.replace("_", " ").capitalize()
+    return (
+        name + (f" to {actor_name(perceiver)}" if perceiver else "") + (f" from {actor_name(source)}" if source else "")
+    )
+
+
+def shared_name(topics: Sequence[tuple[str, str | None, str | None]]) -> str:
+    """For a figure whose panels have several topics."""
+    first, *others = dict.fromkeys(topic_name(construct, None, None) for construct, _, _ in topics)
+    return listing([first, *map(str.lower, others)])
+
+
+def columns_name(series: Series) -> str:
+    return listing([*map(value_name, series.group)])
+
+
+def value_name(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "not known" if value is None else str(value).replace("_", " ")
+
+
+def group_name(series: Series) -> str:
+    """A text speaks for itself. A number, a truth value or a blank needs the name of its column."""
+    return ", ".join(
+        value_name(value) if isinstance(value, str) else f"{value_name(column)}: {value_name(value)}"
+        for column, value in series.group.items()
+    )
+
+
+def share_text(row: Row) -> str:
+    if row["low"] is None:
+        return f"{percent(row['estimate'])} (uncorrected)"
+    return f"{percent(row['estimate'])} (95% interval {percent(row['low'])} to {percent(row['high'])})"
+
+
+def evidence_text(row: Row) -> str:
+    return f"{share_text(row)} of {row['sentences']:,} sentences" + ", too few to judge" * row["few_sentences"]
+
+
+def difference_text(row: Row) -> str:
+    points, low, high = (row[f"difference{end}"] for end in ("", "_low", "_high"))
+    interval = "uncorrected" if low is None else f"95% interval {number(100 * low, 1)} to {number(100 * high, 1)}"
+    return f"{number(100 * points, 1)} percentage points ({interval})"
+
+
+def dates_text(first: date, last: date) -> str:
+    if (first, last) == (date.min, date.max):
+        return ""
+    is_whole_years = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
+    start, end = (str(day.year) if is_whole_years else day_name(day) for day in (first, last))
+    if first == date.min or last == date.max:
+        return f", up to {end}" if first == date.min else f", from {start}"
+    return f", {start}" if start == end else f", {start} to {end}"
+
+
+def notes(scope: Scope) -> list[str]:
+    """What is printed on the figure itself."""
+    untested = scope.query(
+        """SELECT construct FROM models SEMI JOIN model_in_use USING (model_id)
+        WHERE decision = 'unvalidated' AND list_contains(?, construct) ORDER BY 1""",
+        [[*scope.choices.constructs]],
+    )
+    return [
+        *[DEMO_NOTICE] * scope.store.settings.demo,
+        *(f"Not a result yet: the model of {row['construct']} is unvalidated." for row in untested),
+        *scope.gaps(),
+    ]
+
+
+def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
+    """Where the numbers come from, and what the intervals allow for."""
+    choices, rows = scope.choices, [row for series in found for row in series.rows]
+    methods = {row["method"] for row in rows}
+    parts = [f"Only sentences where {' and '.join(choices.where)} are counted."] * bool(choices.where)
+    parts.append(f"A classifier ({rows[0]['model_id']}) scored each sentence.")
+    if methods - {"uncorrected"}:
+        coders = scope.query(
+            """SELECT DISTINCT coder_kind FROM error_labels
+            WHERE corrects AND standard = ? AND list_contains(?, construct) ORDER BY 1""",
+            ["people" if choices.people else "everyone", [*choices.constructs]],
+        )
+        labels = LABELLED_BY.get(tuple(row["coder_kind"] for row in coders), "labelled sentences")
+        parts.append(f"Shares are corrected for its errors with a random sample of {labels}.")
+        if not choices.who_fears_whom:
+            parts += ["A borrowed correction has under 100 of its own, and leans on the rest."] * (
+                "borrowed" in methods
+            )
+            parts.append(
+                "The 95% intervals that are drawn allow for those errors"
+                + (", and treat the documents as a sample." if as_sample else " alone, in these documents.")
+            )
+    if "uncorrected" in methods:
+        parts.append("An uncorrected share is its mean probability, whose error is unknown.")
+    undated = sum(row["undated"] for row in scope.volumes)
+    if undated and (choices.is_over_time or choices.start or choices.end):
+        parts.append(f"Documents with no date ({undated:,}) are left out.")
+    return " ".join([*parts, _source(scope)])
+
+
+def _source(scope: Scope) -> str:
+    used = sorted(row["volume"] for row in scope.volumes if overlaps(row, scope.choices.first, scope.choices.last))
+    printed = [name for name in used if not is_own(name)]
+    sources = [f"Foreign Relations of the United States ({listing(printed, 8)})"] * bool(printed)
+    return f"Source: {'; '.join([*sources, *filter(is_own, used)]) or scope.name}."

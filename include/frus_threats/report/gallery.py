@@ -1,0 +1,40 @@
+"""The figures of a report, and their files."""
+
+from base64 import b64encode
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from frus_threats.report.figures.choices import Choices
+from frus_threats.report.figures.figure import Figure
+from frus_threats.report.figures.scope import Scope
+from frus_threats.report.formats import rows
+from frus_threats.settings import DEMO_NOTICE
+from frus_threats.store import Store
+
+
+class Drawn(NamedTuple):
+    name: str
+    figure: Figure
+
+    @property
+    def data_uri(self) -> str:
+        return "data:image/svg+xml;base64," + b64encode(self.figure.content("svg")).decode()
+
+
+@dataclass
+class Gallery:
+    store: Store
+    tables: DuckDBPyConnection
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def scope(self, **choices: Any) -> Scope:
+        return Scope(self.store, lambda sql, parameters: rows(self.tables, sql, *parameters), Choices(**choices))
+
+    def add(self, name: str, figure: Figure) -> Drawn:
+        """In this process, since vl-convert's threads do not survive a fork."""
+        if self.store.settings.demo and DEMO_NOTICE not in figure.notes:
+            figure.notes.insert(0, DEMO_NOTICE)
+        self.files |= {f"{name}.{kind}": figure.content(kind) for kind in ("svg", "png")}
+        return Drawn(name, figure)
