@@ -4,11 +4,12 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from frus_threats.report.figures import shares, wording
+from frus_threats.report.figures import shares
 from frus_threats.report.figures.choosing import draw
 from frus_threats.report.figures.fears import leading_pairs
 from frus_threats.report.figures.periods import peaks, period_name
 from frus_threats.report.figures.scope import Scope
+from frus_threats.report.figures.wording import actor_name, share_text, topic_name
 from frus_threats.report.formats import file_name, listing, percent, rows
 from frus_threats.report.gallery import Gallery
 
@@ -30,7 +31,7 @@ def _collection(figures: Gallery, name: str) -> dict[str, Any]:
     found = _highest(figures.scope(collection=name))
     if pairs:
         parts = [
-            f"{percent(row['part'], 0)} are to {wording.actor_name(row['perceiver'])} from {wording.actor_name(row['source'])}"
+            f"{percent(row['part'], 0)} are to {actor_name(row['perceiver'])} from {actor_name(row['source'])}"
             for row in pairs
         ]
         found.append(f"Of the threats perceived, about {listing(parts)}.")
@@ -47,6 +48,6 @@ def _highest(scope: Scope) -> list[str]:
     [series] = shares.over_time(scope)
     if not (highest := peaks(series.rows, MOST_PEAKS)):
         return []
-    when = [f"in {period_name(row['period'], scope.grain)}, at {wording.share_text(row)}" for row in highest]
+    when = [f"in {period_name(row['period'], scope.grain)}, at {share_text(row)}" for row in highest]
     usual = percent(sum(row["estimate"] * row["sentences"] for row in series.rows) / series.sentences)
-    return [f"{wording.topic_name(*series.topic)} peaks {', and '.join(when)}. Over all periods it is {usual}."]
+    return [f"{topic_name(*series.topic)} peaks {', and '.join(when)}. Over all periods it is {usual}."]

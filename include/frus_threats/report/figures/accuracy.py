@@ -52,7 +52,7 @@ def draw_accuracy(construct: str, model_id: str, predictions: list[Row]) -> Figu
         f"How well model {model_id} finds {construct}, in sealed documents",
         [{"hconcat": panels}],
         drawing,
-        explanation="In (b) sentences are binned by probability. Each bin's interval takes its sentences as independent.",
+        explanation="In (b) sentences are binned by probability, and the intervals take them as independent.",
     )
 
 

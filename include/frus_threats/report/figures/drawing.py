@@ -17,7 +17,7 @@ BLUE, SKY, GREEN, ORANGE, RED = "#14507f", "#c3d8ea", "#3d8b6a", "#e8963c", "#8c
 # The first two have the same widths, and vl-convert carries the second.
 FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
 FONT_SIZE, LETTER_WIDTH = 11, 5.9
-KEY_SYMBOL_WIDTH = 40
+KEY_SYMBOL_WIDTH = 34
 KEY_SHAPES = {"line": "M-2,0H2", "rule": "M0,-1.5V1.5", "rect": "M-1.5,-1H1.5V1H-1.5Z", "area": "M-1.5,-1H1.5V1H-1.5Z"}
 SHARE_AXIS = {"format": ".2~%", "tickCount": 4}
 # These take a row's value as it is, with no scale.
@@ -67,10 +67,8 @@ class Drawing:
         """As many as fit."""
         for count in range(min(len(self.labels), 4), 1, -1):
             columns = batched(self.labels, -(-len(self.labels) // count), strict=False)
-            if (
-                sum(max(map(len, each)) * LETTER_WIDTH * 0.92 + KEY_SYMBOL_WIDTH for each in columns)
-                <= pixels - self.margin
-            ):
+            widths = [max(map(len, each)) * LETTER_WIDTH + KEY_SYMBOL_WIDTH for each in columns]
+            if len(widths) == count and sum(widths) <= pixels - self.margin:
                 return count
         return 1
 

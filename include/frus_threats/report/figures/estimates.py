@@ -7,8 +7,8 @@ from typing import Any
 from frus_threats.report.figures.drawing import BLUE, GREY, Drawing, Row, Spec, Symbol
 from frus_threats.report.figures.shares import Series
 
-# On a page, the address of the sentences behind a row, between two days. None if search cannot find them.
-type Link = Callable[[Series, Row, date, date], str | None]
+# On a page, the address of the sentences behind a row of the data. None if search cannot pick them out.
+type Link = Callable[[Row], str | None]
 
 METHODS = {
     "corrected": Symbol("Corrected share", "point", BLUE, rank=0),

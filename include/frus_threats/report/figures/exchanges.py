@@ -38,7 +38,9 @@ def draw_exchanges(scope: Scope, turns: pd.DataFrame) -> Figure:
         for construct, title in (("issued", "(a) Threats issued"), ("threat", "(b) Threats perceived"))
     ]
     if any(layers["replies"]):
-        axes = _shares("Threats issued just before"), _shares("Perceived in reply")
+        # Most replies follow next to no threat, and would otherwise pile up at 0.
+        before = _shares("Threats issued just before (square-root scale)") | {"scale": {"type": "sqrt", "zero": True}}
+        axes = before, _shares("Perceived in reply")
         panels.append(panel(layers["replies"], *axes, 130, "(c) Replies"))
     channel = "letters" if turns["channel"].iloc[0] == "letter" else "talks"
     return Figure(

@@ -68,11 +68,10 @@ class Figure:
             spec["vconcat"] = [each | {"width": pixels} for each in spec["vconcat"]]
         if with_text:
             letters = int(pixels / LETTER_WIDTH * 1.08)
-            spec["title"] = {
-                "text": textwrap.wrap(self.title, int(letters * 0.86)),
-                "subtitle": textwrap.wrap(" ".join(self.notes), letters, break_on_hyphens=False),
-                **{"fontSize": FONT_SIZE + 1, "subtitleColor": GREY, "subtitlePadding": 5, "offset": 10},
-            }
+            title = textwrap.wrap(self.title, int(letters * 0.86))
+            spec["title"] = {"text": title, "fontSize": FONT_SIZE + 1, "subtitlePadding": 5, "offset": 10}
+            if self.notes:
+                spec["title"]["subtitle"] = textwrap.wrap(" ".join(self.notes), letters, break_on_hyphens=False)
         return spec
 
     def content(self, kind: str) -> bytes:

@@ -41,7 +41,7 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
     ceiling = max(0.001, *(1.04 * (each.rows[0]["high"] or each.rows[0]["estimate"]) for each in found))
     panels, highest = [], []
     for topic in topics:
-        rows = _rows(scope, [series for series in found if series.topic == topic], link)
+        rows = _rows([series for series in found if series.topic == topic], link)
         layers = [
             drawing.mark(
                 INTERVAL,
@@ -120,7 +120,7 @@ def _reference(series: Series) -> str:
     return wording.group_name(Series(*series.topic, [], {[*series.group][-1]: series.rows[0]["against"]}))
 
 
-def _rows(scope: Scope, found: list[Series], link: Link | None) -> list[Row]:
+def _rows(found: list[Series], link: Link | None) -> list[Row]:
     """Names are ranked by their share. Numbers, dates and crossed groups keep their own order."""
     if (
         all(isinstance(value, str | None) for each in found for value in each.group.values())
@@ -135,7 +135,7 @@ def _rows(scope: Scope, found: list[Series], link: Link | None) -> list[Row]:
             row
             | {"group": group, "name": f"{short} (n = {row['sentences']:,})", "series": series}
             | {"tip": f"{group}: {wording.evidence_text(row)}"}
-            | {"link": link and link(series, row, scope.choices.first, scope.choices.last)}
+            | {"link": link and link(series.columns | row)}
         )
     return rows
 

@@ -18,7 +18,7 @@ from frus_threats.store import Store
 
 type Query = Callable[[str, Sequence[object]], list[Row]]
 
-MOST_PERIODS, DOCUMENTS_A_PERIOD = 100, 5
+FEWEST_PERIODS, MOST_PERIODS, DOCUMENTS_A_PERIOD = 6, 100, 5
 MOST_NAMED = 6
 
 
@@ -84,11 +84,13 @@ class Scope:
         if self.choices.grain:
             return self.choices.grain
         days = (self.dates[1] - self.dates[0]).days
-        fitting = [grain for grain in GRAINS if days / DAYS[grain] <= MOST_PERIODS]
-        for grain in fitting:
+        fitting = [grain for grain in GRAINS if FEWEST_PERIODS <= days / DAYS[grain] <= MOST_PERIODS]
+        for grain in fitting[:-1]:
             if median([row["documents"] for row in self.documents(grain)] or [0]) >= DOCUMENTS_A_PERIOD:
                 return grain
-        return next((grain for grain in reversed(fitting) if days >= 4 * DAYS[grain]), [*fitting, "year"][0])
+        # Documents that are dated only by their month or year are in no shorter period.
+        grains = fitting[-1:] + [*GRAINS] * (days < 365)
+        return next((grain for grain in grains if self.documents(grain)), "year")
 
     def window(self, grain: str) -> tuple[date, date]:
         """The dates, widened to whole periods."""
@@ -129,6 +131,7 @@ class Scope:
             near = [row["volume"] for row in self.missing if overlaps(row, first, last)]
             count, total = len(self.missing), len(self.missing) + len(self.volumes)
             which = f". For these years it lacks {listing(near, MOST_NAMED)}" if near else ", but none for these years"
+            which = f": {listing(near, MOST_NAMED)}" if len(near) == count else which
             notes.append(f"The collection is missing {count} of its {total} volumes{which}.")
         if own := [row["volume"] for row in self.volumes if is_own(row["volume"])]:
             left_out = "FROM document_faults WHERE outcome = 'left_out' AND list_contains(?, volume)"

@@ -31,6 +31,12 @@ class Series:
         return self.construct, self.perceiver, self.source
 
     @property
+    def columns(self) -> Row:
+        """What its rows have in common."""
+        pair = {"perceiver": self.perceiver, "source": self.source} if self.perceiver or self.source else {}
+        return {"construct": self.construct, **pair, **self.group}
+
+    @property
     def sentences(self) -> int:
         return sum(row["sentences"] for row in self.rows)
 
@@ -68,14 +74,7 @@ def by_group(scope: Scope, by: Sequence[str], dates: tuple[date, date]) -> list[
 
 def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
     """The figure's data, with every row under the same columns."""
-    rows = [
-        {"collection": " ".join(scope.collections), "construct": each.construct}
-        | ({"perceiver": each.perceiver, "source": each.source} if each.perceiver or each.source else {})
-        | each.group
-        | row
-        for each in found
-        for row in each.rows
-    ]
+    rows = [{"collection": " ".join(scope.collections)} | each.columns | row for each in found for row in each.rows]
     columns = dict.fromkeys(name for row in rows for name in row)
     return [{name: row.get(name) for name in columns} for row in rows]
 

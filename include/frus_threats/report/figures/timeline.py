@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
+from math import ceil
 from typing import Any
 
 from frus_threats.collections import is_own
@@ -29,11 +30,12 @@ EVENT = Symbol("Event", "rule", INK, dash=(3, 2), rank=2)
 LOADED = Symbol("Volume", "rect", PALE, rank=4)
 MISSING = Symbol("Missing volume", "rect", GREY, hollow=True, dash=(2, 2), rank=4)
 LANE, MOST_LANES, MOST_EVENT_LANES = 14, 6, 4
+TICK_WIDTH, MONTHS_A_TICK = 62, (1, 2, 3, 6, 12, 24, 60, 120, 240)
 STRIP_TITLE = {"titleAngle": 0, "titleAlign": "right", "titleBaseline": "middle", "titleX": -8, "titleColor": GREY}
 
 
 def instant(day: date) -> int:
-    """As JavaScript counts time."""
+    """As JavaScript counts time. The axis is one of plain numbers, so no time zone can shift a date."""
     return int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp() * 1000)
 
 
@@ -53,21 +55,18 @@ class Timeline(Drawing):
 
     def leads(self, series: Series, link: Link | None) -> list[Row]:
         """For a page: each period with its figures in words, and the address of its sentences."""
+        if not link:
+            return []
         grain, name = self.scope.grain, wording.topic_name(*series.topic)
-        return (
-            [
-                row
-                | {"tip": f"{name}, {period_name(row['period'], grain)}: {wording.evidence_text(row)}"}
-                | {"link": link(series, row, row["period"], last_day(row["period"], grain))}
-                for row in self.place(series.rows)
-            ]
-            if link
-            else []
-        )
+        rows = self.place(series.rows)
+        for row in rows:
+            row["tip"] = f"{name}, {period_name(row['period'], grain)}: {wording.evidence_text(row)}"
+            row["link"] = link(series.columns | row)
+        return rows
 
     def panel(self, layers: Iterable[Spec], y: Spec, height: float, title: str = "", *, dated: bool = False) -> Spec:
         """Only a `dated` one has the axis."""
-        x = {"type": "temporal", "scale": {"type": "utc", "domain": [instant(self.first), instant(self.stop)]}}
+        x = numbers(None, [instant(self.first), instant(self.stop)])
         return panel(layers, x | {"axis": self._axis() if dated else None}, y, height, title)
 
     def event_lines(self) -> Spec:
@@ -148,15 +147,19 @@ class Timeline(Drawing):
         return self.pixels * (day - self.first).days / (self.stop - self.first).days
 
     def _axis(self) -> Spec:
-        days, room = (self.stop - self.first).days, self.pixels / 62
-        if days < 70:
-            return {"title": None, "format": "%-d %b %Y", "tickCount": max(2, int(room / 2)), "labelOverlap": True}
-        months = range(self.first.year * 12 + self.first.month - 1, self.stop.year * 12 + self.stop.month)
-        steps = (step for step in (1, 2, 3, 6, 12, 24, 60, 120, 240) if step >= MONTHS.get(self.scope.grain, 1))
-        step = next((step for step in steps if len(months) / step <= room * (1 if step < 12 else 1.5)), 600)
-        ticks = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
+        days, room = (self.stop - self.first).days, self.pixels / TICK_WIDTH
+        if days < 100 and self.scope.grain == "week":
+            ticks = [self.first + timedelta(day) for day in range(0, days, 7 * ceil(1.5 * days / 7 / room))]
+            format = "%-d %b %Y"
+        else:
+            months = range(self.first.year * 12 + self.first.month - 1, self.stop.year * 12 + self.stop.month)
+            steps = (step for step in MONTHS_A_TICK if step >= MONTHS.get(self.scope.grain, 1))
+            step = next((step for step in steps if len(months) / step <= room * (1 if step < 12 else 1.5)), 600)
+            ticks = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
+            format = "%b %Y" if step < 12 else "%Y"
         values = [instant(day) for day in ticks if self.first <= day < self.stop]
-        return {"title": None, "values": values, "format": "%b %Y" if step < 12 else "%Y", "labelFlush": False}
+        labels = {"labelExpr": f"utcFormat(datum.value, '{format}')", "labelFlush": False}
+        return {"title": None, "values": values, "tickCount": len(values) + 1, **labels}
 
 
 def _lanes(spans: list[tuple[float, float]]) -> list[int]:

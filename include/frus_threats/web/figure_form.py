@@ -1,0 +1,85 @@
+"""The figure page's form, as the choices of `frus-threats figure`."""
+
+import shlex
+from dataclasses import replace
+
+from fastapi.datastructures import QueryParams
+
+from frus_threats.errors import FrusError
+from frus_threats.report.figures.choices import Choices
+from frus_threats.report.figures.scope import Scope
+from frus_threats.store.query import literal
+from frus_threats.web.page_context import PageContext
+
+VIEWS = {"series": "Over time", "groups": "Groups side by side", "fears": "Who fears whom"}
+# The command takes any SQL. A page takes these names alone, since SQL could read the server's files.
+GROUPINGS = {
+    "agency": "Speaker's agency",
+    "seniority": "Speaker's seniority",
+    "side": "Speaker's side",
+    "kind": "Kind of document",
+    "perceiver": "Perceiver",
+    "source": "Source",
+    "domain": "Domain",
+    "volume": "Volume",
+}
+OWN_COLUMNS = """
+    SELECT DISTINCT name FROM document_columns SEMI JOIN (FROM collections WHERE collection = ?) USING (volume, document)
+    WHERE regexp_full_match(name, '[a-z_][a-z0-9_]*') ORDER BY name
+"""
+PAIR_MARK = " fears "
+OPTIONS = {
+    **{"collection": "collection", "constructs": "construct", "who_fears_whom": "who-fears-whom"},
+    **{"perceiver": "perceiver", "source": "source", "pairs": "pair", "where": "where", "by": "by", "groups": "group"},
+    **{"compare": "compare", "against": "against", "grain": "grain", "start": "from", "end": "to", "events": "event"},
+    **{"timelines": "timeline", "regimes": "regimes"},
+}
+
+
+def groupings(context: PageContext, collection: str) -> dict[str, str]:
+    """With the columns of a user's own documents."""
+    return {name: name for name in context.snapshot.column(OWN_COLUMNS, [collection])} | GROUPINGS
+
+
+def read_choices(context: PageContext, form: QueryParams, collection: str) -> Choices:
+    """Fields that the chosen view has no use for are passed over, as the page hides them."""
+
+    def one(name: str) -> str | None:
+        return form.get(name, "").strip() or None
+
+    view, by = one("view") or "series", one("by")
+    if view not in VIEWS or (by and by not in groupings(context, collection)):
+        raise FrusError(f"There is no view or grouping named “{by if view in VIEWS else view}”.")
+    choices = Choices(collection=collection, start=one("from"), end=one("to"))
+    if view != "groups":
+        events = tuple(line for line in form.get("events", "").splitlines() if line.strip())
+        choices = replace(choices, grain=one("grain"), events=events, timelines=tuple(form.getlist("timeline")))
+    if view == "fears":
+        return replace(choices, who_fears_whom=True, perceiver=one("perceiver"), source=one("source"))
+    pairs = tuple(tuple(pair.split(PAIR_MARK)) for pair in form.getlist("pair"))
+    if view == "series" and by:
+        choices = replace(choices, grain=Scope(context.store, context.snapshot.rows, choices).grain)
+    by = by or ("agency" if view == "groups" else None)
+    return replace(
+        choices,
+        constructs=(context.construct(one("construct") or "threat"),),
+        pairs=pairs,
+        perceiver=None if pairs else one("perceiver"),
+        source=None if pairs else one("source"),
+        where=(f"side = {literal(one('side'))}",) if one("side") else (),
+        by=(by,) if by else (),
+        groups=tuple(form.getlist("group")) if by else (),
+        compare="compare" in form,
+        against=one("against") if by and "compare" in form else None,
+        regimes="regimes" in form and view == "series",
+    )
+
+
+def command(choices: Choices) -> str:
+    """What draws the same figure in a shell."""
+    words, defaults = ["frus-threats", "figure", "figure.pdf"], Choices()
+    for name, option in OPTIONS.items():
+        if (given := getattr(choices, name)) != getattr(defaults, name):
+            for value in given if isinstance(given, tuple) else [given]:
+                words += [f"--{option}", *(() if value is True else value if isinstance(value, tuple) else [value])]
+    return shlex.join(words)
