@@ -146,7 +146,7 @@ def browse(store: Store, timed: Timer, requests: int) -> None:
     links = re.findall(r'href="/frus/search\?([^"]+)"', timed("first request", ""))
     for _ in range(requests):
         timed("overview", "", grain=pick(grains), construct=pick(constructs))
-        timed("series", f"series/{pick(collections)}", grain=pick(grains))
+        timed("figure", "figure", collection=pick(collections), grain=pick(grains), view=pick(["series", "fears"]))
         timed("period's sentences", "search", **httpx.QueryParams(html.unescape(pick(links))))
         timed("document", f"documents/{pick(documents)[0]}")
         for match, queries in (("words", WORDS), ("stems", WORDS), ("phrase", PHRASES)):

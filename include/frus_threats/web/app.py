@@ -12,7 +12,18 @@ from frus_threats.errors import FrusError
 from frus_threats.store import Store
 from frus_threats.store.snapshot import Snapshots
 from frus_threats.web.guards import SECURITY_HEADERS, User, check_write
-from frus_threats.web.pages import agreement, constructs, correction, document, figure, label, models, overview, search, status
+from frus_threats.web.pages import (
+    agreement,
+    constructs,
+    correction,
+    document,
+    figure,
+    label,
+    models,
+    overview,
+    search,
+    status,
+)
 from frus_threats.web.rendering import STATIC, render
 
 PAGES = (overview, figure, search, document, correction, label, agreement, constructs, models, status)

@@ -24,7 +24,8 @@ GROUPINGS = {
     "volume": "Volume",
 }
 OWN_COLUMNS = """
-    SELECT DISTINCT name FROM document_columns SEMI JOIN (FROM collections WHERE collection = ?) USING (volume, document)
+    SELECT DISTINCT name FROM document_columns
+    SEMI JOIN (FROM collections WHERE collection = ?) USING (volume, document)
     WHERE regexp_full_match(name, '[a-z_][a-z0-9_]*') ORDER BY name
 """
 PAIR_MARK = " fears "

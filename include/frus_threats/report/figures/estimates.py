@@ -1,11 +1,9 @@
 """The point of an estimate, whose look says how far to trust it."""
 
 from collections.abc import Callable, Sequence
-from datetime import date
 from typing import Any
 
 from frus_threats.report.figures.drawing import BLUE, GREY, Drawing, Row, Spec, Symbol
-from frus_threats.report.figures.shares import Series
 
 # On a page, the address of the sentences behind a row of the data. None if search cannot pick them out.
 type Link = Callable[[Row], str | None]

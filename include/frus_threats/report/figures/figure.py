@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from frus_threats.errors import FrusError
 from frus_threats.files import write_whole
-from frus_threats.report.figures.drawing import FONT_SIZE, GREY, LETTER_WIDTH, PAPER, Drawing, Row, Spec, config
+from frus_threats.report.figures.drawing import FONT_SIZE, LETTER_WIDTH, PAPER, Drawing, Row, Spec, config
 from frus_threats.sheets import write_csv
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from frus_threats.report.figures.drawing import (
 )
 from frus_threats.report.figures.estimates import Link
 from frus_threats.report.figures.figure import PIXELS_AN_INCH
-from frus_threats.report.figures.periods import MONTHS, day_name, last_day, next_start, period_name
+from frus_threats.report.figures.periods import MONTHS, day_name, next_start, period_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 

@@ -19,7 +19,13 @@ from frus_threats.web.pages.models import classifier_in_use
 
 router = APIRouter()
 
-MEDIA_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png", "csv": "text/csv", "txt": "text/plain"}
+MEDIA_TYPES = {
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+    "png": "image/png",
+    "csv": "text/csv",
+    "txt": "text/plain",
+}
 MOST_PAIRS, MOST_KEPT = 10, 16
 PAIRS = """
     SELECT perceiver, source FROM dyad_series WHERE collection = ? AND grain = 'year' AND perceiver != ?
@@ -30,7 +36,9 @@ _estimating = threading.Lock()
 
 
 @router.get("/figure")
-def figure_page(context: PageContext, format: Literal["part", "svg", "pdf", "png", "csv", "txt"] | None = None) -> Response:
+def figure_page(
+    context: PageContext, format: Literal["part", "svg", "pdf", "png", "csv", "txt"] | None = None
+) -> Response:
     """A figure that needs the estimator takes seconds, so its page comes first, and then asks for that `part`."""
     form = context.request.query_params
     collection = form.get("collection") or _largest(context)
@@ -57,7 +65,9 @@ def figure_page(context: PageContext, format: Literal["part", "svg", "pdf", "png
 
 @router.get("/vega.js")
 def vega() -> Response:
-    return Response(charts.vega_script(), media_type="text/javascript", headers={"Cache-Control": "private, max-age=31536000"})
+    return Response(
+        charts.vega_script(), media_type="text/javascript", headers={"Cache-Control": "private, max-age=31536000"}
+    )
 
 
 def _chart(context: PageContext, choices: Choices) -> charts.Chart:
