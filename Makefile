@@ -3,7 +3,7 @@ BIN := .venv/bin
 BENCH ?= build/bench
 INSTALL = $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable
 
-.PHONY: demo run up test setup setup-train setup-test model docs lock volumes bench test-cluster
+.PHONY: demo run up test setup setup-train setup-test model docs images lock volumes bench test-cluster
 
 demo: setup ## Everything, on an invented corpus, with no network
 	$(BIN)/frus-threats --demo run
@@ -44,6 +44,16 @@ model: setup-train ## Rebuild include/model/ from the default labels and the pub
 
 docs: setup
 	$(BIN)/python -m frus_threats.tables.dictionary > docs/data-dictionary.md
+
+images: setup ## The figures in docs/images, from the scored home in FRUS_HOME
+	$(BIN)/frus-threats figure docs/images/ultimatum.png --collection berlin --perceiver "United States" \
+		--source "Soviet Union" --from 1958 --to 1959-03 --event "1958-11-10=Khrushchev's speech on Berlin" --compare
+	$(BIN)/frus-threats figure docs/images/agencies.png --collection china --from 1954-09 --to 1958 \
+		--where "side = 'United States'" --by agency --compare --against State
+	$(BIN)/frus-threats figure docs/images/fears.png --collection china --who-fears-whom --event "1958-08-23=Quemoy shelled"
+	$(BIN)/frus-threats figure docs/images/berlin.png --collection berlin --perceiver "United States" \
+		--source "Soviet Union" --to 1968 --grain quarter --event "1958-11-10=Khrushchev's speech" \
+		--event "1961-08-13=Berlin Wall" --event "1968-08-20=Prague invaded"
 
 # torch pins its own CUDA libraries, and its CPU build must not be made to fetch them.
 lock: ## Pin the versions that pyproject.toml allows

@@ -8,7 +8,7 @@ from datetime import date
 import pypdfium2
 import pytest
 from lxml import etree, html
-from support import ingest, run
+from support import run
 from web.standalone import client_for
 
 import frus_threats
@@ -17,7 +17,7 @@ from frus_threats.errors import FrusError
 from frus_threats.ingest.steps import load_events
 from frus_threats.report.figures import drawing, fears
 from frus_threats.report.figures.periods import GRAINS, last_day, next_start, peaks, start_of
-from frus_threats.settings import DEMO_NOTICE, Settings
+from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 
 US, USSR = "United States", "Soviet Union"
@@ -126,13 +126,10 @@ def test_periods_follow_one_another(grain):
         assert start_of(start, grain) == start
 
 
-def test_a_figure_says_what_its_collection_lacks_and_marks_a_sheet_of_events(measured_copy, tmp_path, monkeypatch):
-    (tmp_path / "crises.csv").write_text("date,name\n1961-08-13,Closure\n1950-06-25,Long before\n")
-    volumes = "demo1961v01, demo1962v02, frus1961-63v11, frus1945v09"
-    (tmp_path / "own.yaml").write_text(f"marenport: [{volumes}]\ncrises: {{events: crises.csv}}")
-    monkeypatch.setenv("FRUS_COLLECTIONS", str(tmp_path / "own.yaml"))
-    store = Store(Settings.load(measured_copy.home))
-    ingest(store, "marenport")
+def test_a_figure_says_what_its_collection_lacks_and_marks_a_sheet_of_events(measured_copy):
+    store, [file] = measured_copy, measured_copy.settings.collection_files
+    file.with_name("crises.csv").write_text("date,name\n1961-08-13,Closure\n1950-06-25,Long before\n")
+    file.write_text("marenport: [demo1961v01, demo1962v02, frus1961-63v11, frus1945v09]\ncrises: {events: crises.csv}")
     run(store, load_events)
     figure = frus_threats.figure("marenport", timeline="crises", home=store.home)
     note = "missing 2 of its 4 volumes. For these years it lacks frus1961-63v11."

@@ -40,7 +40,7 @@ class Symbol(NamedTuple):
         return {
             "fill": "transparent" if is_line else PAPER if self.hollow else self.colour,
             "stroke": self.colour if is_line or self.hollow or self.mark == "point" else "transparent",
-            "strokeDash": self.dash,
+            "strokeDash": [*self.dash],
             "shape": self.shape or KEY_SHAPES.get(self.mark, "circle"),
         }
 
