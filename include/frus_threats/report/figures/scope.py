@@ -120,15 +120,18 @@ class Scope:
         listed = {Event(row["date"], row["name"]) for row in events if row["timeline"] in chosen}
         return sorted({*self.choices.marked, *(each for each in listed if first <= each.date <= last)})
 
+    def overlaps(self, volume: Row) -> bool:
+        """Whether a volume may have documents of the figure's dates."""
+        first, last = self.window(self.grain) if self.choices.is_over_time else (self.choices.first, self.choices.last)
+        return not volume["first"] or (volume["first"] <= last and first <= volume["last"])
+
     def gaps(self) -> list[str]:
         """What the collection lacks, in words."""
         notes = []
         if not self._definitions:
             notes.append("The collections file does not give this collection's volumes, so some may be missing.")
         if self.missing:
-            choices = self.choices
-            first, last = self.window(self.grain) if choices.is_over_time else (choices.first, choices.last)
-            near = [row["volume"] for row in self.missing if overlaps(row, first, last)]
+            near = [row["volume"] for row in self.missing if self.overlaps(row)]
             count, total = len(self.missing), len(self.missing) + len(self.volumes)
             which = f". For these years it lacks {listing(near, MOST_NAMED)}" if near else ", but none for these years"
             which = f": {listing(near, MOST_NAMED)}" if len(near) == count else which
@@ -149,8 +152,3 @@ class Scope:
         members = "(FROM collections WHERE list_contains(?, collection))"
         sql = f"SELECT {columns} FROM documents SEMI JOIN {members} USING (volume, document) {rest}"
         return self.query(sql, [self.collections, *parameters])
-
-
-def overlaps(volume: Row, first: date, last: date) -> bool:
-    """One whose dates are unknown may."""
-    return not volume["first"] or (volume["first"] <= last and first <= volume["last"])

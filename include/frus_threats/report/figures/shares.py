@@ -74,7 +74,10 @@ def by_group(scope: Scope, by: Sequence[str], dates: tuple[date, date]) -> list[
 
 def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
     """The figure's data, with every row under the same columns."""
-    rows = [{"collection": " ".join(scope.collections)} | each.columns | row for each in found for row in each.rows]
+    shared = {"collection": " ".join(scope.collections)} | (
+        {"grain": scope.grain} if scope.choices.is_over_time else {}
+    )
+    rows = [shared | each.columns | row for each in found for row in each.rows]
     columns = dict.fromkeys(name for row in rows for name in row)
     return [{name: row.get(name) for name in columns} for row in rows]
 

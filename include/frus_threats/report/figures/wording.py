@@ -6,7 +6,7 @@ from datetime import date
 from frus_threats.collections import is_own
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import day_name
-from frus_threats.report.figures.scope import Scope, overlaps
+from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.formats import listing, number, percent
 from frus_threats.settings import DEMO_NOTICE
@@ -130,7 +130,7 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
 
 
 def _source(scope: Scope) -> str:
-    used = sorted(row["volume"] for row in scope.volumes if overlaps(row, scope.choices.first, scope.choices.last))
+    used = sorted(row["volume"] for row in scope.volumes if scope.overlaps(row))
     printed = [name for name in used if not is_own(name)]
     sources = [f"Foreign Relations of the United States ({listing(printed, 8)})"] * bool(printed)
     return f"Source: {'; '.join([*sources, *filter(is_own, used)]) or scope.name}."
