@@ -14,6 +14,7 @@ from frus_threats.store.snapshot import Snapshots
 from frus_threats.web.guards import SECURITY_HEADERS, User, check_write
 from frus_threats.web.pages import (
     agreement,
+    auto,
     constructs,
     correction,
     document,
@@ -26,7 +27,7 @@ from frus_threats.web.pages import (
 )
 from frus_threats.web.rendering import STATIC, render
 
-PAGES = (overview, figure, search, document, correction, label, agreement, constructs, models, status)
+PAGES = (overview, figure, search, document, correction, label, agreement, constructs, auto, models, status)
 
 
 def create_app(store: Store, identify: Callable[..., User]) -> FastAPI:
