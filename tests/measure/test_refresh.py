@@ -192,7 +192,7 @@ def test_the_report_draws_each_collection_and_states_its_findings(measured, monk
     names = ("letters", "marenport", "sable-strait")
     drawn = {f"{kind}-{name}" for kind in ("fears", "series", "exchanges") for name in names}
     assert set(figures) == {f"{name}.{suffix}" for name in drawn for suffix in ("svg", "png")}
-    assert b"Corrected share" in figures["series-marenport.svg"]
+    assert b"95% interval" in figures["series-marenport.svg"]
     with measured.connect() as files:
         [(highest,)] = files.sql("""SELECT max(estimate) FROM series
             WHERE (collection, construct, grain) = ('marenport', 'threat', 'month')""").fetchall()

@@ -16,8 +16,8 @@ from frus_threats.report.gallery import Gallery
 TITLE = "Findings"
 MOST_PAIRS, MOST_PEAKS = 3, 2
 LARGEST_FIRST = """
-    SELECT collection FROM series WHERE construct = 'threat' AND grain = 'year'
-    GROUP BY collection ORDER BY sum(sentences) DESC, collection
+    SELECT collection FROM series SEMI JOIN volume_spans USING (collection)
+    WHERE construct = 'threat' AND grain = 'year' GROUP BY collection ORDER BY sum(sentences) DESC, collection
 """
 
 
@@ -31,10 +31,10 @@ def _collection(figures: Gallery, name: str) -> dict[str, Any]:
     found = _highest(figures.scope(collection=name))
     if pairs:
         parts = [
-            f"{percent(row['part'], 0)} are to {actor_name(row['perceiver'])} from {actor_name(row['source'])}"
+            f"{actor_name(row['perceiver'])} fearing {actor_name(row['source'])} ({percent(row['part'], 0)})"
             for row in pairs
         ]
-        found.append(f"Of the threats perceived, about {listing(parts)}.")
+        found.append(f"Most often, a threat is {listing(parts)}.")
         found += _highest(figures.scope(collection=name, perceiver=pairs[0]["perceiver"], source=pairs[0]["source"]))
     return {
         "name": name,

@@ -81,7 +81,9 @@ COVARIATES = f"""
 
 
 def describe(files: DuckDBPyConnection, figures: Gallery) -> dict[str, Any]:
-    measured = files.sql("SELECT DISTINCT collection FROM series ORDER BY ALL").fetchall()
+    measured = files.sql(
+        "SELECT DISTINCT collection FROM series SEMI JOIN volume_spans USING (collection) ORDER BY ALL"
+    ).fetchall()
     return {
         "collections": [_collection(files, figures, name) for (name,) in measured],
         "seniority": rows(files, SENIORITY),

@@ -1,6 +1,6 @@
 """The paper's Figures 1 to 3, with what its text says of them, and the effect of each setting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from frus_threats.models.baselines import NAMES
 from frus_threats.models.paper import printed
@@ -152,6 +152,6 @@ def _level(drawing: Drawing, symbol: Symbol, value: float) -> Spec:
     return drawing.mark(symbol, [{"value": value}], {"type": "rule"}, y="value")
 
 
-def _range(drawing: Drawing, symbol: Symbol, ends: tuple[float, float]) -> Spec:
+def _range(drawing: Drawing, symbol: Symbol, ends: Sequence[float]) -> Spec:
     clear = {"fill": "transparent"} if symbol.hollow else None
     return drawing.mark(symbol, [{"low": ends[0], "high": ends[1]}], clear, y="low", y2="high")

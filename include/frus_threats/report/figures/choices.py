@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from frus_threats.errors import FrusError
 from frus_threats.report.figures.figure import PAGE_WIDTH
-from frus_threats.report.figures.periods import GRAINS
+from frus_threats.report.figures.periods import GRAINS, day_name, period_name
 from frus_threats.search.dates import date_span
 
 NARROWEST, WIDEST = 3, 20
@@ -20,6 +20,12 @@ LONGEST_EVENT = 200
 class Event(NamedTuple):
     date: date
     name: str
+    # The date in words, no more exactly than it was given.
+    when: str
+
+    @classmethod
+    def of(cls, day: date, name: str, precision: str) -> Event:
+        return cls(day, name, day_name(day) if precision == "day" else period_name(day, precision))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,12 +59,13 @@ class Choices:
     width: float = PAGE_WIDTH
 
     def __post_init__(self) -> None:
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in self.pairs) or not self.constructs:
+            raise FrusError("A figure needs a construct, and each pair a perceiver and a source.")
         estimated = self.where or self.by or self.compare or self.interval or self.people or self.pairs
         faults = {
             f"--grain is {', '.join(GRAINS)}, not {self.grain!r}.": self.grain not in (None, *GRAINS),
             f"The dates run backwards: {self.start} is after {self.end}.": self.first > self.last,
             f"--width is from {NARROWEST} to {WIDEST} inches.": not NARROWEST <= self.width <= WIDEST,
-            "A pair is a perceiver and a source.": any(isinstance(p, str) or len(p) != 2 for p in self.pairs),
             "Give --pair, or --perceiver and --source, but not both.": self.pairs and (self.perceiver or self.source),
             f"A figure has {MOST_PANELS} panels at most.": len(self.constructs) * len(self.actors) > MOST_PANELS,
             "--group picks among the values of --by. Add that.": self.groups and not self.by,
@@ -103,4 +110,5 @@ def _event(text: str) -> Event:
     name = " ".join(name.split())
     if not name or len(name) > LONGEST_EVENT:
         raise FrusError(f"An event is a date and a short text, as in 1961-08-13=Berlin Wall, and not “{text}”.")
-    return Event(date_span(when.strip())[0], name)
+    first, last = date_span(when.strip())
+    return Event.of(first, name, "day" if first == last else "month" if first.month == last.month else "year")

@@ -6,7 +6,7 @@ from math import floor, log10
 
 from frus_threats.errors import FrusError
 from frus_threats.report.figures import shares, wording
-from frus_threats.report.figures.drawing import Symbol, names, targets
+from frus_threats.report.figures.drawing import Row, Symbol, names, targets
 from frus_threats.report.figures.estimates import Link
 from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.periods import enough_sentences
@@ -31,7 +31,7 @@ PAIRS = f"""
 """
 
 
-def leading_pairs(scope: Scope) -> list[dict]:
+def leading_pairs(scope: Scope) -> list[Row]:
     """The most threats first, each with its `part` of all the threats."""
     return scope.query(PAIRS, [*scope.collections, scope.grain, *scope.window(scope.grain)])
 
@@ -39,7 +39,7 @@ def leading_pairs(scope: Scope) -> list[dict]:
 def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
     timeline, found = Timeline(scope, MARGIN), _series(scope)
     panels = timeline.event_names()
-    cells = [
+    cells: list[Row] = [
         row | {"pair": f"{series.perceiver}\nfears {wording.actor_name(str(series.source))}"}
         for series in found
         for row in timeline.leads(series, link) or timeline.place(series.rows)

@@ -43,6 +43,17 @@ class Scope:
         return f"the {self.collections[0]} collection" if len(self.collections) == 1 else "all loaded collections"
 
     @cached_property
+    def actors(self) -> list[tuple[str | None, str | None]]:
+        """The chosen perceivers and sources, spelt as the tables have them."""
+        spelt: dict[str, str] = {
+            row["actor"].lower(): row["actor"] for row in self.query("SELECT actor FROM actors", [])
+        }
+        return [
+            (one and spelt.get(one.lower(), one), other and spelt.get(other.lower(), other))
+            for one, other in self.choices.actors
+        ]
+
+    @cached_property
     def volumes(self) -> list[Row]:
         """Those that are loaded, with the dates of their documents."""
         columns = """volume, min(date) AS first, max(date) AS last,
@@ -75,7 +86,7 @@ class Scope:
         if choices.first > latest or choices.last < earliest:
             raise FrusError(f"The documents of {self.name} run from {day_name(earliest)} to {day_name(latest)}.")
         # An axis may show a gap before or after the documents, but a slip such as 9158 must not make it endless.
-        first = max(choices.first, date(earliest.year - 100, 1, 1)) if choices.start else earliest
+        first = max(choices.first, date(max(earliest.year - 100, 1), 1, 1)) if choices.start else earliest
         return first, min(choices.last, date(latest.year + 100, 1, 1)) if choices.end else latest
 
     @cached_property
@@ -117,7 +128,9 @@ class Scope:
             raise FrusError(
                 f"“{outside[0].name}” is outside the figure's dates, {first} to {last}. Widen them with --from or --to."
             )
-        listed = {Event(row["date"], row["name"]) for row in events if row["timeline"] in chosen}
+        listed = {
+            Event.of(row["date"], row["name"], row["date_precision"]) for row in events if row["timeline"] in chosen
+        }
         return sorted({*self.choices.marked, *(each for each in listed if first <= each.date <= last)})
 
     def overlaps(self, volume: Row) -> bool:

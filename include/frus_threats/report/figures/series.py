@@ -69,7 +69,9 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
     by = f" and {wording.columns_name(found[0])}" * bool(choices.by)
     explanation = [
         f"Each point is the share of a {scope.grain}'s sentences{' in its group' * bool(choices.by)} that show this.",
-        "A gap has no documents" + (" in which both actors figure." if found[0].source else "."),
+        "A gap has no documents in which both actors figure."
+        if found[0].source and "flagged" in found[0].rows[0]
+        else "A gap has no sentences to count.",
         *["A period with few sentences has its interval only in the data."] * (FEW.label in timeline.symbols),
         *findings,
         *["The regime is each week's most likely state in a hidden Markov model."]

@@ -50,13 +50,12 @@ def is_stored(choices: Choices) -> bool:
 
 
 def over_time(scope: Scope) -> list[Series]:
-    found = []
-    window = scope.window(scope.grain)
-    for construct, pair in product(scope.choices.constructs, scope.choices.actors):
-        rows = stored(scope, construct, *pair) if is_stored(scope.choices) else []
-        period = f"{period_sql(scope.grain)} AS period"
-        by = [*scope.choices.by, period]
-        found += [Series(construct, *pair, rows)] if rows else _estimated(scope, construct, pair, by, window)
+    found: list[Series] = []
+    for construct, pair in product(scope.choices.constructs, scope.actors):
+        if is_stored(scope.choices) and (rows := stored(scope, construct, *pair)):
+            found.append(Series(construct, *pair, rows))
+        else:
+            found += _estimated(scope, construct, pair, scope.choices.by, scope.window(scope.grain), scope.grain)
     for series in found:
         enough = enough_sentences(series.rows)
         series.rows = [row | {"few_sentences": row["sentences"] < enough} for row in series.rows]
@@ -64,11 +63,10 @@ def over_time(scope: Scope) -> list[Series]:
 
 
 def by_group(scope: Scope, by: Sequence[str], dates: tuple[date, date]) -> list[Series]:
-    choices = scope.choices
     return [
         series
-        for construct, pair in product(choices.constructs, choices.actors)
-        for series in _estimated(scope, construct, pair, by, dates, compare=choices.compare)
+        for construct, pair in product(scope.choices.constructs, scope.actors)
+        for series in _estimated(scope, construct, pair, by, dates)
     ]
 
 
@@ -102,18 +100,19 @@ def _estimated(
     pair: tuple[str | None, str | None],
     by: Sequence[str],
     dates: tuple[date, date],
-    compare: bool = False,
+    grain: str | None = None,
 ) -> Iterator[Series]:
     from frus_threats.questions.estimating import Question, answer
 
     choices, is_dated = scope.choices, dates != (date.min, date.max)
+    compare, periods = choices.compare and not grain, ["period"] if grain else []
     question = Question(
         collection=choices.collection,
         construct=construct,
         perceiver=pair[0],
         source=pair[1],
         where=[*choices.where, *["date BETWEEN '{}' AND '{}'".format(*dates)] * is_dated],
-        by=by,
+        by=[*by, f"{period_sql(grain)} AS period"] if grain else by,
         compare=compare,
         against=choices.against if compare else None,
         holding=choices.holding if compare else (),
@@ -122,9 +121,7 @@ def _estimated(
         release=choices.release,
     )
     frame = answer(scope.store, question)
-    names = [*frame.columns[: frame.columns.get_loc("sentences")]]
-    periods = ["period"] * (by[-1].endswith(" AS period") and names[-1] == "period")
-    names = names[: len(names) - len(periods)]
+    names = [*frame.columns[: len(by)]]
     groups: dict[tuple[Any, ...], list[Row]] = {}
     for given in frame.astype(object).where(frame.notna(), None).to_dict("records"):
         row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
@@ -133,5 +130,9 @@ def _estimated(
             kept["few_sentences"] = row["sentences"] < FEW_SENTENCES
             groups.setdefault(tuple(row[name] for name in names), []).append(kept)
     for values, rows in groups.items():
-        rows.sort(key=lambda row: row.get("period", 0))
-        yield Series(construct, *pair, rows, dict(zip(names, values, strict=True)))
+        yield Series(
+            construct,
+            *pair,
+            sorted(rows, key=lambda row: str(row.get("period"))),
+            dict(zip(names, values, strict=True)),
+        )

@@ -22,7 +22,7 @@ from frus_threats.report.figures.drawing import (
 )
 from frus_threats.report.figures.estimates import Link
 from frus_threats.report.figures.figure import PIXELS_AN_INCH
-from frus_threats.report.figures.periods import MONTHS, day_name, next_start, period_name
+from frus_threats.report.figures.periods import MONTHS, next_start, period_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 
@@ -76,16 +76,17 @@ class Timeline(Drawing):
     def event_names(self) -> list[Spec]:
         """A panel above the others. Names that would crowd it become numbers, which `event_list` explains."""
         events = self.scope.events
-        rows = self._event_labels([event.name for event in events])
-        if any(row["lane"] >= MOST_EVENT_LANES or not row["fits"] for row in rows):
-            rows = self._event_labels([str(count) for count, _ in enumerate(events, 1)])
-            listed = (f"({count}) {event.name}, {day_name(event.date)}" for count, event in enumerate(events, 1))
-            self.event_list = f"Events: {'; '.join(listed)}."
-        if not rows:
+        if not events:
             return []
-        lanes = max(row["lane"] for row in rows) + 1
-        layers = [self.mark(EVENT, rows, {"strokeWidth": 0.8}, x="at", y="top", y2={"value": lanes * LANE + 10})]
-        for side, gap in (("left", 3), ("right", -3)):
+        rows = self._named_events()
+        if not all(row["fits"] and row["top"] <= MOST_EVENT_LANES for row in rows):
+            rows = self._numbered_events()
+            listed = (f"({count}) {event.name}, {event.when}" for count, event in enumerate(events, 1))
+            self.event_list = f"Events: {'; '.join(listed)}."
+        lanes = max(row["top"] for row in rows)
+        # The lines run on into the gap above the next panel.
+        layers = [self.mark(EVENT, rows, {"strokeWidth": 0.8}, x="at", y="line", y2={"value": lanes * LANE + 10})]
+        for side, gap in (("left", 3), ("center", 0), ("right", -3)):
             style = {"align": side, "dx": gap, "baseline": "top"}
             layers.append(words([row for row in rows if row["side"] == side], style, x="at", y="top", text="text"))
         return [self.panel(layers, numbers(None, [0, lanes]) | {"axis": None}, lanes * LANE)]
@@ -130,18 +131,27 @@ class Timeline(Drawing):
         y = numbers("Volumes", [count, 0], values=[], domain=False, **STRIP_TITLE)
         return [self.panel(layers, y, min(count, MOST_LANES) * LANE)]
 
-    def _event_labels(self, texts: list[str]) -> list[Row]:
+    def _named_events(self) -> list[Row]:
         """From the last event back, each name stands above those that it would touch, and so above their lines."""
         rows: list[Row] = []
-        for event, text in reversed([*zip(self.scope.events, texts, strict=True)]):
-            at, width = self._pixel(event.date), len(text) * LETTER_WIDTH + 6
+        for event in reversed(self.scope.events):
+            at, width = self._pixel(event.date), len(event.name) * LETTER_WIDTH + 6
             side, left = ("left", at) if at + width <= self.pixels else ("right", at - width)
             touched = [row for row in rows if row["left"] < left + width and left < row["right"]]
-            lane = max((row["lane"] + 1 for row in touched), default=0)
+            top = max((row["top"] for row in touched), default=0) + 1
             fits = left >= 0 and not any(row["left"] < at < row["right"] for row in touched)
-            rows.append({"at": instant(event.date), "text": text, "side": side, "fits": fits, "lane": lane})
-            rows[-1] |= {"left": left, "right": left + width, "top": lane + 1}
+            rows.append({"at": instant(event.date), "text": event.name, "side": side, "top": top, "line": top})
+            rows[-1] |= {"left": left, "right": left + width, "fits": fits}
         return rows
+
+    def _numbered_events(self) -> list[Row]:
+        events = self.scope.events
+        half = len(str(len(events))) * LETTER_WIDTH / 2 + 1
+        lanes = _lanes([(at - half, at + half) for at in (self._pixel(event.date) for event in events)])
+        return [
+            {"at": instant(event.date), "text": str(count), "side": "center", "top": lane + 1, "line": 0}
+            for count, (event, lane) in enumerate(zip(events, lanes, strict=True), 1)
+        ]
 
     def _pixel(self, day: date) -> float:
         return self.pixels * (day - self.first).days / (self.stop - self.first).days

@@ -1,11 +1,13 @@
 """The series of every collection."""
 
+from contextlib import suppress
 from typing import Literal
 
 from fastapi import APIRouter, Response
 from markupsafe import Markup
 
 from frus_threats.corpus.actors import UNITED_STATES
+from frus_threats.errors import FrusError
 from frus_threats.publishing.status import summarise
 from frus_threats.report.figures.choices import Choices
 from frus_threats.report.figures.periods import GRAINS, Grain
@@ -56,12 +58,13 @@ def _chart(context: PageContext, collection: str, construct: str, grain: str | N
         grain=grain,
         regimes=True,
     )
-    measured = "SELECT 1 FROM series WHERE collection = ? AND construct = ? AND grain = coalesce(?, grain) LIMIT 1"
-    return context.snapshot.remember(
-        choices,
-        lambda: (
-            charts.markup(charts.lay_out(context, choices))
-            if context.snapshot.rows(measured, [collection, construct, grain])
-            else Markup()
-        ),
-    )
+
+    def drawn() -> Markup:
+        measured = "SELECT 1 FROM series WHERE collection = ? AND construct = ? AND grain = coalesce(?, grain) LIMIT 1"
+        # A collection that was just redefined may have lost the documents that its series is of.
+        with suppress(FrusError):
+            if context.snapshot.rows(measured, [collection, construct, grain]):
+                return charts.markup(charts.lay_out(context, choices))
+        return Markup()
+
+    return context.snapshot.remember(choices, drawn)
