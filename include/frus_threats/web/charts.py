@@ -16,6 +16,8 @@ from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.periods import last_day, peaks, period_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.wording import value_name
+from frus_threats.settings import Settings
+from frus_threats.store import Store
 from frus_threats.web.page_context import PageContext
 from frus_threats.web.rendering import TEMPLATES
 
@@ -35,7 +37,8 @@ class Chart(NamedTuple):
 
 def lay_out(context: PageContext, choices: Choices, side: str = "") -> Chart:
     """`side` is the one that the choices keep to, if any."""
-    scope = Scope(context.store, context.snapshot.rows, choices)
+    # A command may have named another collections file since the server started.
+    scope = Scope(Store(Settings.load(context.store.home)), context.snapshot.rows, choices)
     search = cache(lambda *filters: context.url("search", order="score", **dict(filters)))
     link = _link(scope, search, {"collection": choices.collection, "side": side})
     return Chart(draw(scope, link), scope, link)

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from frus_threats.corpus.actors import UNITED_STATES
 from frus_threats.errors import FrusError
-from frus_threats.publishing.status import summarise
 from frus_threats.report.figures.choices import Choices
 from frus_threats.report.figures.periods import GRAINS, Grain
 from frus_threats.web import charts
@@ -29,7 +28,7 @@ def overview(
     by_pair = context.construct(construct) == "threat" and whose == "american"
     feared = {name: feared_in(context.snapshot, name) if by_pair else [] for name in context.collections}
     most_feared = {name: sources[0]["source"] for name, sources in feared.items() if sources}
-    status = summarise(context.store)
+    status = context.status
     return context.page(
         "overview.html",
         construct=construct,
