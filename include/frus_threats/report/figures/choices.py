@@ -23,9 +23,9 @@ class Event(NamedTuple):
     # The date in words, no more exactly than it was given.
     when: str
 
-    @classmethod
-    def of(cls, day: date, name: str, precision: str) -> Event:
-        return cls(day, name, day_name(day) if precision == "day" else period_name(day, precision))
+
+def dated_event(day: date, name: str, precision: str) -> Event:
+    return Event(day, name, day_name(day) if precision == "day" else period_name(day, precision))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,4 +111,4 @@ def _event(text: str) -> Event:
     if not name or len(name) > LONGEST_EVENT:
         raise FrusError(f"An event is a date and a short text, as in 1961-08-13=Berlin Wall, and not “{text}”.")
     first, last = date_span(when.strip())
-    return Event.of(first, name, "day" if first == last else "month" if first.month == last.month else "year")
+    return dated_event(first, name, "day" if first == last else "month" if first.month == last.month else "year")

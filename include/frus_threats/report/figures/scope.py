@@ -10,7 +10,7 @@ from statistics import median
 from frus_threats.archives.frus import covered_years
 from frus_threats.collections import Collection, is_own, load_collections
 from frus_threats.errors import FrusError
-from frus_threats.report.figures.choices import Choices, Event
+from frus_threats.report.figures.choices import Choices, Event, dated_event
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import DAYS, GRAINS, day_name, last_day, period_sql, start_of
 from frus_threats.report.formats import listing
@@ -129,7 +129,7 @@ class Scope:
                 f"“{outside[0].name}” is outside the figure's dates, {first} to {last}. Widen them with --from or --to."
             )
         listed = {
-            Event.of(row["date"], row["name"], row["date_precision"]) for row in events if row["timeline"] in chosen
+            dated_event(row["date"], row["name"], row["date_precision"]) for row in events if row["timeline"] in chosen
         }
         return sorted({*self.choices.marked, *(each for each in listed if first <= each.date <= last)})
 
