@@ -124,9 +124,9 @@ def _estimated(
     names = [*frame.columns[: len(by)]]
     groups: dict[tuple[Any, ...], list[Row]] = {}
     for given in frame.astype(object).where(frame.notna(), None).to_dict("records"):
-        row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
+        row: Row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
         if not periods or row["period"]:
-            kept: Row = {name: row[name] for name in (*periods, *COLUMNS, *DIFFERENCE * compare)}
+            kept = {name: row[name] for name in (*periods, *COLUMNS, *DIFFERENCE * compare)}
             kept["few_sentences"] = row["sentences"] < FEW_SENTENCES
             groups.setdefault(tuple(row[name] for name in names), []).append(kept)
     for values, rows in groups.items():
