@@ -23,7 +23,7 @@ dags = {
     dag.dag_id: dict(doc=dag.doc_md, scheduled=bool(dag.schedule), tasks={t.task_id: describe(t) for t in dag.tasks})
     for dag, _ in DagContext.autoregistered_dags
 }
-print(json.dumps({"dags": dags, "loaded": sorted({"sklearn", "matplotlib", "duckdb"} & set(sys.modules))}))
+print(json.dumps({"dags": dags, "loaded": sorted({"sklearn", "vl_convert", "duckdb"} & set(sys.modules))}))
 """
 pytestmark = pytest.mark.xdist_group("graph")
 
