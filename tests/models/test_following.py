@@ -10,6 +10,7 @@ from frus_threats.labels.exporting import sample_sheet
 from frus_threats.labels.journal import Answer, add_answers, open_journal
 from frus_threats.labels.renaming import rename, set_retired
 from frus_threats.labels.revising import revise
+from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps
 from frus_threats.models.examples import Examples
 from frus_threats.models.following import follow_constructs, outdated_results
@@ -17,14 +18,13 @@ from frus_threats.models.needs import standing
 from frus_threats.store.datasets import CHOSEN
 
 
-def label_at_random(store, size):
-    sheet, _ = sample_sheet(store, "harbor", size, seed=size)
+def label(store, rows, queue):
+    version = get_construct(store, "harbor").codebook_version
     with open_journal(store, write=True) as journal:
-        rows = sheet[["volume", "document", "fingerprint", "text", "draw", "codebook_version"]].to_numpy()
-        add_answers(
-            journal,
-            (Answer("ada", "person", "harbor", *row[:4], int("harbor" in row[3]), "random", *row[4:]) for row in rows),
-        )
+        for row in rows.itertuples():
+            sentence = row.volume, row.document, row.fingerprint, row.text
+            value = int("harbor" in row.text)
+            add_answers(journal, [Answer("ada", "person", "harbor", *sentence, value, queue, row.draw, version)])
 
 
 def chosen_constructs(store):
@@ -38,13 +38,15 @@ def test_a_construct_from_its_first_labels_to_a_rewritten_codebook(home):
     def now(name="harbor"):
         return standing(store, get_construct(store, name))
 
-    label_at_random(store, 60)
-    few = now()
-    assert min(few.labels) >= 3 and few.needs[0].startswith("A model needs")
+    sentences = home.query("FROM sentences WHERE in_frame ORDER BY ALL").drop_duplicates("fingerprint")
+    sealed = sentences[[*map(is_sealed, sentences.volume, sentences.document, strict=True)]].assign(draw=None)
+    label(store, sealed.groupby(sealed.text.str.contains("harbor")).head(6), "reading")
+    assert now().needs[0].startswith("A model needs 3 more yes and 3 more no")
+    assert now().needs[1].startswith("Of the 6 yes and 6 no, 0 yes and 0 no can train")
     attach_labels(store)
     assert not Examples.load(store, "harbor").can_train
 
-    label_at_random(store, 900)
+    label(store, sample_sheet(store, "harbor", 1200, seed=1)[0], "random")
     promised = now().needs
     assert home.night()[0].endswith("harbor accepted")
     training = Examples.load(store, "harbor").training.value
