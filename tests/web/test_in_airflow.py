@@ -160,15 +160,10 @@ def test_airflows_frame_comes_back_to_its_page_after_a_login(frame, server):
     address, sentence = frame.url, frame.inner_text("#sentence")
     frame.page.context.clear_cookies(name="_token")
     frame.page.keyboard.press("y")
-    frame.wait_for_selector("input[name=username]")
-    # Airflow's own page notices too, and logs in by itself.
-    (page := frame.page).reload()
-    log_in(page, "coder", server.passwords["coder"])
-    inside = page.frame_locator("iframe")
-    expect(inside.locator("#unsaved")).to_contain_text("“Yes”")
-    expect(inside.locator("#sentence")).to_have_text(sentence)
-    assert page.frames[-1].url == address
-    inside.get_by_text("Discard it").click()
+    log_in(frame, "coder", server.passwords["coder"])
+    expect(frame.locator("#unsaved")).to_contain_text("“Yes”")
+    assert (frame.url, frame.inner_text("#sentence")) == (address, sentence)
+    frame.get_by_text("Discard it").click()
 
 
 @pytest.mark.slow

@@ -9,11 +9,4 @@ if (frameElement) {
   addEventListener("pagehide", () => observer.disconnect());
   document.documentElement.classList.add("framed");
   follow();
-
-  // Airflow always opens its frame at the overview. After a reload or a new login, go back to the page that it had.
-  const last = sessionStorage.getItem("frus-page");
-  const isNewFrame = !frameElement.dataset.opened;
-  frameElement.dataset.opened = "yes";
-  if (isNewFrame && last && last !== location.href) location.replace(last);
-  else sessionStorage.setItem("frus-page", location.href);
 }
