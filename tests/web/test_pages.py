@@ -15,9 +15,7 @@ from frus_threats.voices.steps import find_voices
 def test_a_home_with_nothing_in_it_has_every_page(tmp_path):
     client = client_for(Store(Settings.load(tmp_path / "empty")))
     for path in paths("GET"):
-        assert client.get(path).status_code == (404 if path.startswith(("/series", "/documents", "/cite")) else 200), (
-            path
-        )
+        assert client.get(path).status_code == (404 if path.startswith(("/documents", "/cite")) else 200), path
     assert "No collection is loaded" in client.get("/label").text
 
 

@@ -17,6 +17,7 @@ from frus_threats.web.pages import (
     constructs,
     correction,
     document,
+    figure,
     label,
     models,
     overview,
@@ -25,7 +26,7 @@ from frus_threats.web.pages import (
 )
 from frus_threats.web.rendering import STATIC, login_address, render
 
-PAGES = (overview, search, document, correction, label, agreement, constructs, auto, models, status)
+PAGES = (overview, figure, search, document, correction, label, agreement, constructs, auto, models, status)
 
 
 def create_app(store: Store, identify: Callable[..., User]) -> FastAPI:
