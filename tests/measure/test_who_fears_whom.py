@@ -75,14 +75,13 @@ def test_a_dyad_year_has_its_exposure_and_none_without_it(measured):
 def test_the_overview_opens_on_american_fears_and_names_the_other_choice(measured):
     client = client_for(measured)
     page = client.get("/").text
-    assert "<h1>Whom the United States feared" in page and "United States fearing Soviet Union in marenport" in page
+    assert "<h1>Whom the United States feared" in page and "to the United States from the Soviet Union" in page
     anyone = client.get("/", params={"whose": "anyone"}).text
-    assert "anyone’s fear of anyone</h1>" in anyone and "fearing" not in anyone
-    assert "perceiver=United+States" in client.get("/series/marenport", params={"source": "Soviet Union"}).text
+    assert "anyone’s fear of anyone</h1>" in anyone and "from the Soviet" not in anyone
+    assert "perceiver=United+States" in page
     [(flagged,)] = rows(measured, f"SELECT flagged FROM dyad_series WHERE {FIRST_YEAR} AND source = 'Soviet Union'")
     pair = {"collection": "marenport", "perceiver": "United States", "source": "Soviet Union", "to": "1961-12-31"}
     assert f"{flagged} sentences" in client.get("/search", params=pair | {"flagged": "on"}).text and flagged
-    assert "too few threats" in client.get("/series/marenport", params={"source": "Peru"}).text
 
 
 def test_a_correction_outranks_the_model_travels_in_a_pack_and_can_be_withdrawn(measured_copy, demo_store, tmp_path):

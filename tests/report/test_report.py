@@ -50,6 +50,10 @@ def test_the_page_loads_nothing_and_links_only_to_documents(reported):
     assert {address for address in page.xpath("//a/@href") if not address.startswith("#")} <= urls
 
 
+def test_it_opens_with_findings_and_the_replication_follows(reported):
+    assert page_of(reported).xpath("//section/@id")[:2] == ["findings", "paper"]
+
+
 def test_markup_in_a_sentence_stays_text(reported):
     page = page_of(reported)
     assert any(MARKUP in cell for cell in page.xpath("//section[@id='paper']//td/text()"))

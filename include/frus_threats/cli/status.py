@@ -19,6 +19,8 @@ def print_status(store: Store) -> None:
     from frus_threats.publishing.status import summarise
 
     status = summarise(store)
+    if status.unreadable:
+        raise FrusError(status.unreadable)
     if store.settings.demo:
         print(DEMO_NOTICE)
     print(f"Home: {store.home}\n")

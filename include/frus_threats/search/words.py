@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from frus_threats.store.query import literal
 
 WORD = re.compile(r"[^\W_]+")
+# For each word in turn, the spellings that it may have. One that ends in * stands for all that begin so.
+type Phrase = tuple[tuple[str, ...], ...]
 
 
 def words(text: str) -> list[str]:
@@ -19,7 +20,8 @@ def words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFC", unmarked))
 
 
-def phrase_sql(column: str, phrase: Sequence[str]) -> str:
+def phrase_sql(column: str, phrase: Phrase) -> str:
     """The condition that a column has these words, one after the other."""
-    pattern = r"(^|[^\pL\pN])" + r"[^\pL\pN]+".join(phrase) + r"($|[^\pL\pN])"
+    each_word = ("({})".format("|".join(spellings).replace("*", r"[\pL\pN]*")) for spellings in phrase)
+    pattern = r"(^|[^\pL\pN])" + r"[^\pL\pN]+".join(each_word) + r"($|[^\pL\pN])"
     return f"regexp_matches(strip_accents(lower({column})), {literal(pattern)})"
