@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
+from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 # How firmly slopes and intercept are held at "change nothing". It matters only while labels are few.
@@ -15,18 +16,30 @@ def fit_calibration(logits: np.ndarray, values: ArrayLike) -> np.ndarray:
 
     It shrinks towards the first column as it is, which is the result for no labels at all.
     """
-    design, truth = np.column_stack([logits, np.ones(len(logits))]), np.asarray(values, float)
+    design = np.column_stack([logits, np.ones(len(logits))])
     unchanged = np.eye(design.shape[1])[0]
     firmness = np.array([*[SLOPE_PRIOR] * logits.shape[1], INTERCEPT_PRIOR])
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scaled, pull = design @ weights, firmness * (weights - unchanged)
-        value = (np.logaddexp(0, scaled) - truth * scaled).sum() + pull @ (weights - unchanged) / 2
-        return value, design.T @ (expit(scaled) - truth) + pull
-
     # A negative slope would let the held-out labels turn a model that learnt the opposite into a good one.
-    bounds = [*[(0, None)] * logits.shape[1], (None, None)]
-    return minimize(loss, unchanged, jac=True, bounds=bounds).x
+    lowest = np.append(-unchanged[:-1], -np.inf)
+    return unchanged + ridge_shift(design, logits[:, 0], np.asarray(values, float), firmness, lowest)
+
+
+def ridge_shift(
+    design: np.ndarray | csr_matrix,
+    logits: np.ndarray,
+    values: np.ndarray,
+    penalty: float | np.ndarray,
+    lowest: float | np.ndarray = -np.inf,
+) -> np.ndarray:
+    """What to add to a logistic model's weights, given the logits that it has now. The penalty holds that near 0."""
+
+    def loss(shift: np.ndarray) -> tuple[float, np.ndarray]:
+        shifted, pull = logits + design @ shift, penalty * shift
+        value = (np.logaddexp(0, shifted) - values * shifted).sum() + pull @ shift / 2
+        return value, design.T @ (expit(shifted) - values) + pull
+
+    none = np.zeros(design.shape[1])
+    return minimize(loss, none, jac=True, method="L-BFGS-B", bounds=Bounds(lowest)).x if len(none) else none
 
 
 def calibrated(logits: np.ndarray, calibration: np.ndarray) -> np.ndarray:

@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_matrix
-from scipy.special import expit
 
+from frus_threats.models.calibration import ridge_shift
 from frus_threats.models.classifier import HEAD_PENALTY, Classifier, Encode
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples
@@ -27,7 +25,7 @@ def refit(shipped: Classifier, examples: Examples, encode: Encode) -> Classifier
     columns = np.union1d(shipped.linear.columns, met)
     weights = np.zeros(len(columns), np.float32)
     weights[np.searchsorted(columns, shipped.linear.columns)] = shipped.linear.weights
-    weights[np.searchsorted(columns, met)] += _shift(matrix[:, met], logits, values, LINEAR_PENALTY)
+    weights[np.searchsorted(columns, met)] += ridge_shift(matrix[:, met], logits, values, LINEAR_PENALTY)
     linear = LinearModel(columns, weights, shipped.linear.intercept)
 
     second = shipped.second
@@ -35,20 +33,8 @@ def refit(shipped: Classifier, examples: Examples, encode: Encode) -> Classifier
         outputs = encode(second.encoder_id, texts[passed].tolist()).astype(float)
         both = second.logits(texts[passed], logits[passed], lambda *_: outputs)
         stated = both @ second.calibration[:-1] + second.calibration[-1]
-        shift = _shift(np.column_stack([outputs, np.ones(len(outputs))]), stated, values[passed], HEAD_PENALTY)
+        shift = ridge_shift(np.column_stack([outputs, np.ones(len(outputs))]), stated, values[passed], HEAD_PENALTY)
         second = replace(second, head=second.calibration[0] * second.head + shift)
 
     trained = np.union1d(shipped.trained, text_keys(labels.fingerprint))
     return Classifier.calibrate(linear, second, trained, examples.held_out, encode)
-
-
-def _shift(design: np.ndarray | csr_matrix, logits: np.ndarray, values: np.ndarray, penalty: float) -> np.ndarray:
-    """What to add to a logistic model's weights, given the logits that it has now. Ridge holds that near 0."""
-
-    def loss(shift: np.ndarray) -> tuple[float, np.ndarray]:
-        shifted = logits + design @ shift
-        value = (np.logaddexp(0, shifted) - values * shifted).sum() + penalty * shift @ shift / 2
-        return value, design.T @ (expit(shifted) - values) + penalty * shift
-
-    none = np.zeros(design.shape[1])
-    return minimize(loss, none, jac=True, method="L-BFGS-B").x if len(none) else none
