@@ -16,6 +16,8 @@ from frus_threats.store import Store
 
 # So many replies in a row without a label mean that something is wrong with all of them.
 MAX_FAULTS_IN_A_ROW = 10
+# A server may word each of its errors differently.
+FAULTS_NAMED = 4
 
 
 class Question(NamedTuple):
@@ -98,7 +100,9 @@ class Asker:
         return errors
 
     def tally(self) -> str:
-        counts: Counter[str] = Counter(yes=0, no=0)
-        for reply, count in self.replies.items():
-            counts[f"without a label ({reply.fault})" if reply.fault else "yes" if reply.value else "no"] += count
-        return ", ".join(f"{count:,} {what}" for what, count in counts.items())
+        parts = [f"{self.replies[Reply(1)]:,} yes", f"{self.replies[Reply(0)]:,} no"]
+        faults = [(reply.fault, count) for reply, count in self.replies.most_common() if reply.fault]
+        parts += [f"{count:,} without a label ({fault})" for fault, count in faults[:FAULTS_NAMED]]
+        if others := sum(count for _, count in faults[FAULTS_NAMED:]):
+            parts.append(f"{others:,} without one for other reasons")
+        return ", ".join(parts)
