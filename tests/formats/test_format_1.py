@@ -29,7 +29,7 @@ STORED = {
     "labels": "SELECT coder, construct, fingerprint, value, sample, inclusion_probability, draw, position FROM labels",
     "draws": "SELECT draw, frame, sentences, seed, drawn_at FROM random_draws",
     "constructs": "SELECT construct, codebook, words FROM constructs WHERE NOT built_in",
-    "models": "FROM models",
+    "models": "SELECT COLUMNS(lambda name: name != 'codebook_version') FROM models",
     "pin": "FROM model_in_use WHERE pinned",
     "own": "SELECT title, note FROM my_documents",
 }

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import shutil
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,7 +10,8 @@ from pathlib import Path
 import pytest
 import requests
 from airflow_server import wait_for
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from web.browsing import PATIENCE, chromium, follow, log_in, press
 from web.routes import paths
 
 from frus_threats.publishing.database import open_read_only
@@ -19,17 +19,11 @@ from frus_threats.settings import DEMO_NOTICE
 
 pytestmark = pytest.mark.xdist_group("server")
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 120_000
-expect.set_options(timeout=PATIENCE)
-
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as browser:
+        yield browser
 
 
 @contextmanager
@@ -39,28 +33,21 @@ def logged_in(browser, server, name):
         context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.goto(f"{server.url}/plugin/frus-threats")
-        page.fill("input[name=username]", name)
-        page.fill("input[name=password]", server.passwords[name])
-        page.click("button[type=submit]")
+        log_in(page, name, server.passwords[name])
         frame = page.wait_for_selector("iframe").content_frame()
-        frame.wait_for_selector("svg.chart")
+        frame.wait_for_selector("figure .chart")
         yield frame
 
 
 @pytest.fixture(scope="module")
-def frame(browser, server):
+def page(browser, server):
     with logged_in(browser, server, "coder") as frame:
-        yield frame
+        yield frame.page
 
 
-def follow(frame, name):
-    with frame.expect_navigation():
-        frame.get_by_role("link", name=name, exact=True).first.click()
-
-
-def press(frame, key):
-    with frame.expect_navigation():
-        frame.page.keyboard.press(key)
+@pytest.fixture
+def frame(page):
+    return page.wait_for_selector("iframe").content_frame()
 
 
 def published(server, sql, *parameters):
@@ -91,10 +78,22 @@ def test_a_viewer_reads_but_cannot_write(server):
     assert {viewer.post(f"{server.url}/frus{path}").status_code for path in paths("POST")} == {403}
 
 
+def test_a_chart_is_readable_in_a_narrow_window(frame):
+    frame.page.set_viewport_size({"width": 820, "height": 900})
+    follow(frame, "Overview")
+    labels = frame.locator(".chart").first.locator("text")
+    expect(labels.filter(has_text="Jan 1962")).to_have_count(1)
+    boxes = labels.evaluate_all("all => all.filter(each => each.textContent).map(each => each.getBoundingClientRect())")
+    assert min(box["height"] for box in boxes) >= 11
+    assert max(box["right"] for box in boxes) <= frame.evaluate("innerWidth")
+    frame.page.set_viewport_size({"width": 1280, "height": 720})
+
+
 def test_from_a_peak_to_its_document(frame, server):
     follow(frame, "Overview")
+    follow(frame, "Quarter")
     with frame.expect_navigation():
-        frame.locator("a.peak .ring").first.click()
+        frame.locator(".chart .mark-rect > [fill=transparent]").nth(2).click()
     chosen = [frame.input_value(f"[name={name}]") for name in ("collection", "from", "perceiver", "source")]
     [(flagged,)] = published(
         server,
@@ -158,6 +157,27 @@ def test_a_form_on_another_port_is_refused_although_it_carries_the_login(frame, 
         other.shutdown()
 
 
+def test_a_paused_dag_is_named_and_no_run_is_queued(frame, server):
+    server.api.call("PATCH", "/dags/pin_model", is_paused=True)
+    follow(frame, "Models")
+    frame.get_by_role("button", name="Pin", exact=True).click()
+    expect(frame.locator("output").last).to_contain_text("pin_model is paused")
+    assert server.api.runs("pin_model") == []
+    server.api.call("PATCH", "/dags/pin_model", is_paused=False)
+
+
+def test_airflows_frame_comes_back_to_its_page_after_a_login(frame, server):
+    follow(frame, "Label")
+    follow(frame, "Second opinion")
+    address, sentence = frame.url, frame.inner_text("#sentence")
+    frame.page.context.clear_cookies(name="_token")
+    frame.page.keyboard.press("y")
+    log_in(frame, "coder", server.passwords["coder"])
+    expect(frame.locator("#unsaved")).to_contain_text("“Yes”")
+    assert (frame.url, frame.inner_text("#sentence")) == (address, sentence)
+    frame.get_by_text("Discard it").click()
+
+
 @pytest.mark.slow
 def test_labels_by_keyboard_and_a_new_construct_reach_the_database_by_the_refresh_button(frame, server):
     follow(frame, "Label")
@@ -203,5 +223,5 @@ def test_labels_by_keyboard_and_a_new_construct_reach_the_database_by_the_refres
     frame.goto(f"{server.url}/frus/constructs/reassurance")
     follow(frame, "See the series")
     with frame.expect_navigation():
-        frame.locator("a.peak .ring").first.click()
+        frame.locator(".chart .mark-rect > [fill=transparent]").nth(2).click()
     expect(frame.locator(".hits .sentence").first).to_contain_text("assure")
