@@ -34,6 +34,7 @@ def as_a_user(refreshed_store, tmp_path, monkeypatch):
     monkeypatch.setenv("FRUS_HOME", str(refreshed_store.home))
     monkeypatch.chdir(tmp_path)
     Path("my-text.txt").write_text("They may seize the canal by force. The talks resume on Monday.")
+    Path("include").symlink_to(ROOT / "include")
     Path("restraint.md").write_text("The speaker says that their side will hold back.")
     Path("narrower.md").write_text("The speaker says that their side will hold back from force.")
 
