@@ -86,7 +86,7 @@ def test_a_quiet_night_changes_nothing_and_loads_no_model_library(refreshed_stor
     night = """import sys
 from frus_threats import pipeline, steps, store
 print({steps.run_step(store.Store(), step).status for step in pipeline.STEPS})
-print({"sklearn", "matplotlib", "torch", "spacy", "great_expectations"} & set(sys.modules))"""
+print({"sklearn", "vl_convert", "torch", "spacy", "great_expectations"} & set(sys.modules))"""
     found = subprocess.check_output([sys.executable, "-c", night], env={"FRUS_HOME": refreshed_store.home}, text=True)
     assert found == "{'unchanged'}\nset()\n"
     assert refreshed_store.records() == before

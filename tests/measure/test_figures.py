@@ -1,0 +1,188 @@
+"""`frus-threats figure`, `frus_threats.figure` and the page of figures, on the demo corpus."""
+
+import csv
+import json
+import shlex
+from datetime import date
+
+import pypdfium2
+import pytest
+from lxml import etree, html
+from support import run
+from web.standalone import client_for
+
+import frus_threats
+from frus_threats.cli import main
+from frus_threats.errors import FrusError
+from frus_threats.ingest.steps import load_events
+from frus_threats.report.figures import drawing, fears
+from frus_threats.report.figures.periods import GRAINS, last_day, next_start, peaks, start_of
+from frus_threats.settings import DEMO_NOTICE
+from frus_threats.store import Store
+
+US, USSR = "United States", "Soviet Union"
+PAIR = {"perceiver": US, "source": USSR}
+MARKUP = "</script><img src=x> & ' \" {{datum}}"
+
+
+@pytest.fixture
+def draw(measured):
+    return lambda collection="marenport", **choices: frus_threats.figure(collection, home=measured.home, **choices)
+
+
+def layers(figure):
+    return [layer for panel in figure.spec()["vconcat"] for layer in panel["layer"]]
+
+
+def drawn_rows(figure, **mark):
+    return [
+        row for layer in layers(figure)[:-1] if mark.items() <= layer["mark"].items() for row in layer["data"]["values"]
+    ]
+
+
+def test_the_command_saves_each_format_with_the_data_and_a_caption(measured, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("FRUS_HOME", str(measured.home))
+    (tmp_path / "wall.csv").write_text("the user's own")
+    options = ["--collection", "marenport", "--grain", "quarter", "--from", "1961-05", "--to", "1962-06"]
+    for kind in ("svg", "pdf", "png"):
+        assert main(["figure", str(tmp_path / f"wall.{kind}"), *options, "--event", f"1961-08-13={MARKUP}"]) == 0
+    svg = etree.parse(tmp_path / "wall.svg").getroot()
+    assert {MARKUP, DEMO_NOTICE, "Jan 1962", "95% interval", "Event"} <= set(svg.itertext())
+    assert svg.get("width") == "468pt"
+    [page] = pypdfium2.PdfDocument(tmp_path / "wall.pdf")
+    assert page.get_width() == 6.5 * 72 and "95% interval" in page.get_textpage().get_text_range()
+    assert int.from_bytes((tmp_path / "wall.png").read_bytes()[16:20]) == pytest.approx(6.5 * 300, abs=1)
+    with measured.connect() as files:
+        stored = files.sql("""SELECT period::VARCHAR, estimate, low, high FROM series
+            WHERE (collection, construct, grain) = ('marenport', 'threat', 'quarter')
+            AND period BETWEEN '1961-04-01' AND '1962-04-01' ORDER BY period""").fetchall()
+    saved = csv.DictReader((tmp_path / "wall-data.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["period"], *(float(row[name]) for name in ("estimate", "low", "high"))) for row in saved] == stored
+    caption = (tmp_path / "wall-caption.txt").read_text("utf-8")
+    assert caption in capsys.readouterr().out and "model-labelled" in caption and DEMO_NOTICE in caption
+    assert (tmp_path / "wall.csv").read_text() == "the user's own"
+    assert main(["figure", str(tmp_path / "wall.jpg")]) == 1 and ".svg, .pdf or .png" in capsys.readouterr().err
+
+
+def test_a_change_at_an_event_and_the_groups_are_those_of_estimate(draw, measured):
+    def estimate(by, **more):
+        return frus_threats.estimate("marenport", by=by, compare=True, home=measured.home, **more)
+
+    figure = draw(**PAIR, events={date(1961, 7, 1): "Closure"}, compare=True)
+    expected = estimate("date >= '1961-07-01'", where="date IS NOT NULL", **PAIR)
+    assert [row["estimate"] for row in drawn_rows(figure, stroke=drawing.RED)] == pytest.approx([*expected.estimate])
+    assert f"a change of {100 * expected.difference[1]:.1f}".replace("-", "−") in figure.caption
+
+    figure, expected = draw(by="kind", compare=True), estimate("kind")
+    assert figure.data.difference_high.dropna().tolist() == pytest.approx(expected.difference_high.dropna().tolist())
+    assert figure.chart.to_dict()["vconcat"]
+
+
+def test_groups_over_time_and_pairs_get_a_panel_each(draw):
+    def titles(figure):
+        return [panel["title"]["text"] for panel in figure.panels if "title" in panel]
+
+    assert titles(draw(by=["kind", "year"], groups=["Telegram"])) == ["telegram"]
+    assert titles(draw(pairs=[(US, USSR), (US, "East Germany")])) == [
+        f"Perceived threat to the United States from {source}" for source in ("the Soviet Union", "East Germany")
+    ]
+
+
+@pytest.mark.parametrize("choices", [{"grain": "week", "regimes": True}, {"who_fears_whom": True}])
+def test_every_mark_has_a_key_and_no_two_look_alike_in_grey(draw, choices):
+    def lightness(colour):
+        return round(sum(w * int(colour[at : at + 2], 16) for w, at in ((0.3, 1), (0.59, 3), (0.11, 5))) / 30)
+
+    figure = draw(**choices, events={"1961-08": "Closure"})
+    *marks, key = layers(figure)
+    scales = [key["encoding"][name]["scale"]["range"] for name in ("fill", "stroke", "shape")]
+    looks = [*zip(*scales, strict=True)]
+    for mark in (layer["mark"] for layer in marks if layer["mark"]["type"] != "text"):
+        assert (mark["fill"], mark["stroke"], mark["shape"]) in looks
+    # The strips of documents and volumes are named beside them.
+    symbols = [symbol for symbol in figure.drawing.symbols.values() if symbol.rank < 4]
+    assert len({(lightness(each.colour), each.style["shape"], each.hollow) for each in symbols}) == len(symbols) > 5
+
+
+def test_gaps_are_not_bridged_and_a_short_memo_does_not_flatten_the_rest(draw):
+    figure, week = draw(grain="week"), 7 * 86_400_000
+    rows = figure.data
+    assert rows.few_sentences.any() and rows.period.diff().max().days > 7
+    assert {row["next"] - row["middle"] for row in drawn_rows(figure, type="rule", stroke=drawing.BLUE)} == {week}
+    [_, top] = figure.panels[0]["layer"][0]["encoding"]["y"]["scale"]["domain"]
+    assert top == pytest.approx(1.05 * rows.high[~rows.few_sentences].max())
+
+
+def test_peaks_pass_over_periods_with_few_sentences():
+    rows = [{"estimate": share, "few_sentences": share == 0.9} for share in (0.02, 0.09, 0.03, 0.9, 0.01, 0.04)]
+    assert peaks(rows, 4) == [rows[1], rows[5]]
+
+
+@pytest.mark.parametrize("grain", GRAINS)
+def test_periods_follow_one_another(grain):
+    start = start_of(date(1899, 11, 30), grain)
+    for _ in range(120):
+        assert start_of(last_day(start, grain), grain) == start < (start := next_start(start, grain))
+        assert start_of(start, grain) == start
+
+
+def test_a_figure_says_what_its_collection_lacks_and_marks_a_sheet_of_events(measured_copy):
+    store, [file] = measured_copy, measured_copy.settings.collection_files
+    file.with_name("crises.csv").write_text("date,name\n1961-08-13,Closure\n1950-06-25,Long before\n")
+    file.write_text("marenport: [demo1961v01, demo1962v02, frus1961-63v11, frus1945v09]\ncrises: {events: crises.csv}")
+    run(store, load_events)
+    figure = frus_threats.figure("marenport", timeline="crises", home=store.home)
+    note = "missing 2 of its 4 volumes. For these years it lacks frus1961-63v11."
+    assert note in figure.caption and note in " ".join(figure.spec()["title"]["subtitle"])
+    assert "Missing volume" in figure.drawing.labels
+    assert {row["text"] for row in drawn_rows(figure, type="text") if "text" in row} == {"Closure"}
+
+
+@pytest.mark.parametrize(
+    ("choices", "message"),
+    [
+        ({"collection": "atlantis"}, "No collection 'atlantis'"),
+        ({"grain": "day"}, "--grain is week"),
+        ({"start": 1963, "end": 1961}, "run backwards"),
+        ({"start": 1990}, "run from"),
+        ({"events": {"1999": "Later"}}, "outside the figure's dates"),
+        ({"events": {"soon": "Later"}}, "is not a date"),
+        ({"timeline": "wars"}, "No sheet of events is named 'wars'"),
+        ({"compare": True}, "--compare needs --by, or one --event"),
+        ({"who_fears_whom": True, "source": "Peru"}, "No such pair"),
+    ],
+)
+def test_a_bad_choice_is_named(draw, choices, message):
+    with pytest.raises(FrusError, match=message):
+        draw(**choices)
+
+
+def test_who_fears_whom_leads_down_to_the_sentences_of_a_cell(measured):
+    client = client_for(measured)
+    chosen = {"collection": "marenport", "view": "fears", "grain": "year", "events": f"1961-08-13={MARKUP}"}
+    page = html.fromstring(client.get("/figure", params=chosen).text)
+    assert not page.xpath("//img | //*[starts-with(@src, 'http')]")
+    _, cells, *_ = json.loads(page.xpath("//figure/script")[0].text)["vconcat"]
+    first = cells["layer"][-1]["data"]["values"][0]
+    assert first["pair"] == "United States\nfears the Soviet Union"
+    with measured.connect() as files:
+        [(flagged,)] = files.sql(f"""SELECT flagged FROM dyad_series WHERE period = '1961-01-01'
+            AND (collection, grain, perceiver, source) = ('marenport', 'year', '{US}', '{USSR}')""").fetchall()
+    assert f"{flagged} sentences" in client.get(first["link"].removeprefix("/frus")).text
+
+
+def test_the_page_estimates_afterwards_and_its_command_draws_the_same(measured, tmp_path, monkeypatch):
+    client, chosen = client_for(measured), {"collection": "marenport", "view": "groups", "by": "kind", "side": US}
+    [waiting] = html.fromstring(client.get("/figure", params=chosen).text).xpath("//@data-part")
+    part = html.fromstring(client.get(waiting.removeprefix("/frus")).text)
+    data = client.get(part.xpath("//a[.='Data (CSV)']/@href")[0].removeprefix("/frus"))
+    monkeypatch.setenv("FRUS_HOME", str(measured.home))
+    monkeypatch.chdir(tmp_path)
+    assert main(shlex.split(part.xpath("//pre/text()")[0])[1:]) == 0
+    assert data.content == (tmp_path / "figure-data.csv").read_bytes()
+    assert client.get("/figure", params=chosen | {"by": "(SELECT 1)"}).status_code == 400
+
+
+def test_the_dark_theme_has_a_partner_for_each_shade():
+    stylesheet = client_for(Store()).get("/static/chart.css").text
+    assert all(colour in stylesheet for colour in (*fears.SHADES, drawing.INK, drawing.BLUE, drawing.SKY))
