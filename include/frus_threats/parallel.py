@@ -1,5 +1,6 @@
 """Spreading one task's work over the machine's cores, and over no more than the user allows."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,6 +28,12 @@ def limit_native_threads() -> None:
         from threadpoolctl import threadpool_limits
 
         threadpool_limits(1)
+
+
+def collect_garbage_rarely() -> None:
+    """Our libraries make millions of objects that last. Searching them for cycles is slow, and in a forked worker it
+    copies the memory that they are in."""
+    gc.set_threshold(100_000)
 
 
 def map_in_processes[Item, Result](

@@ -11,7 +11,7 @@ from functools import partial
 
 from frus_threats.cli import doctor, estimate, labels, outputs, pipeline, query, score, status
 from frus_threats.errors import FrusError
-from frus_threats.parallel import limit_native_threads
+from frus_threats.parallel import collect_garbage_rarely, limit_native_threads
 from frus_threats.progress import heartbeat
 from frus_threats.settings import Settings
 from frus_threats.store import Store
@@ -45,6 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         limit_native_threads()
+        collect_garbage_rarely()
         store = Store(_settings(args.demo))
         # These two report by themselves.
         quiet = args.handler in (pipeline.run, pipeline.up)

@@ -24,6 +24,9 @@ def run_dags(store: Store, runs: dict[str, dict[str, Any]], log_file: Path) -> l
     # And a process of its own, since Airflow takes over its process's output and signals.
     with tempfile.TemporaryDirectory(prefix="frus-airflow-") as scratch:
         environment = airflow_environment(store.settings, Path(scratch))
+        # Airflow parses and stores all DAGs of this folder before each run. Ours are stored once, from elsewhere.
+        (no_dags := Path(scratch, "dags")).mkdir()
+        environment["AIRFLOW__CORE__DAGS_FOLDER"] = str(no_dags)
         try:
             return in_own_process(lambda: _run_all(runs, environment, log_file))
         except BrokenProcessPool:
@@ -38,24 +41,15 @@ def _run_all(runs: dict[str, dict[str, Any]], environment: dict[str, str], log_f
         os.dup2(output.fileno(), 1)
         os.dup2(output.fileno(), 2)
     with heartbeat("Starting Airflow", lambda line: print(line, file=terminal, flush=True)):
-        dags = _load_dags()
+        from frus_threats.orchestration.in_process import start_airflow
+
+        dags = start_airflow(list(runs))
     _show_progress(terminal)
     failures: list[str] = []
     for dag_id, params in runs.items():
         log.info(f"== {dag_id}")
         failures += _run(dags[dag_id], params)
     return failures
-
-
-def _load_dags() -> dict[str, Any]:
-    from airflow.dag_processing.dagbag import DagBag
-    from airflow.utils.db import initdb
-
-    initdb()
-    bag = DagBag()
-    if bag.import_errors:
-        raise FrusError("\n".join(bag.import_errors.values()))
-    return dict(bag.dags)
 
 
 def _run(dag: Any, params: dict[str, Any]) -> list[str]:

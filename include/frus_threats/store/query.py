@@ -22,7 +22,8 @@ def connect(settings: Settings, records: list[Record]) -> duckdb.DuckDBPyConnect
     connection = open_memory(settings)
     for table in sorted(TABLES.values(), key=lambda table: table.is_view):
         query = table.query if table.is_view else files_query(settings.home, table, records)
-        connection.execute(f'CREATE VIEW "{table.name}" AS {query}')
+        # So a table's files are opened only if it is queried.
+        connection.execute(f'CREATE VIEW "{table.name}" WITH (DEFER_BINDING) AS {query}')
     return connection
 
 
