@@ -5,11 +5,13 @@ import signal
 import subprocess
 
 import pytest
+from llm.stand_in import error, says
 from support import COMMAND, attach_labels
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.journal import journal_path
+from frus_threats.labels.revising import revise
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.labels.training import coverage, labelled_sentences
 from frus_threats.llm.endpoint import Endpoint
@@ -40,9 +42,9 @@ def test_nothing_is_sent_until_the_user_has_been_told_and_agrees(store, auto, en
 
 
 def test_a_random_draw_then_the_least_sure_up_to_the_limit_and_never_twice(store, auto, endpoint, answers):
-    auto(180, "--seed", 1)
+    auto(110, "--random", 60, "--seed", 1)
     given = answers()
-    assert given.queue.tolist() == ["random"] * 60 + ["uncertain"] * 120
+    assert given.queue.tolist() == ["random"] * 60 + ["uncertain"] * 50
     assert given.value.tolist() == [endpoint.judge(text) for text in given.text]
     provenance = given[["coder", "coder_kind", "codebook_version"]].drop_duplicates().to_numpy().tolist()
     assert provenance == [["stand-in", "model", get_construct(store, "allies").codebook_version]]
@@ -51,11 +53,11 @@ def test_a_random_draw_then_the_least_sure_up_to_the_limit_and_never_twice(store
     attach_labels(store)
     assert labelled_sentences(store, "allies").inclusion_probability.count() == 60
 
-    assert "Nothing will be sent" in auto(180)
-    assert "Up to 60 sentences" in auto(240, "--random", 120, "--seed", 2)
-    assert len(answers()) == 240
+    assert "Nothing will be sent" in auto(110)
+    assert "Up to 30 sentences" in auto(140, "--random", 90, "--seed", 2)
+    assert len(answers()) == 140
     assert sorted(endpoint.sentences) == sorted(set(answers().text))
-    assert len(endpoint.sentences) < 240
+    assert len(endpoint.sentences) < 140
 
 
 def test_while_all_answers_are_alike_it_goes_on_at_random(auto, endpoint, answers):
@@ -92,3 +94,25 @@ def test_two_runs_never_pay_for_one_plan(store, auto, endpoint):
     with pytest.raises(FrusError, match="changed since the notice"):
         label(store, plan)
     assert len(endpoint.sentences) <= 3
+
+
+def test_sentences_that_always_fail_do_not_bar_the_way(auto, endpoint, answers):
+    options = ("--parallel", 1, "--seed", 1)
+    endpoint.faults = dict.fromkeys(range(1, 23, 2), error(400, "Too long."))
+    assert "the 11 that got no reply" in auto(22, *options, construct="threat")
+    endpoint.faults = dict.fromkeys(range(23, 34), error(400, "Too long."))
+    auto(25, *options, construct="threat")
+    assert len(answers()) == 14
+
+
+def test_a_new_meaning_stops_the_run_and_is_asked_afresh(store, auto, endpoint, answers):
+    def revise_meanwhile(handler):
+        revise(store, "allies", "bob", codebook="Yes if it names an ally.")
+        says('{"label": true}')(handler)
+
+    endpoint.faults = {2: revise_meanwhile}
+    assert "revised meanwhile" in auto(6, "--seed", 1, status=1)
+    assert (len(endpoint.sentences), len(answers())) == (2, 0)
+    auto(2, "--random", 2)
+    assert set(endpoint.sentences[2:]) == set(endpoint.sentences[:2])
+    assert set(answers().codebook_version) == {get_construct(store, "allies").codebook_version}

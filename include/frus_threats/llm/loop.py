@@ -7,16 +7,18 @@ from contextlib import ExitStack
 from filelock import Timeout
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.constructs import get_construct
 from frus_threats.llm.asking import Asker
 from frus_threats.llm.choosing import least_sure_sentences, random_sentences
 from frus_threats.llm.client import Client
 from frus_threats.llm.endpoint import Endpoint
 from frus_threats.llm.plan import Plan, Request, make_plan, notice
-from frus_threats.models.least_sure import LeastSure
 from frus_threats.steps import Outcome
 from frus_threats.store import Store
 
 ROUNDS, SMALLEST_ROUND, LARGEST_ROUND = 12, 50, 500
+# Fewer answers may well be all alike.
+FEW = 10
 GO_ON = "All answers so far are kept, and the same command goes on from there."
 
 type Say = Callable[[str], object]
@@ -40,6 +42,8 @@ def label(store: Store, plan: Plan, say: Say = print) -> Outcome:
         except FrusError as error:
             raise type(error)(f"{str(error).rstrip('.')}. This run: {asker.tally()}. {GO_ON}") from None
     summary = f"sent {asker.sent:,} sentences to {plan.coder}: {asker.tally()}"
+    if len({reply.value for reply in asker.replies} - {None}) == 1 and asker.sent >= FEW:
+        summary += ". Its answers are all alike: check the codebook, or try a larger model"
     if asker.unanswered:
         summary += f". The same command makes up for the {len(asker.unanswered):,} that got no reply"
     return Outcome("done" if any(reply.is_final for reply in asker.replies) else "unchanged", summary)
@@ -65,6 +69,8 @@ async def _rounds(store: Store, plan: Plan, asker: Asker, say: Say) -> None:
             random, sentences = plan.random - (plan.sentences - asker.left), None
             size = random if random > 0 else min(round_size, asker.left)
             if random <= 0:
+                from frus_threats.models.least_sure import LeastSure
+
                 ranking = ranking or LeastSure(store, plan.scope)
                 queue, sentences = "uncertain", least_sure_sentences(store, plan, ranking, size, asker.unanswered)
             if sentences is None or sentences.empty:
@@ -72,6 +78,8 @@ async def _rounds(store: Store, plan: Plan, asker: Asker, say: Say) -> None:
             if sentences.empty:
                 return
             for start in range(0, len(sentences), LARGEST_ROUND):
+                if get_construct(store, plan.construct.name).codebook_version != plan.construct.codebook_version:
+                    raise FrusError("The codebook has been revised meanwhile, so no more is asked under the old one")
                 await asker.ask(client, sentences.iloc[start : start + LARGEST_ROUND], queue)
                 how = "at random" if queue == "random" else "least sure"
                 say(f"{plan.sentences - asker.left:,} of {plan.sentences:,} ({how}): {asker.tally()}")
