@@ -3,7 +3,7 @@ BIN := .venv/bin
 BENCH ?= build/bench
 INSTALL = $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable
 
-.PHONY: demo run up test setup setup-train setup-test model docs lock volumes bench test-cluster
+.PHONY: demo run up test lint pytest setup setup-train setup-test model docs lock volumes bench test-cluster
 
 demo: setup ## Everything, on an invented corpus, with no network
 	$(BIN)/frus-threats --demo run
@@ -14,11 +14,17 @@ run: setup ## Everything, on FRUS. Pass options as in: make run ARGS=--quick
 up: setup ## Airflow and the workbench
 	$(BIN)/frus-threats up $(ARGS)
 
-test: setup-test
+test: lint pytest
+
+lint: setup-test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+# The tests start hundreds of processes. With PYTHONDONTWRITEBYTECODE set, each would compile the package anew.
+pytest: setup-test
+	$(BIN)/python -m compileall -q include
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 test-cluster: setup-test ## The compose file's services as local processes. Needs Debian and root

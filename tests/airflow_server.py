@@ -49,6 +49,10 @@ class Api:
             found += page
         return found
 
+    def pause(self, dag):
+        wait_for(lambda: dag in self.dags(), f"{dag} to be parsed")
+        self.call("PATCH", f"/dags/{dag}", is_paused=True)
+
     def trigger(self, dag, **params):
         wait_for(lambda: dag in self.dags(), f"{dag} to be parsed")
         return self.call("POST", f"/dags/{dag}/dagRuns", logical_date=None, conf=params)["dag_run_id"]
@@ -82,6 +86,7 @@ class Server:
         self.environment = {
             "FRUS_HOME": str(home),
             "FRUS_SOURCE": str(home / "no source"),
+            "FRUS_WORKERS": "2",
             "FRUS_USERS": "coder:user,viewer:viewer",
             **environment,
         }
@@ -91,8 +96,12 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.process.communicate(timeout=60)
+        self.stop()
+
+    def stop(self):
+        if self.process.returncode is None:
+            self.process.terminate()
+            self.process.communicate(timeout=60)
 
     def start(self):
         command = [*COMMAND, "up", "--port", str(self.port)]

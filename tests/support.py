@@ -64,5 +64,6 @@ def edit_volume(store, volume, change):
 
 def frus_threats(home, *arguments, **environment):
     """Runs the command, as a user would."""
-    environment = {**os.environ, "FRUS_HOME": str(home), "FRUS_SOURCE": str(home / "no source"), **environment}
+    usual = {"FRUS_HOME": str(home), "FRUS_SOURCE": str(home / "no source"), "FRUS_WORKERS": "2"}
+    environment = {**os.environ, **usual, **environment}
     return subprocess.run([*COMMAND, *arguments], env=environment, capture_output=True, text=True, timeout=900)

@@ -30,13 +30,21 @@ PAPER = [paper.count_collections, paper.cross_validate, paper.reproduce_paper, p
 BY_MODEL = [each for each in (score, *MEASUREMENTS) if each.writes.by_model]
 
 
+def with_volume_inputs(steps: list[Step]) -> list[Step]:
+    """The steps, after all those that a new volume must go through before they can read it."""
+    for each in reversed([*TEXT, *LABELS]):
+        if each.writes.per == "volume" and any(each.writes in later.reads for later in steps):
+            steps = [each, *steps]
+    return steps
+
+
 @step(reads=[CHOSEN, *(each.writes for each in BY_MODEL)], writes=IN_USE, watches=registry.is_pinned)
 def switch_model(work: Work) -> Output[InUseInfo]:
     """Put the chosen model in use. Its scores and measurements replace the last model's all at once."""
     store, chosen = work.store, work.one(CHOSEN)
     if work.last is None or work.last.key != chosen.key:
         # Ingests run beside the refresh. A volume that came late must not hold a model back.
-        for each in (find_mentions, find_voices, match_attributions, *BY_MODEL):
+        for each in with_volume_inputs(BY_MODEL):
             run_step(store, each)
         if (behind := [each.name for each in BY_MODEL if due_partitions(store, each)]) or CHOSEN.get(store) != chosen:
             raise Wait(f"{chosen.key} has yet to finish {', '.join(behind) or 'its turn'}")

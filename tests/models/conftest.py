@@ -59,13 +59,20 @@ class Home:
 
 
 @pytest.fixture(scope="session")
-def linear_home(ingested_demo_home, tmp_path_factory):
-    home = Home(shutil.copytree(ingested_demo_home, tmp_path_factory.mktemp("linear") / "home"))
-    home.night()
-    return home
+def linear_home(ingested_demo_home, built_once):
+    def build(home):
+        Home(shutil.copytree(ingested_demo_home, home, dirs_exist_ok=True)).night()
+
+    return Home(built_once("linear", build))
 
 
 @pytest.fixture
 def home(linear_home, tmp_path):
     """A home of the test's own, served by a linear model."""
     return linear_home.copy(tmp_path / "linear")
+
+
+@pytest.fixture
+def measured_home(measured_copy):
+    """The same, with every measurement."""
+    return Home(measured_copy.home)

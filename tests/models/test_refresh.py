@@ -80,9 +80,9 @@ def models_shown(home):
     return set.union(*shown.values())
 
 
-def test_scores_and_measurements_switch_all_at_once_and_roll_back(home):
+def test_scores_and_measurements_switch_all_at_once_and_roll_back(measured_home):
+    home = measured_home
     store, (old,) = home.store, home.served()
-    run(store, *pipeline.RESULTS)
     home.drop_a_few_labels()
     registry.pin(store, old)
     assert home.night()[0].startswith("skipped")
@@ -117,7 +117,9 @@ def test_a_rollback_stays_until_there_are_new_labels(home):
     assert "threat accepted" in home.night()[0]
 
 
-def test_a_volume_that_scoring_missed_does_not_hold_a_model_back(home):
+def test_a_volume_that_scoring_missed_does_not_hold_a_model_back(home, monkeypatch):
+    # These read what other steps make of each volume. The collections' measurements would add only time.
+    monkeypatch.setattr(pipeline, "BY_MODEL", [step for step in pipeline.BY_MODEL if step.writes.per == "volume"])
     home.drop_a_few_labels()
     run(home.store, *pipeline.LABELS, steps.train_linear)
     run_step(home.store, steps.score, due_partitions(home.store, steps.score)[1:])

@@ -79,7 +79,7 @@ def test_with_no_route_the_run_names_the_ways_out(tmp_path):
 
 
 def test_ctrl_c_ends_the_run_and_all_its_processes(tmp_path):
-    environment = os.environ | {"FRUS_HOME": str(tmp_path)}
+    environment = os.environ | {"FRUS_HOME": str(tmp_path), "FRUS_WORKERS": "2"}
     with subprocess.Popen(
         [*COMMAND, "--demo", "run"], env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as run:

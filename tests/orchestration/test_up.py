@@ -1,4 +1,5 @@
 import stat
+from pathlib import Path
 
 import psutil
 import pytest
@@ -9,24 +10,26 @@ from support import frus_threats, published_rows
 from frus_threats.demo import make_demo_home
 
 
-def test_the_server_is_private_and_leaves_no_process(refreshed_store, tmp_path):
-    home, user_home = refreshed_store.home, tmp_path / "user"
-    with Server(home, HOME=str(user_home)) as server:
-        assert server.url in server.output
-        assert requests.get(f"{server.url}/api/v2/dags", timeout=60).status_code == 401
-        assert stat.S_IMODE((home / "airflow" / "passwords.json").stat().st_mode) == 0o600
-        assert "already running" in frus_threats(home, "up").stderr
-        wait_for(lambda: any(each["start_date"] for each in server.api.tasks()), "a task to start")
+@pytest.mark.xdist_group("server")
+@pytest.mark.stops_server
+def test_the_server_is_private_and_leaves_no_process(server):
+    assert server.url in server.output
+    assert requests.get(f"{server.url}/api/v2/dags", timeout=60).status_code == 401
+    assert stat.S_IMODE((server.home / "airflow" / "passwords.json").stat().st_mode) == 0o600
+    assert "already running" in frus_threats(server.home, "up").stderr
+    run = server.api.trigger("ingest_letters")
+    wait_for(lambda: any(each["start_date"] for each in server.api.tasks("ingest_letters", run)), "a task to start")
 
-        processes = server.processes()
-        listening = {
-            tuple(each.laddr)
-            for each in psutil.net_connections()
-            if each.status == "LISTEN" and each.pid in {process.pid for process in processes}
-        }
-        assert listening == {("127.0.0.1", server.port)}
+    processes = server.processes()
+    listening = {
+        tuple(each.laddr)
+        for each in psutil.net_connections()
+        if each.status == "LISTEN" and each.pid in {process.pid for process in processes}
+    }
+    assert listening == {("127.0.0.1", server.port)}
+    server.stop()
     assert psutil.wait_procs(processes, timeout=5)[1] == []
-    assert not (user_home / "airflow").exists()
+    assert not Path(server.environment["HOME"], "airflow").exists()
 
 
 @pytest.mark.slow

@@ -26,6 +26,7 @@ def sizes(work):
 @pytest.fixture(autouse=True)
 def declared(monkeypatch):
     declaration = table("sizes", "A test.", VOLUME, Column("size", "INTEGER", "Sentences.", COUNT), key="volume")
+    monkeypatch.setenv("FRUS_WORKERS", "2")
     monkeypatch.setitem(TABLES, "sizes", declaration)
     yield
     ROWS.clear()

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from frus_threats.models import registry
+from frus_threats.models import features_check, registry
 from frus_threats.store import Record, Store
-from frus_threats.store.datasets import CHOSEN, ENCODERS, MODELS, ModelInfo
+from frus_threats.store.datasets import CHOSEN, MODELS, ModelInfo
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,11 @@ class Entry:
 
 def standing_entries(store: Store) -> dict[str, Entry]:
     """Those of the chosen model that can score."""
-    chosen = registry.model_at(store, CHOSEN)
-    entries = _entries(store, chosen) if chosen else {}
-    return {
-        construct: entry
-        for construct, entry in entries.items()
-        if registry.can_score(store, entry.classifier_id)
-        and (not entry.encoder_id or ENCODERS.get(store, entry.encoder_id))
-    }
+    if not (chosen := registry.model_at(store, CHOSEN)):
+        return {}
+    entries, whole = _entries(store, chosen), registry.whole_classifiers(store, chosen)
+    present = features_check.features_digest()
+    return {construct: entries[construct] for construct in whole if whole[construct].info["features"] == present}
 
 
 def past_entries(store: Store) -> list[Entry]:

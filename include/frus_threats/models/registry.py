@@ -14,6 +14,7 @@ from frus_threats.store.datasets import (
     ENCODERS,
     IN_USE,
     MODELS,
+    ClassifierInfo,
     Dataset,
     InUseInfo,
     ModelInfo,
@@ -70,11 +71,15 @@ def in_use(store: Store, model_id: str, pinned: bool) -> Output[InUseInfo]:
     return Output({"model_in_use": [row]}, info=info, outcome=outcome)
 
 
-def can_score(store: Store, classifier_id: str) -> bool:
-    from frus_threats.models.features_check import features_digest
-
-    record = CLASSIFIERS.get(store, classifier_id)
-    return record is not None and record.info["features"] == features_digest()
+def whole_classifiers(store: Store, model: Record[ModelInfo]) -> dict[str, Record[ClassifierInfo]]:
+    """By construct, leaving out any whose own record, or whose encoder's, has been lost."""
+    encoders = model.info["encoders"]
+    return {
+        construct: record
+        for construct, classifier_id in model.info["classifiers"].items()
+        if (record := CLASSIFIERS.get(store, classifier_id))
+        and (construct not in encoders or ENCODERS.get(store, encoders[construct]))
+    }
 
 
 def check_features(trained_with: str, name: str, remedy: str) -> None:

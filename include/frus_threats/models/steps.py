@@ -10,7 +10,6 @@ from frus_threats.steps import Outcome, Output, Wait, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
     CHOSEN,
-    CLASSIFIERS,
     CORPUS,
     ENCODERS,
     IN_USE,
@@ -35,10 +34,7 @@ def _chosen_model_is_broken(store: Store) -> bool:
     """Whether a record that it needs has been lost: its pointer, itself, a classifier or an encoder."""
     if (model := registry.model_at(store, CHOSEN)) is None:
         return bool(CHOSEN.get(store) or IN_USE.get(store))
-    classifiers, encoders = model.info["classifiers"].values(), model.info["encoders"].values()
-    return not all(
-        [*(CLASSIFIERS.get(store, each) for each in classifiers), *(ENCODERS.get(store, each) for each in encoders)]
-    )
+    return registry.whole_classifiers(store, model).keys() != model.info["classifiers"].keys()
 
 
 def _shipped_and_chosen(store: Store) -> object:

@@ -59,9 +59,13 @@ def validate(rows: pd.DataFrame, suite: Sequence[Expectation]) -> list[list[int]
     asset = context.data_sources.add_pandas("staged").add_dataframe_asset("rows")
     batch = asset.add_batch_definition_whole_dataframe("batch").get_batch({"dataframe": rows})
     numbered = [getattr(gx.expectations, kind)(**given, meta={"number": n}) for n, (kind, given) in enumerate(suite)]
-    results = batch.validate(gx.ExpectationSuite("suite", numbered), result_format="COMPLETE").results
-    in_order = sorted(results, key=lambda result: result.expectation_config.meta["number"])
-    return [[] if result.success else result.result["unexpected_index_list"] for result in in_order]
+    broken: list[list[int]] = [[] for _ in suite]
+    # Listing the rows would double the cost of the checks that pass.
+    for result in batch.validate(gx.ExpectationSuite("suite", numbered), result_format="BOOLEAN_ONLY").results:
+        if not result.success:
+            number = result.expectation_config.meta["number"]
+            broken[number] = batch.validate(numbered[number], result_format="COMPLETE").result["unexpected_index_list"]
+    return broken
 
 
 def _rows(store: Store, table: Table, records: list[Record]) -> Iterator[pd.DataFrame]:

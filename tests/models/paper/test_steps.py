@@ -33,12 +33,13 @@ def store(demo_store):
 
 
 @pytest.fixture(scope="module")
-def reproduced_demo_home(ingested_demo_home, tmp_path_factory):
-    home = shutil.copytree(ingested_demo_home, tmp_path_factory.mktemp("reproduced") / "demo")
-    store = Store(Settings.load(home))
-    attach_labels(store)
-    reproduce_paper(store)
-    return home
+def reproduced_demo_home(ingested_demo_home, built_once):
+    def build(home):
+        store = Store(Settings.load(shutil.copytree(ingested_demo_home, home, dirs_exist_ok=True)))
+        attach_labels(store)
+        reproduce_paper(store)
+
+    return built_once("reproduced", build)
 
 
 @pytest.fixture
