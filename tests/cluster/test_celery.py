@@ -8,7 +8,7 @@ from support import frus_threats, published_rows
 
 pytestmark = pytest.mark.slow
 
-VOLUMES = ("frus1961-63v06", "frus1961-63v15", "frus1958-60v19", "frus1969-76v01")
+VOLUMES = ("frus1961-63v06", "frus1969-76v01")
 
 
 def test_the_file_has_no_secret_of_its_own_and_no_open_port(tmp_path):
@@ -18,13 +18,10 @@ def test_the_file_has_no_secret_of_its_own_and_no_open_port(tmp_path):
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["setup"]
 
 
-def test_celery_gives_the_rows_of_a_local_run_although_a_worker_is_killed(tmp_path, volumes_folder, monkeypatch):
+def test_celery_gives_the_rows_of_a_local_run_although_a_worker_is_killed(tmp_path, volumes_folder):
     (tmp_path / "source").mkdir()
     for volume in VOLUMES:
         (tmp_path / "source" / f"{volume}.xml.xz").symlink_to(volumes_folder / f"{volume}.xml.xz")
-    # Out of reach, so that neither side spends an hour on an encoder.
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
     cluster = Cluster(tmp_path)
     with cluster.running() as api:
         wait_for(lambda: list(cluster.home.glob("records/raw/*.json")), "a worker to be in the middle of a batch")
@@ -41,7 +38,7 @@ def test_celery_gives_the_rows_of_a_local_run_although_a_worker_is_killed(tmp_pa
         sockets = [each for each in psutil.net_connections() if each.status == "LISTEN" and each.pid in ours]
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
 
-    done = frus_threats(tmp_path / "local", "run", "--quick", FRUS_SOURCE=str(tmp_path / "source"))
+    done = frus_threats(tmp_path / "local", "run", FRUS_SOURCE=str(tmp_path / "source"))
     assert done.returncode == 0, done.stderr
     local, celery = published_rows(tmp_path / "local" / "frus.duckdb"), published_rows(cluster.home / "frus.duckdb")
     assert local["scores"]

@@ -4,6 +4,7 @@ usage: driver.py MODE DEPTH, with FRUS_HOME set. Prints the number of kills.
 
   none    no kill
   placed  one just before and one just after each file is put in place, the first time that it is
+  kinds   the same, but only for the first file of each dataset, and of each type in any other folder
   random  20, at random moments of the work
 """
 
@@ -15,6 +16,7 @@ import time
 import traceback
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import great_expectations  # noqa: F401  Imported once, rather than in every child.
 import sklearn.linear_model  # noqa: F401
@@ -25,7 +27,8 @@ from frus_threats.collections import load_collections
 from frus_threats.ingest.states import settled_key
 from frus_threats.ingest.steps import assign_documents
 from frus_threats.models.paper.steps import reproduce_paper
-from frus_threats.models.steps import score, train_linear
+from frus_threats.models.steps import score, take_shipped_linear_stage, train_linear
+from frus_threats.parallel import collect_garbage_rarely
 from frus_threats.publishing.database import open_read_only
 from frus_threats.publishing.publish import publish
 from frus_threats.steps.code_hash import code_behind
@@ -35,6 +38,9 @@ STEPS = {
     "scores": [*declared.LABELS, train_linear, score],
     "everything": [step for step in declared.STEPS if step is not reproduce_paper],
 }
+# As in a quick run.
+STEPS["everything"].insert(STEPS["everything"].index(train_linear), take_shipped_linear_stage)
+PREFIXES = {dataset.prefix for step in STEPS["everything"] for dataset in step.outputs}
 
 
 def pipeline(store, depth):
@@ -46,7 +52,20 @@ def pipeline(store, depth):
     publish(store)
 
 
-def die_at_each_new_rename(seen_file):
+def file_name(path):
+    # Runs of an experiment have names of their own, which would never stop being new.
+    return path.parent if path.is_relative_to("records/results") else path
+
+
+def file_kind(path):
+    """A step is made again after each kill, so a kill for each of its files would take the square of their number."""
+    if path.parts[0] != "records" or path.parts[1] == "results":
+        return path.parent / f"*{path.suffix}" if path.parent.name else path
+    name = path.relative_to("records").with_suffix("")
+    return next((prefix for prefix in PREFIXES if name.is_relative_to(prefix)), name.parts[0])
+
+
+def die_at_each_new_rename(seen_file, name_of):
     rename = os.replace
 
     def die_once(point):
@@ -56,8 +75,7 @@ def die_at_each_new_rename(seen_file):
             os.kill(os.getpid(), signal.SIGKILL)
 
     def replace(source, target, **options):
-        # Runs of an experiment have names of their own, which would never stop being new.
-        name = os.path.dirname(target) if "/results/" in str(target) else target  # noqa: PTH120
+        name = name_of(Path(target).relative_to(seen_file.parent, walk_up=True))
         die_once(f"before {name}")
         rename(source, target, **options)
         die_once(f"after {name}")
@@ -69,8 +87,8 @@ def attempt(store, mode, depth, delay=None):
     """Whether the pipeline got to its end."""
     if not (child := os.fork()):
         try:
-            if mode == "placed":
-                die_at_each_new_rename(store.home / "seen")
+            if name_of := {"placed": file_name, "kinds": file_kind}.get(mode):
+                die_at_each_new_rename(store.home / "seen", name_of)
             pipeline(store, depth)
         except BaseException:
             traceback.print_exc()
@@ -91,6 +109,7 @@ def attempt(store, mode, depth, delay=None):
 
 
 def main(mode, depth):
+    collect_garbage_rarely()
     store, kills = Store(), 0
     (store.home / "seen").touch()
     # Once, rather than in every child.

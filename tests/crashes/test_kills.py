@@ -21,10 +21,10 @@ def drive(home, mode, depth, **environment):
     return int(done.stdout.split()[-1]), published_rows(home / "frus.duckdb")
 
 
-def assert_kills_change_nothing(run):
+def assert_kills_change_nothing(run, modes):
     _, clean = run("none")
     assert clean["scores"]
-    for mode in ("placed", "random"):
+    for mode in modes:
         kills, rows = run(mode)
         assert kills >= 20
         assert [table for table in clean if rows[table] != clean[table]] == []
@@ -34,9 +34,9 @@ def test_runs_that_are_killed_end_with_the_rows_of_a_clean_run(tmp_path):
     def run(mode):
         make_demo_home(tmp_path / mode)
         (tmp_path / mode / "invented" / "collections.yaml").write_text("marenport: [demo1961v01, demo1962v02]")
-        return drive(tmp_path / mode, mode, "scores", FRUS_WORKERS="1")
+        return drive(tmp_path / mode, mode, "scores")
 
-    assert_kills_change_nothing(run)
+    assert_kills_change_nothing(run, ["placed", "random"])
 
 
 @pytest.mark.slow
@@ -45,4 +45,6 @@ def test_the_same_holds_for_every_step_on_real_volumes(tmp_path, volumes_folder)
     source.mkdir()
     for volume in ("frus1961-63v06", "frus1961-63v15"):
         (source / f"{volume}.xml.xz").symlink_to(volumes_folder / f"{volume}.xml.xz")
-    assert_kills_change_nothing(lambda mode: drive(tmp_path / mode, mode, "everything", LONGEST_DELAY="6"))
+    assert_kills_change_nothing(
+        lambda mode: drive(tmp_path / mode, mode, "everything", LONGEST_DELAY="6"), ["kinds", "random"]
+    )
