@@ -35,7 +35,7 @@ def logged_in(browser, server, name):
         page.goto(f"{server.url}/plugin/frus-threats")
         log_in(page, name, server.passwords[name])
         frame = page.wait_for_selector("iframe").content_frame()
-        frame.wait_for_selector("svg.chart")
+        frame.wait_for_selector("figure .chart")
         yield frame
 
 
@@ -78,10 +78,22 @@ def test_a_viewer_reads_but_cannot_write(server):
     assert {viewer.post(f"{server.url}/frus{path}").status_code for path in paths("POST")} == {403}
 
 
+def test_a_chart_is_readable_in_a_narrow_window(frame):
+    frame.page.set_viewport_size({"width": 820, "height": 900})
+    follow(frame, "Overview")
+    labels = frame.locator(".chart").first.locator("text")
+    expect(labels.filter(has_text="Jan 1962")).to_have_count(1)
+    boxes = labels.evaluate_all("all => all.filter(each => each.textContent).map(each => each.getBoundingClientRect())")
+    assert min(box["height"] for box in boxes) >= 11
+    assert max(box["right"] for box in boxes) <= frame.evaluate("innerWidth")
+    frame.page.set_viewport_size({"width": 1280, "height": 720})
+
+
 def test_from_a_peak_to_its_document(frame, server):
     follow(frame, "Overview")
+    follow(frame, "Quarter")
     with frame.expect_navigation():
-        frame.locator("a.peak .ring").first.click()
+        frame.locator(".chart .mark-rect > [fill=transparent]").nth(2).click()
     chosen = [frame.input_value(f"[name={name}]") for name in ("collection", "from", "perceiver", "source")]
     [(flagged,)] = published(
         server,
@@ -160,15 +172,10 @@ def test_airflows_frame_comes_back_to_its_page_after_a_login(frame, server):
     address, sentence = frame.url, frame.inner_text("#sentence")
     frame.page.context.clear_cookies(name="_token")
     frame.page.keyboard.press("y")
-    frame.wait_for_selector("input[name=username]")
-    # Airflow's own page notices too, and logs in by itself.
-    (page := frame.page).reload()
-    log_in(page, "coder", server.passwords["coder"])
-    inside = page.frame_locator("iframe")
-    expect(inside.locator("#unsaved")).to_contain_text("“Yes”")
-    expect(inside.locator("#sentence")).to_have_text(sentence)
-    assert page.frames[-1].url == address
-    inside.get_by_text("Discard it").click()
+    log_in(frame, "coder", server.passwords["coder"])
+    expect(frame.locator("#unsaved")).to_contain_text("“Yes”")
+    assert (frame.url, frame.inner_text("#sentence")) == (address, sentence)
+    frame.get_by_text("Discard it").click()
 
 
 @pytest.mark.slow
@@ -216,5 +223,5 @@ def test_labels_by_keyboard_and_a_new_construct_reach_the_database_by_the_refres
     frame.goto(f"{server.url}/frus/constructs/reassurance")
     follow(frame, "See the series")
     with frame.expect_navigation():
-        frame.locator("a.peak .ring").first.click()
+        frame.locator(".chart .mark-rect > [fill=transparent]").nth(2).click()
     expect(frame.locator(".hits .sentence").first).to_contain_text("assure")

@@ -12,12 +12,6 @@ _SOURCES = """
     FROM dyad_series WHERE collection = ? AND grain = 'year' AND perceiver = ?
     GROUP BY source HAVING sum(expected) > 0 ORDER BY expected DESC, source
 """
-# The columns that a pair shares with its period come from the series of all threats.
-PAIR_SERIES = """
-    SELECT dyad_series.*, frame_share, reason, labelled_by
-    FROM dyad_series JOIN (FROM series WHERE construct = 'threat') USING (collection, grain, period)
-    WHERE collection = ? AND perceiver = ? AND source = ? AND grain = ? ORDER BY period
-"""
 
 
 def feared_in(snapshot: Snapshot, collection: str) -> list[dict[str, Any]]:
