@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from coverage import archive, invent
 
+from frus_threats.measure.estimator import Chosen
 from frus_threats.questions.comparing import differences
 
 DESIGNS = {"about 1,000 labels": (0.15, 0.15, 0.02, 0), "about 270 labels": (0.04, 0.04, 0, 0)}
@@ -32,7 +33,7 @@ def found(seed: int, chances: tuple[float, ...]) -> list[dict[str, object]]:
     luck = np.random.default_rng([seed, 1]).random(len(sentences))[sentences.groupby("document").ngroup()]
     made = archive(sentences.assign(in_crises=luck < 0.1 + 0.8 * tense))
     query = "SELECT volume, document, position, probability, month, kind, side, senior, in_crises FROM sentences"
-    selection, rows = made.estimator.select(made.files, query), []
+    selection, rows = made.estimator.select(Chosen(made.files, query)), []
     for group, held, differs in COMPARISONS:
         groups = selection.by([group]).table
         difference = differences(selection, groups[[group]], held).iloc[1]

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from frus_threats.measure.estimator import Estimator, terms
+from frus_threats.measure.estimator import Chosen, Estimator, terms
 from frus_threats.measure.estimator.fitting import fit
 
 RATES = {"rare": 0.01, "common": 0.1}
@@ -101,7 +101,7 @@ def archive(sentences: pd.DataFrame) -> Archive:
 
 
 def against_truth(made: Archive, *grains: str) -> pd.DataFrame:
-    selection = made.estimator.select(made.files, SENTENCES)
+    selection = made.estimator.select(Chosen(made.files, SENTENCES))
     truths = [made.sentences.groupby(grain, as_index=False).agg(truth=("value", "mean")) for grain in grains]
     rows = pd.concat(
         selection.by([g]).table.merge(truth).assign(grain=g) for g, truth in zip(grains, truths, strict=True)

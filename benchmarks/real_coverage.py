@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from frus_threats.attribution.volume import attribute_volume
 from frus_threats.labels.sealing import UNSEEN_VOLUMES
-from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.measure.estimator.shipping import score_documents
 from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, SCORES_FILE, shipped_rows, whole_months
@@ -59,7 +59,7 @@ def refitted(construct: str, labels: pd.DataFrame) -> Estimator:
 
 def leading_pairs(files, estimator: Estimator, pairs: pd.DataFrame) -> pd.DataFrame:
     """Each month's pair with the highest mean score, beside its true share."""
-    rows = estimator.select(files, IN_MONTHS, weights="SELECT * RENAME (probability AS weight) FROM likely").by(
+    rows = estimator.select(Chosen(files, IN_MONTHS), weights="SELECT * RENAME (probability AS weight) FROM likely").by(
         ["month", *PAIR]
     )
     leading = rows.table.sort_values("mean_probability").drop_duplicates("month", keep="last")
@@ -93,7 +93,7 @@ def on_months(store: Store, scorer: Scorer, labels: dict[str, pd.DataFrame], nam
             estimator, months = refitted(construct, rows[~rows["volume"].isin(left_out)]), whole_months(file, construct)
             files.register("months", months[months["volume"].isin(left_out)])
             truth = files.sql(f"SELECT month, avg(truth) AS truth FROM ({IN_MONTHS}) GROUP BY month").df()
-            found[construct].append(estimator.select(files, IN_MONTHS).by(["month"]).table.merge(truth))
+            found[construct].append(estimator.select(Chosen(files, IN_MONTHS)).by(["month"]).table.merge(truth))
             if construct == "threat":
                 found["leading pair"].append(leading_pairs(files, estimator, pairs))
     return {name: pd.concat(parts, ignore_index=True) for name, parts in found.items()}
@@ -117,7 +117,7 @@ def on_berlin(files, construct: str) -> dict[str, float]:
     """Widths from all labels. Then a fit without half of them predicts the share among the sentences of that half."""
     labels = all_labels(files, construct)
     rows = (
-        Estimator.load(files, construct).select(files, IN_BERLIN).by(["quarter"]).table.query("method == 'corrected'")
+        Estimator.load(files, construct).select(Chosen(files, IN_BERLIN)).by(["quarter"]).table.query("method == 'corrected'")
     )
     alone = (rows["labels_only_high"] - rows["labels_only_low"]).sum()
 
@@ -126,7 +126,7 @@ def on_berlin(files, construct: str) -> dict[str, float]:
     files.register("held_back", labels.loc[back, [*KEY, "position", "value"]])
     held_back = f"SELECT * FROM ({IN_BERLIN}) LEFT JOIN held_back USING (volume, document, position) WHERE value >= 0"
     truth = files.sql(f"SELECT quarter, avg(value) AS truth FROM ({held_back}) GROUP BY quarter").df()
-    checked = refitted(construct, labels[~back]).select(files, held_back).by(["quarter"]).table.merge(truth)
+    checked = refitted(construct, labels[~back]).select(Chosen(files, held_back)).by(["quarter"]).table.merge(truth)
     checked = checked[checked["quarter"].isin(rows["quarter"])]
     return {
         "quarters": len(rows),

@@ -10,7 +10,7 @@ from frus_threats.cli.labels import add_commands
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import save_construct
 from frus_threats.measure import steps
-from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.shipping import ship_scores
 from frus_threats.measure.estimator.step import MONTHS_FILE, SCORES_FILE
 from frus_threats.models import registry
@@ -45,7 +45,7 @@ def label_at_random(store, construct, count, is_yes):
 def marenport(store, construct, **options):
     run_step(store, steps.fit_errors, only=[construct])
     with store.connect(store.live({IN_USE.prefix: CHOSEN.get(store).key})) as files:
-        return Estimator.load(files, construct, **options).select(files, MARENPORT).by([]).table.iloc[0]
+        return Estimator.load(files, construct, **options).select(Chosen(files, MARENPORT)).by([]).table.iloc[0]
 
 
 def test_people_alone_can_be_the_standard(measured_copy):

@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from frus_threats.errors import FrusError
-from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator import Chosen, Estimator
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +14,7 @@ def made(simulation):
 
 @pytest.fixture(scope="module")
 def selection(made, simulation):
-    return made.estimator.select(made.files, simulation.SENTENCES)
+    return made.estimator.select(Chosen(made.files, simulation.SENTENCES))
 
 
 def one_volume(simulation, **changes):
@@ -98,7 +98,7 @@ def test_sampled_documents_add_the_variance_of_a_clustered_mean(made, selection)
 def test_pairs_share_out_the_threats_among_all_sentences(made, simulation, selection):
     pairs = """SELECT volume, document, position, source, weight, if(drawn AND value = 1, source = 'A', NULL) AS member
         FROM sentences, (VALUES ('A', 0.75), ('B', 0.25)) AS pairs(source, weight)"""
-    rows = made.estimator.select(made.files, simulation.SENTENCES, weights=pairs).by(["volume", "source"]).table
+    rows = made.estimator.select(Chosen(made.files, simulation.SENTENCES), weights=pairs).by(["volume", "source"]).table
     whole = selection.by(["volume"]).table
     a, b = (rows[rows["source"] == each].reset_index() for each in "AB")
     assert a["sentences"].equals(whole["sentences"]) and b["labels"].equals(whole["labels"])
@@ -119,7 +119,7 @@ def test_outcomes_are_fully_corrected_though_some_random_labels_trained_the_mode
     labels = made.estimator.labels.drop(columns=["row", "fitted", "rise"])
     labels["corrects"] = labels["document"].str[-1] < "5"
     # Scores that never vary are not tuned, so all rests on the labels' weights.
-    outcomes = Estimator("threat", labels, pd.DataFrame()).select(made.files, simulation.SENTENCES).outcomes()
+    outcomes = Estimator("threat", labels, pd.DataFrame()).select(Chosen(made.files, simulation.SENTENCES)).outcomes()
     assert outcomes["outcome"].sum() / len(sentences) == pytest.approx(sentences["value"].mean(), abs=0.04)
 
 
@@ -134,15 +134,15 @@ def test_text_from_outside_frus_is_less_sure_and_says_so(simulation):
 
 def test_with_no_fit_a_share_is_the_mean_score_and_has_no_interval(made, simulation):
     estimator = Estimator("threat", made.estimator.labels[:20].drop(columns=["row", "fitted", "rise"]), pd.DataFrame())
-    row = estimator.select(made.files, simulation.SENTENCES).by([]).table.iloc[0]
+    row = estimator.select(Chosen(made.files, simulation.SENTENCES)).by([]).table.iloc[0]
     assert row["method"] == "uncorrected" and np.isnan(row["low"])
     assert row["estimate"] == pytest.approx(made.sentences["probability"].mean())
 
 
 def test_no_sentences_give_no_rows_and_null_is_a_group(made):
     query = 'SELECT volume, document, position, probability, nullif(senior, ?) AS "a ""b" FROM sentences'
-    assert made.estimator.select(made.files, query + " WHERE false", [True]).by(['a "b']).table.empty
-    rows = made.estimator.select(made.files, query, [True]).by(['a "b']).table
+    assert made.estimator.select(Chosen(made.files, query + " WHERE false", [True])).by(['a "b']).table.empty
+    rows = made.estimator.select(Chosen(made.files, query, [True])).by(['a "b']).table
     assert len(rows) == 2 and rows["sentences"].sum() == len(made.sentences)
     with pytest.raises(FrusError, match="no column position"):
-        made.estimator.select(made.files, "SELECT volume, document FROM sentences")
+        made.estimator.select(Chosen(made.files, "SELECT volume, document FROM sentences"))

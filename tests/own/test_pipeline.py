@@ -13,7 +13,7 @@ from frus_threats.ingest.steps import load_events
 from frus_threats.labels.coding import answer
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.loading import plan_labelled, plan_rereading
-from frus_threats.measure.documents import dated_within
+from frus_threats.measure.documents import PERIOD_STARTS
 from frus_threats.publishing.status import summarise
 from frus_threats.questions.columns import joins, sentences_query
 from frus_threats.settings import SHIPPED
@@ -41,9 +41,8 @@ def test_a_sheet_is_loaded_cited_as_the_user_says_and_kept_when_it_breaks(define
         ("Ann Roe", "Soviet Union", 365),
         ("Bo Doe", "Erewhon", None),
     ]
-    with store.connect() as files:
-        documents = files.sql("FROM documents ORDER BY date").df()
-    assert [len(dated_within(documents, grain)) for grain in ("week", "quarter", "year")] == [1, 2, 3]
+    counts = ", ".join(f"count({PERIOD_STARTS[grain]})" for grain in ("week", "quarter", "year"))
+    assert rows(store, f"SELECT {counts} FROM documents") == [(1, 2, 3)]
 
     client = client_for(store)
     pages = [client.get(f"/documents/own-talks/{document}").text for document in documents.document]

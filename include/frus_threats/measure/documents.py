@@ -1,4 +1,4 @@
-"""A collection's documents with their pooled scores, which every measurement starts from."""
+"""A collection's documents with their periods and pooled scores, which every measurement starts from."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,21 @@ from duckdb import DuckDBPyConnection
 
 # In a record of talks, the sender and recipient are only the first two who speak.
 WRITTEN = "kind NOT IN ('conversation', 'meeting')"
-TOO_COARSE = {"week": ["month", "year"], "month": ["year"], "quarter": ["year"], "year": []}
-SCORED = """
-    SELECT volume, document, date, date_precision, kind, sentences, flagged, expected
+# The first day of a document's period, if its date places it in one. "May 1962" is in no week, and "1962" in no month.
+PERIOD_STARTS = {
+    grain: f"CASE WHEN coalesce(date_precision, 'day') IN ({precise}) THEN date_trunc('{grain}', date)::DATE END"
+    for grain, precise in (
+        ("week", "'day'"),
+        ("month", "'day', 'month'"),
+        ("quarter", "'day', 'month'"),
+        ("year", "'day', 'month', 'year'"),
+    )
+}
+GRAINS = tuple(PERIOD_STARTS)
+IN_WEEKS = f"""
+    SELECT volume, document, date, sentences, expected
     FROM collections JOIN documents USING (volume, document) JOIN document_scores USING (volume, document)
-    WHERE construct = ?
+    WHERE construct = ? AND {PERIOD_STARTS["week"]} IS NOT NULL
     ORDER BY date, volume, ordinal
 """
 
@@ -22,17 +32,8 @@ def scored_constructs(files: DuckDBPyConnection, collection: str) -> list[dict[s
     return [{"collection": collection, "construct": construct, "model_id": model} for construct, model in scored]
 
 
-def scored_documents(files: DuckDBPyConnection, collection: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
-    """Each of `scored_constructs`, with the connection's collection in order of date."""
+def documents_in_weeks(files: DuckDBPyConnection, collection: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """Each of `scored_constructs`, with the collection's documents that are dated to the day, in order of date."""
     for names in scored_constructs(files, collection):
-        yield names, files.execute(SCORED, [names["construct"]]).df()
-
-
-def dated_within(documents: pd.DataFrame, grain: str) -> pd.DataFrame:
-    """The documents whose date places them in one period. "May 1962" is in no one week, and "1962" in no month."""
-    return documents[~documents["date_precision"].isin(TOO_COARSE[grain])]
-
-
-def period_starts(dates: pd.Series, grain: str) -> pd.Series:
-    """As DuckDB's date_trunc: weeks start on Monday."""
-    return dates.dt.to_period(grain[0].upper()).dt.start_time
+        found = files.sql(IN_WEEKS, params=[names["construct"]]).to_arrow_table()
+        yield names, found.to_pandas(date_as_object=False)

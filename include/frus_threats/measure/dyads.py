@@ -1,28 +1,39 @@
 """The series of each directed pair. A period's pairs and the rest add up to its share of threats."""
 
+from functools import cache, partial
+
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.corpus.actors import ccode
-from frus_threats.measure.documents import scored_documents
-from frus_threats.measure.estimator import Estimator
-from frus_threats.measure.pair_weights import PAIR_WEIGHTS
-from frus_threats.measure.series import GRAINS, IN_PERIODS, with_periods
-from frus_threats.steps import Work
+from frus_threats.measure.documents import GRAINS
+from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.pair_weights import PAIR, pair_weights
+from frus_threats.measure.spans import IN_PERIODS, in_spans
+from frus_threats.steps import Output, Work
+from frus_threats.store.query import exact_sum
 from frus_threats.tables.attributions import NONE, UNKNOWN
 from frus_threats.tables.dyads import OTHER
 
-PAIR = ["perceiver", "source"]
+PERIOD = ["grain", "period"]
 # Expected threats that a pair needs in the collection, to have rows of its own.
 LEAST_IN_COLLECTION = 2
 # What it needs in a period in which no document has both actors. With less, the period says nothing of the pair.
 LEAST_UNEXPOSED = 0.5
 
+# The listed pairs, each with the volumes that it occurs in.
 _LISTED = f"""
-    SELECT perceiver, source FROM pair_scores SEMI JOIN periods USING (volume, document)
-    GROUP BY ALL HAVING sum(expected) >= {LEAST_IN_COLLECTION}
+    WITH dated AS MATERIALIZED (FROM documents SEMI JOIN collections USING (volume, document) WHERE date IS NOT NULL)
+    SELECT perceiver, source, list(volume) AS volumes FROM (
+        SELECT volume, perceiver, source, {exact_sum("expected")} AS expected
+        FROM (
+            SELECT volume, document, perceiver, source, expected FROM pair_scores
+            UNION ALL SELECT volume, document, perceiver, source, 0 FROM attribution_labels
+        ) JOIN dated USING (volume, document) GROUP BY ALL
+    )
+    GROUP BY ALL HAVING {exact_sum("expected")} >= {LEAST_IN_COLLECTION} ORDER BY perceiver, source
 """
-_OWN = f"FROM ({PAIR_WEIGHTS}) SEMI JOIN listed USING (perceiver, source) SEMI JOIN periods USING (volume, document)"
+_OWN = f"FROM ({pair_weights('listed USING (perceiver, source)')}) SEMI JOIN periods USING (volume, document)"
 _WEIGHTS = f"""
     FROM own_weights UNION ALL
     SELECT volume, document, position, '{OTHER}', '{OTHER}', greatest(1 - coalesce(taken, 0), 0),
@@ -34,68 +45,68 @@ _WEIGHTS = f"""
     ) USING (volume, document, position)
     LEFT JOIN attribution_labels AS label USING (volume, document, position)
 """
-# What has no name figures in every document.
+# What has no name figures in every document. In a chain of inner joins DuckDB may start with the two that match
+# most rows, so each of these joins has only two tables.
 _EXPOSURE = f"""
-    WITH present AS (
-        SELECT volume, document, actor FROM document_actors SEMI JOIN periods USING (volume, document)
-        UNION SELECT volume, document, unnest(['{NONE}', '{UNKNOWN}', '{OTHER}']) FROM periods
+    WITH present AS MATERIALIZED (
+        SELECT volume, document, actor, sentences FROM (
+            SELECT volume, document, actor FROM document_actors SEMI JOIN periods USING (volume, document)
+            UNION SELECT volume, document, unnest(['{NONE}', '{UNKNOWN}', '{OTHER}']) FROM periods
+        ) JOIN document_scores USING (volume, document) WHERE construct = 'threat'
+    ), both_present AS MATERIALIZED (
+        SELECT volume, document, one.actor AS perceiver, other.actor AS source, one.sentences
+        FROM present AS one JOIN present AS other USING (volume, document)
+    ), exposed AS MATERIALIZED (
+        FROM both_present SEMI JOIN (FROM listed UNION ALL SELECT '{OTHER}', '{OTHER}') USING (perceiver, source)
     )
-    SELECT {{grain}}, perceiver, source, sum(sentences)::BIGINT AS exposure
-    FROM (FROM listed UNION ALL SELECT '{OTHER}', '{OTHER}')
-    JOIN present AS one ON one.actor = perceiver
-    JOIN present AS other ON (other.volume, other.document, other.actor) = (one.volume, one.document, source)
-    JOIN periods ON (periods.volume, periods.document) = (one.volume, one.document)
-    JOIN document_scores AS sizes ON (sizes.volume, sizes.document) = (one.volume, one.document)
-    WHERE construct = 'threat'
-    GROUP BY ALL
+    SELECT grain, period, perceiver, source, sum(sentences)::BIGINT AS exposure
+    FROM exposed JOIN document_periods USING (volume, document) GROUP BY ALL
 """
 _FLAGGED = """
-    SELECT {grain}, perceiver, source, count(*) AS flagged
-    FROM attributions
-    SEMI JOIN (FROM scores WHERE construct = 'threat' AND predicted) USING (volume, document, position)
-    JOIN periods USING (volume, document)
-    GROUP BY ALL
+    WITH threats AS MATERIALIZED (
+        FROM attributions JOIN scores USING (volume, document, position) WHERE construct = 'threat' AND predicted
+    )
+    SELECT grain, period, perceiver, source, count(*) AS flagged
+    FROM threats JOIN document_periods USING (volume, document) GROUP BY ALL
 """
+_WHOLE = "SELECT grain, period, estimate, mean_probability FROM series WHERE construct = 'threat'"
 
 
-def tables(work: Work) -> dict[str, pd.DataFrame]:
+def measure_pairs(work: Work) -> Output:
+    def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
+        if (whole := span.sql(_WHOLE).df()).empty:
+            return (pd.DataFrame(),)
+        rows = _series(span.register("listed", listed.select(PAIR)), estimator(), whole)
+        return (rows.assign(collection=work.partition, model_id=work.model_id),)
+
     with work.connect() as files:
-        for names, documents in scored_documents(files, work.partition):
-            if names["construct"] == "threat" and len(dated := with_periods(documents)):
-                files.register("periods", dated[["volume", "document", *GRAINS]])
-                return {"dyad_series": _series(files).assign(**names)}
-    return {"dyad_series": pd.DataFrame()}
+        estimator = cache(partial(Estimator.load, files, "threat"))
+        listed = files.sql(_LISTED).to_arrow_table()
+        by_volume = """SELECT volume, sum(hash(perceiver, source))::VARCHAR
+            FROM (SELECT perceiver, source, unnest(volumes) AS volume FROM in_volumes) GROUP BY volume"""
+        felt = dict(files.register("in_volumes", listed).sql(by_volume).fetchall())
+        return in_spans(work, files, ("dyad_series",), measure, felt)
 
 
-def _series(files: DuckDBPyConnection) -> pd.DataFrame:
-    files.execute(f"CREATE TABLE listed AS {_LISTED}; CREATE TABLE own_weights AS {_OWN}")
-    selection = Estimator.load(files, "threat").select(files, IN_PERIODS, weights=_WEIGHTS)
-    parts = []
-    for grain in GRAINS:
-        rows = selection.by([grain, *PAIR]).table.dropna(subset=grain)
-        for name, query in (("exposure", _EXPOSURE), ("flagged", _FLAGGED)):
-            rows = rows.merge(files.sql(query.format(grain=grain)).df(), how="left").fillna({name: 0})
-        rows = rows[(rows.exposure > 0) | (rows.expected >= LEAST_UNEXPOSED)]
-        whole = files.execute(
-            "SELECT period::TIMESTAMP AS period, estimate, mean_probability FROM series"
-            " WHERE construct = 'threat' AND grain = ?",
-            [grain],
-        ).df()
-        parts.append(add_up_to(rows.rename(columns={grain: "period"}), whole.set_index("period")).assign(grain=grain))
-    rows = pd.concat(parts, ignore_index=True)
+def _series(files: DuckDBPyConnection, estimator: Estimator, whole: pd.DataFrame) -> pd.DataFrame:
+    files.execute(f"CREATE TABLE own_weights AS {_OWN}")
+    rows = estimator.select(Chosen(files, IN_PERIODS), _WEIGHTS).by_period(GRAINS, PAIR).table
+    for name, query in (("exposure", _EXPOSURE), ("flagged", _FLAGGED)):
+        counted = files.sql(query).to_arrow_table().to_pandas(date_as_object=False)
+        rows = rows.merge(counted, how="left").fillna({name: 0})
+    rows = add_up_to(rows[(rows.exposure > 0) | (rows.expected >= LEAST_UNEXPOSED)], whole)
     for role in PAIR:
-        rows[f"{role}_ccode"] = pd.array([*map(ccode, rows[role], rows.period.dt.year, strict=True)], "Int32")
+        rows[f"{role}_ccode"] = pd.array([*map(ccode, rows[role].tolist(), rows.period.dt.year, strict=True)], "Int32")
     return rows
 
 
 def add_up_to(rows: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:
     """The rest takes what the pairs leave of each period's share. Pairs that exceed it are scaled down."""
-    is_rest, rows = rows.perceiver == OTHER, rows.copy()
+    rows = rows.reset_index(drop=True)
+    is_rest, totals = rows.perceiver == OTHER, rows[PERIOD].merge(whole, how="left")
+    period = rows.groupby(PERIOD).ngroup()
     for column in ("estimate", "mean_probability"):
-        total, pairs = (
-            rows.period.map(whole[column]),
-            rows[column].mask(is_rest, 0).groupby(rows.period).transform("sum"),
-        )
+        total, pairs = totals[column], rows[column].mask(is_rest, 0).groupby(period).transform("sum")
         scaled = rows[column].where(pairs <= total, rows[column] * total / pairs)
         rows[column] = scaled.mask(is_rest, (total - pairs).clip(lower=0))
     return rows.assign(

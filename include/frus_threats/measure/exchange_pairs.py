@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import WRITTEN
+from frus_threats.store.query import exact_sum
 
 LONGEST_WAIT_DAYS = 90
 # A paper that quotes one side and then another need not be the record of a talk between them.
@@ -67,7 +68,7 @@ PAIRS = f"""
         UNION ALL BY NAME
         FROM turns WHERE reply_position IS NULL
     ), feared AS (
-        SELECT volume, perceiver, source, sum(expected) AS threats
+        SELECT volume, perceiver, source, {exact_sum("expected")} AS threats
         FROM pair_scores JOIN collections USING (volume, document) GROUP BY volume, perceiver, source
         QUALIFY threats >= greatest({MIN_FEAR_SHARE} * sum(threats) OVER (PARTITION BY volume, perceiver), {MIN_FEARS})
     )

@@ -8,18 +8,19 @@ import pandas as pd
 
 from frus_threats.measure import exchange_pairs
 from frus_threats.measure.documents import scored_constructs
-from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.slopes import slope
 from frus_threats.steps import Work
+from frus_threats.store.query import exact_sum
 
 MIN_PAIRS = 10
 # Replies this many documents apart may share a crisis.
 LAGS = 3
 
-SCORES = """
+SCORES = f"""
     SELECT collection, volume, document, start AS position, construct, model_id, count(*) AS sentences,
-        sum(probability::DECIMAL(18, 9))::DOUBLE / count(*) AS share
+        {exact_sum("probability")} / count(*) AS share
     FROM exchanged JOIN scores USING (volume, document, position)
     GROUP BY ALL ORDER BY construct, volume, document, position
 """
@@ -50,7 +51,7 @@ def tables(work: Work) -> dict[str, Any]:
             replies = files.execute(REPLIES, {"construct": names["construct"]}).df()
             if len(replies) >= MIN_PAIRS:
                 files.register("replies", replies)
-                selection = Estimator.load(files, names["construct"]).select(files, SENTENCES)
+                selection = Estimator.load(files, names["construct"]).select(Chosen(files, SENTENCES))
                 effects += [names | row for row in _effects(replies, selection)]
         pairs, shares = (files.sql(query).to_arrow_table() for query in ("FROM pairs ORDER BY place", "FROM shares"))
     return {"exchanges": pairs, "exchange_scores": shares, "exchange_effects": effects}

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from frus_threats.measure.documents import scored_documents
-from frus_threats.measure.hmm import Model
-from frus_threats.measure.regimes import MIN_WEEKS, weeks_of
+from frus_threats.measure.documents import documents_in_weeks
+from frus_threats.measure.hmm import Model, count_weeks
+from frus_threats.measure.regimes import MIN_WEEKS
 from frus_threats.steps import Work
 
 # The model is fitted anew each time that the weeks behind it have grown by half.
@@ -19,8 +19,8 @@ def tables(work: Work) -> dict[str, Any]:
     with work.connect() as files:
         found = [
             forecast(weeks).assign(**names)
-            for names, documents in scored_documents(files, work.partition)
-            if len(weeks := weeks_of(documents)) > MIN_WEEKS
+            for names, documents in documents_in_weeks(files, work.partition)
+            if len(weeks := count_weeks(documents)) > MIN_WEEKS
         ]
     return {"forecasts": pd.concat(found) if found else []}
 

@@ -3,10 +3,9 @@
 import pyarrow as pa
 
 from frus_threats.steps import Work
+from frus_threats.store.query import exact_sum
 
-# Decimals add up to the same total in any order.
-TOTALS = """count(*) AS sentences, count(*) FILTER (predicted) AS flagged,
-    sum(probability::DECIMAL(18, 9))::DOUBLE AS expected"""
+TOTALS = f"count(*) AS sentences, count(*) FILTER (predicted) AS flagged, {exact_sum('probability')} AS expected"
 DOCUMENTS = f"""
     SELECT volume, document, construct, model_id, {TOTALS}, expected / count(*) AS share, max(probability) AS highest
     FROM scores JOIN sentences USING (volume, document, position)

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.documents import dated_within, scored_documents
+from frus_threats.measure.documents import documents_in_weeks
 from frus_threats.measure.hmm import REGIMES, Model, count_weeks
 from frus_threats.steps import Work
+from frus_threats.store.query import exact_sum
 from frus_threats.tables.attributions import NONE, UNKNOWN
 
 MIN_WEEKS = 20
@@ -19,16 +20,16 @@ PAIRS = f"""
     SELECT perceiver, source, list(place) AS places, list(expected) AS expected
     FROM pair_scores JOIN places USING (volume, document)
     WHERE perceiver != '{UNKNOWN}' AND source NOT IN ('{NONE}', '{UNKNOWN}')
-    GROUP BY ALL HAVING sum(expected) >= {LEAST_THREATS}
-    ORDER BY round(sum(expected), 3) DESC, perceiver, source LIMIT {MOST_PAIRS}
+    GROUP BY ALL HAVING {exact_sum("expected")} >= {LEAST_THREATS}
+    ORDER BY {exact_sum("expected")} DESC, perceiver, source LIMIT {MOST_PAIRS}
 """
 
 
 def tables(work: Work) -> dict[str, Any]:
     regimes, of_pairs, compared = [], [], []
     with work.connect() as files:
-        for names, documents in scored_documents(files, work.partition):
-            weeks = weeks_of(documents)
+        for names, documents in documents_in_weeks(files, work.partition):
+            weeks = count_weeks(documents)
             if len(weeks) < MIN_WEEKS:
                 continue
             model = Model.fit(weeks)
@@ -46,14 +47,10 @@ def tables(work: Work) -> dict[str, Any]:
 def _states_of_pairs(files: DuckDBPyConnection, documents: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """A pair's share is of all the week's sentences, as in dyad_series."""
     files.register("places", documents[["volume", "document"]].assign(place=np.arange(len(documents))))
-    sizes = documents[["date", "date_precision", "sentences"]]
+    sizes = documents[["date", "sentences"]]
     for pair in files.sql(PAIRS).df().itertuples():
-        weeks = weeks_of(sizes.assign(expected=np.bincount(pair.places, pair.expected, len(sizes))))
+        weeks = count_weeks(sizes.assign(expected=np.bincount(pair.places, pair.expected, len(sizes))))
         yield states(Model.fit(weeks), weeks).assign(perceiver=pair.perceiver, source=pair.source)
-
-
-def weeks_of(documents: pd.DataFrame) -> pd.DataFrame:
-    return count_weeks(dated_within(documents, "week").dropna(subset="date"))
 
 
 def _describe(model: Model, weeks: pd.DataFrame) -> dict[str, Any]:

@@ -1,40 +1,31 @@
 """The share of sentences that show a construct in each period."""
 
+from functools import cache, partial
+
 import pandas as pd
+from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.documents import dated_within, period_starts, scored_documents
-from frus_threats.measure.estimator import Estimator
-from frus_threats.steps import Work
+from frus_threats.measure.documents import GRAINS, scored_constructs
+from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.spans import IN_PERIODS, in_spans
+from frus_threats.steps import Output, Work
 
-GRAINS = ("week", "month", "quarter", "year")
-# Each dated sentence, with the start of its period at each grain. Null where its date is too vague for that grain.
-IN_PERIODS = f"""
-    SELECT volume, document, position, {", ".join(GRAINS)}
-    FROM periods JOIN sentences USING (volume, document) WHERE in_frame
+DESCRIBED = """
+    SELECT construct, grain, period, sum(flagged)::BIGINT AS flagged,
+        array_to_string(list_sort(list(DISTINCT volume)), ' ') AS volumes
+    FROM document_periods JOIN document_scores USING (volume, document) GROUP BY ALL
 """
 
 
-def tables(work: Work) -> dict[str, pd.DataFrame]:
-    parts = []
+def measure_series(work: Work) -> Output:
+    def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
+        chosen = Chosen(span, IN_PERIODS)
+        rows = pd.concat(
+            estimator(names["construct"]).select(chosen).by_period(GRAINS).table.assign(**names)
+            for names in scored_constructs(span, work.partition)
+        )
+        return (rows.merge(span.sql(DESCRIBED).df()),)
+
     with work.connect() as files:
-        for names, documents in scored_documents(files, work.partition):
-            if len(dated := with_periods(documents)):
-                files.register("periods", dated[["volume", "document", *GRAINS]])
-                selection = Estimator.load(files, names["construct"]).select(files, IN_PERIODS)
-                described = pd.concat(_described(dated, grain) for grain in GRAINS)
-                parts.append(selection.by_period(GRAINS).table.merge(described).assign(**names))
-    return {"series": pd.concat(parts or [pd.DataFrame()])}
-
-
-def with_periods(documents: pd.DataFrame) -> pd.DataFrame:
-    """The dated documents, with a column for each grain."""
-    dated = documents.dropna(subset="date")
-    return dated.assign(**{grain: period_starts(dated_within(dated, grain)["date"], grain) for grain in GRAINS})
-
-
-def _described(documents: pd.DataFrame, grain: str) -> pd.DataFrame:
-    volumes = documents[[grain, "volume"]].drop_duplicates().sort_values("volume")
-    described = documents.groupby(grain)[["flagged"]].sum()
-    return described.assign(volumes=volumes.groupby(grain)["volume"].agg(" ".join), grain=grain).reset_index(
-        names="period"
-    )
+        estimator = cache(partial(Estimator.load, files))
+        return in_spans(work, files, ("series",), measure)

@@ -1,6 +1,8 @@
 """The steps that turn scores into measurements. Each model has its own, so that they switch with its scores."""
 
 import hashlib
+from functools import cache
+from pathlib import Path
 
 from frus_threats.collections import is_own
 from frus_threats.steps import Output, Work, step
@@ -19,6 +21,7 @@ from frus_threats.store.datasets import (
     MENTIONS,
     RESULTS,
     SCORES,
+    SERIES,
     VOICES,
     Dataset,
 )
@@ -30,7 +33,12 @@ ESTIMATED_FROM: list[Dataset] = [CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES
 
 def _validation_files(store: Store) -> list[str]:
     files = sorted((store.settings.default_labels / "validation").glob("*.*"))
-    return [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
+    return [_hash(file, file.stat().st_mtime_ns) for file in files]
+
+
+@cache
+def _hash(file: Path, changed_at: int) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def depend_on_error_models(work: Work) -> None:
@@ -69,17 +77,14 @@ def fit_errors(work: Work) -> Output:
     return Output(tables(work))
 
 
-SERIES = _by_collection("series", "series")
-
-
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=SERIES)
 def series(work: Work) -> Output:
     """The share of sentences that show each construct, by period."""
     depend_on_error_models(work)
 
-    from frus_threats.measure.series import tables
+    from frus_threats.measure.series import measure_series
 
-    return Output(tables(work))
+    return measure_series(work)
 
 
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=_by_collection("seniority", "seniority_effects"))
@@ -134,15 +139,17 @@ def classify_memos(work: Work) -> Output:
 
 
 @step(
-    reads=[CORPUS, ACTORS, DOCUMENT_SCORES, ATTRIBUTIONS],
+    reads=[*ESTIMATED_FROM, ACTORS, ATTRIBUTIONS, ATTRIBUTION_LABELS],
     writes=_by_collection("dyad_years", "dyad_years", "uncoded_dyad_years"),
     partitions=lambda store: {"all": [volume for volume in CORPUS.all(store) if not is_own(volume)]},
 )
 def dyad_years(work: Work) -> Output:
     """The threats of each directed pair in each year, over all FRUS volumes."""
-    from frus_threats.measure.dyad_years import tables
+    depend_on_error_models(work)
 
-    return Output(tables(work))
+    from frus_threats.measure.dyad_years import measure_dyad_years
+
+    return measure_dyad_years(work)
 
 
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM, ATTRIBUTIONS, ATTRIBUTION_LABELS, SERIES], writes=DYAD_SERIES)
@@ -150,6 +157,6 @@ def dyad_series(work: Work) -> Output:
     """The share of sentences in which one actor fears another, by period."""
     depend_on_error_models(work)
 
-    from frus_threats.measure.dyads import tables
+    from frus_threats.measure.dyads import measure_pairs
 
-    return Output(tables(work))
+    return measure_pairs(work)

@@ -5,18 +5,15 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from frus_threats.store.query import literal
+from frus_threats.measure.documents import PERIOD_STARTS
+from frus_threats.store.query import literal, quoted
 from frus_threats.tables import TABLES
 
 DOCUMENT, SENTENCE = "volume, document", "volume, document, position"
 ATTRIBUTION = ("perceiver", "source", "domain")
-OF_SENTENCES = ("volume", "document", "position", "paragraph", "attachment", "text")
-PERIODS = {
-    "year": "year(date)",
-    "quarter": "CASE WHEN date_precision != 'year' THEN date_trunc('quarter', date)::DATE END",
-    "month": "CASE WHEN date_precision != 'year' THEN date_trunc('month', date)::DATE END",
-    "week": "CASE WHEN date_precision = 'day' THEN date_trunc('week', date)::DATE END",
-}
+OF_TEXT = ("paragraph", "attachment", "text")
+OF_SENTENCES = ("volume", "document", "position", *OF_TEXT)
+PERIODS = PERIOD_STARTS | {"year": "year(date)"}
 
 
 class Join(NamedTuple):
@@ -38,7 +35,7 @@ def joins(files: DuckDBPyConnection) -> list[Join]:
         Join("collections", DOCUMENT, {"collection": "collection"}),
         Join("correspondents", DOCUMENT, correspondents, "GROUP BY ALL"),
         Join("voices", SENTENCE, _declared("voices")),
-        Join("mentions", SENTENCE, {"mentions": "list(actor ORDER BY actor)"}, "GROUP BY ALL"),
+        Join("mentions", SENTENCE, {"mentions": "list_sort(list(actor))"}, "GROUP BY ALL"),
     ]
     taken = {*OF_SENTENCES, *ATTRIBUTION, *(name for join in built_in for name in join.columns)}
     own = {
@@ -55,22 +52,22 @@ def column_names(available: Collection[Join]) -> list[str]:
 def sentences_query(available: Collection[Join], named: Set[str], collection: str | None) -> str:
     """The in-frame sentences of one collection, or of all, with the columns that are named."""
     members = "collections" if collection is None else f"(FROM collections WHERE collection = {literal(collection)})"
-    parts = [
-        f"FROM (SELECT {', '.join(OF_SENTENCES)} FROM sentences WHERE in_frame)",
-        f"SEMI JOIN {members} USING ({DOCUMENT})",
-    ]
+    parts = {DOCUMENT: [f"FROM (SELECT DISTINCT {DOCUMENT} FROM {members})"], SENTENCE: []}
+    sentences = f"SELECT {', '.join(OF_SENTENCES)} FROM sentences WHERE in_frame"
     for join in available:
         if columns := [f"{sql} AS {quoted(name)}" for name, sql in join.columns.items() if name in named]:
             table = members if join.table == "collections" else join.table
-            parts.append(f"LEFT JOIN (SELECT {join.key}, {', '.join(columns)} FROM {table} {join.clause})")
-            parts.append(f"USING ({join.key})")
+            rows = f"SELECT {join.key}, {', '.join(columns)} FROM {table} {join.clause}"
+            # Each sentence of the frame has one voice, so this spares the largest join.
+            if join.table == "voices" and named.isdisjoint(OF_TEXT):
+                sentences = rows
+            else:
+                parts[join.key].append(f"LEFT JOIN ({rows}) USING ({join.key})")
     # A sentence that names nobody has an empty list, so that `NOT 'Cuba' IN mentions` holds for it.
     replaced = "REPLACE (coalesce(mentions, []) AS mentions)" if "mentions" in named else ""
-    return f"SELECT * {replaced} {' '.join(parts)}"
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+    # The documents' columns are gathered first, or DuckDB would hold all sentences in memory to join them.
+    return f"""WITH "#documents" AS MATERIALIZED ({" ".join(parts[DOCUMENT])})
+        SELECT * {replaced} FROM ({sentences}) JOIN "#documents" USING ({DOCUMENT}) {" ".join(parts[SENTENCE])}"""
 
 
 def _declared(table: str) -> dict[str, str]:

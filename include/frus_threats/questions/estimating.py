@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from frus_threats.errors import FrusError
-from frus_threats.measure.estimator import Estimator
+from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
@@ -75,6 +75,8 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         conditions = [each for text in question.where for each in parse(files, "where", text, split=True)]
         queries = Queries(files, collection, [*conditions, *_actors(source, question)], by | held)
         queries.check()
+        for each in filter(is_attribution, held.values()):
+            raise FrusError(f"{each.given} cannot be held fixed, as only threats have it. Use --by or --where.")
         model_id = check_scored(source, question.construct)
         source.require(queries.tables())
         if queries.has_attributions and question.construct not in ATTRIBUTED_CONSTRUCTS:
@@ -85,11 +87,12 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
                 f"People have given too few random labels of {question.construct} to correct to. "
                 "`frus-threats labels plan --people` draws them, and the next run takes them in."
             )
+        chosen, every = Chosen(files, queries.sentences()), None
         # Pairs by period would be mostly zeros. A comparison and a regression need theirs.
-        every_cell = question.compare or question.outcomes or not any(map(is_attribution, by.values()))
-        weights = queries.weights(every_cell=every_cell, every_document=question.outcomes)
-        selection = estimator.select(files, queries.sentences(), weights=weights)
-    if selection.totals.groups.empty:
+        if question.compare or question.outcomes or not any(map(is_attribution, by.values())):
+            every = list(chosen.groups.columns[0 if question.outcomes else 2 :])
+        selection = estimator.select(chosen, queries.weights(people_only=question.people), every)
+    if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")
 
     notices = list(source.notices)

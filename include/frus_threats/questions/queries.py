@@ -26,7 +26,6 @@ ANSWERS = {
     (True, True): f"""SELECT {SENTENCE}, perceiver, source, domain, probability * chance
         FROM pair_probabilities JOIN ({DOMAINS}) USING ({SENTENCE})""",
 }
-LABELLED = f"SELECT {SENTENCE}, perceiver, source, domain, 0, true FROM attribution_labels"
 
 
 def is_attribution(expression: Expression) -> bool:
@@ -71,41 +70,32 @@ class Queries:
         """The sentences that the shares are of."""
         groups = {name: each for name, each in self.groups.items() if not is_attribution(each)}
         conditions = [each for each in self.conditions if not is_attribution(each)]
-        return f"SELECT {self._distinct} {_listed(groups)} FROM ({self.rows}) AS sentence WHERE {_all(conditions)}"
+        return f"SELECT {_listed(groups)} FROM ({self.rows}) AS sentence WHERE {_all(conditions)}"
 
-    def weights(self, *, every_cell: bool, every_document: bool) -> str | None:
-        """Each sentence's chance of counting if it is a threat, and whether it counts by its attribution label.
-
-        With `every_cell`, a group that has no such threat stays in, at a weight of 0, and so may each document.
-        """
+    def weights(self, *, people_only: bool) -> str | None:
+        """Each sentence's chances of counting if it is a threat, and whether it counts by its attribution label."""
         if not self.has_attributions:
             return None
         groups = {name: each for name, each in self.groups.items() if is_attribution(each)}
-        answers = ANSWERS[bool(self.named & {"perceiver", "source"}), "domain" in self.named]
-        keys, cells = ", ".join([SENTENCE, *groups]), [name for name in self.groups if name not in groups]
-        cells += ["volume", "document"] * every_document
-        first = "min({'volume': volume, 'document': document, 'position': position})"
-        padding = f"""
-            UNION ALL SELECT {keys}, 0, false
-            FROM (SELECT unnest({first}) FROM ({self.sentences()}) GROUP BY {", ".join(cells) or "()"})"""
-        padding += f", (SELECT DISTINCT {', '.join(groups)} FROM counted)" if groups else ""
-        return f"""
-            WITH answers({SENTENCE}, perceiver, source, domain, "#weight", "#label") AS (
-                SELECT *, false FROM ({answers}) UNION ALL {LABELLED}
-            ), counted AS (
-                SELECT {self._distinct} {_listed(groups)}, "#weight", "#label", perceiver, source, domain
-                FROM (FROM answers JOIN ({self.rows}) USING ({SENTENCE})) AS sentence WHERE {_all(self.conditions)}
-            )
-            SELECT {keys}, least(sum("#weight"), 1) AS weight,
-                CASE WHEN any_value(is_labelled) THEN bool_or("#label") END AS member
-            FROM (SELECT {keys}, "#weight", "#label" FROM counted {padding if every_cell else ""})
-            LEFT JOIN (SELECT {SENTENCE}, true AS is_labelled FROM attribution_labels) USING ({SENTENCE})
-            GROUP BY {keys}"""
-
-    @property
-    def _distinct(self) -> str:
+        conditions = [*filter(is_attribution, self.conditions)]
+        used = {name for each in (*groups.values(), *conditions) for name in each.all_columns}
+        labels = "(FROM attribution_labels WHERE coder_kind = 'person')" if people_only else "attribution_labels"
+        answers = f"""(
+            SELECT *, false FROM ({ANSWERS[bool(used & {"perceiver", "source"}), "domain" in used]})
+            UNION ALL SELECT {SENTENCE}, perceiver, source, domain, 0, true FROM {labels}
+        ) AS answers({SENTENCE}, perceiver, source, domain, "#weight", "#label")"""
+        # Only an expression that also names other columns needs those, and most do not.
+        if used & {*column_names(self.joins)} - {*ATTRIBUTION}:
+            answers += f" JOIN ({self.rows}) USING ({SENTENCE})"
         # A document can be in several collections.
-        return "DISTINCT" if "collection" in self.named else ""
+        return f"""
+            SELECT {", ".join([SENTENCE, *groups])}, "#weight" AS weight, CASE WHEN labelled THEN "#label" END AS member
+            FROM (
+                SELECT {"DISTINCT" * ("collection" in self.named)} {_listed(groups)}, "#weight", "#label", perceiver,
+                    source, domain
+                FROM (FROM {answers}) AS sentence WHERE {_all(conditions)}
+            )
+            LEFT JOIN (SELECT {SENTENCE}, true AS labelled FROM {labels}) USING ({SENTENCE})"""
 
     def _explained(self, expression: Expression, error: duckdb.Error) -> str:
         known, message = column_names(self.joins), first_lines(error)

@@ -174,6 +174,7 @@ ATTRIBUTION_LABELS: Dataset = Dataset("attribution_labels", "volume", ("attribut
 ATTRIBUTIONS: Dataset = Dataset(
     "attributions", "volume", ("attributions", "pair_probabilities", "pair_scores", "document_actors"), by_model=True
 )
+SERIES: Dataset = Dataset("measure/series", "collection", ("series",), by_model=True)
 DYAD_SERIES: Dataset = Dataset("measure/dyad_series", "collection", ("dyad_series",), by_model=True)
 DOCUMENT_SCORES: Dataset = Dataset("measure/documents", "volume", ("document_scores",), by_model=True)
 ERROR_MODELS: Dataset = Dataset("measure/errors", "construct", ("error_labels", "error_effects"), by_model=True)

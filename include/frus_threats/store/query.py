@@ -53,6 +53,16 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def quoted(name: str) -> str:
+    """The name of a column or table, in SQL."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def exact_sum(values: str) -> str:
+    """SQL for a sum that has the same digits in whatever order DuckDB adds it up, as one of decimals has."""
+    return f"sum(({values})::DECIMAL(18, 9))::DOUBLE"
+
+
 def _select_list(table: Table, present: tuple[str, ...]) -> str:
     return ", ".join(
         f'"{column.name}"' if column.name in present else f'NULL::{column.type} AS "{column.name}"'

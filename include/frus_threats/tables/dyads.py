@@ -20,6 +20,9 @@ DYAD_YEAR = (
     Column("expected", "DOUBLE", "Expected threats of this pair in them, uncorrected.", COUNT),
     Column("share", "DOUBLE", "expected divided by exposure.", SHARE),
     MODEL,
+    Column("estimate", "DOUBLE", "That share, corrected for the model's errors as in dyad_series.", SHARE),
+    Column("low", "DOUBLE", "Lower end of its 95% interval. Null if there are too few labels to correct.", SHARE),
+    Column("high", "DOUBLE", "Upper end of its 95% interval.", SHARE),
 )
 
 TABLES = (
@@ -56,12 +59,13 @@ TABLES = (
         " has both has no row: it is missing, not zero.",
         *DYAD_YEAR,
         key="perceiver_ccode source_ccode year",
+        nullable="low high",
     ),
     table(
         "uncoded_dyad_years",
         "As dyad_years, for the pairs in which an actor has no code, such as a bloc or a state before its entry.",
         *DYAD_YEAR,
         key="perceiver source year",
-        nullable="perceiver_ccode source_ccode",
+        nullable="perceiver_ccode source_ccode low high",
     ),
 )

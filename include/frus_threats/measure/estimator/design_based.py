@@ -40,27 +40,32 @@ def tuned_power(labels: pd.DataFrame) -> Power:
     return Power(float(values.mean() - slope * scores.mean()), slope)
 
 
-def parts(labels: pd.DataFrame, cells: pd.DataFrame, power: Power, correcting_share: float) -> dict[str, np.ndarray]:
-    """What each labelled sentence adds to its group's sums."""
+def draws(labels: pd.DataFrame, correcting_share: float) -> dict[str, np.ndarray]:
+    """What each labelled sentence adds to the sums of its denominator."""
     inclusion = labels["inclusion_probability"].to_numpy(float)
     drawn = labels["corrects"].to_numpy(bool) & (inclusion >= MIN_INCLUSION)
-    # The sentences that a label stands for, with and without its own.
+    # The sentences that a label stands for, its own included.
     stands_for = np.where(drawn, 1 / (inclusion * correcting_share), 0)
-    others = stands_for - drawn
+    return {
+        "labels": drawn,
+        "by_people": drawn & (labels["coder_kind"] == "person").to_numpy(),
+        "stands_for": stands_for,
+        "spread": stands_for * (stands_for - drawn),
+    }
+
+
+def parts(labels: pd.DataFrame, cells: pd.DataFrame, power: Power, correcting_share: float) -> dict[str, np.ndarray]:
+    """What each labelled sentence adds to its group's sums."""
+    drawn, _, stands_for, spread = draws(labels, correcting_share).values()
     value = (labels["value"] * cells["weight"]).to_numpy(float)
     predicted = power.predict(labels["probability"].to_numpy(float)) * cells["stated"].to_numpy(float)
     error = value - predicted
-    spread = stands_for * others
     return {
-        "labels": drawn,
         "positives": drawn & (value == 1),
-        "by_people": drawn & (labels["coder_kind"] == "person").to_numpy(),
         "undrawn_predicted": predicted * ~drawn,
-        "stands_for": stands_for,
-        "spread": spread,
         "value": stands_for * value,
         "spread_value": spread * value,
-        "error": others * error,
+        "error": (stands_for - drawn) * error,
         "spread_error": spread * error,
         "spread_error_squared": spread * error**2,
     }

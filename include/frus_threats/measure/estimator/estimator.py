@@ -1,16 +1,17 @@
 """A construct's labels and error model, read from the tables of any connection."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.estimator.cells import read_cells
+from frus_threats.measure.estimator.cells import first_sentences, pool, read_scores, read_weights
+from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.measure.estimator.design_based import tuned_power
 from frus_threats.measure.estimator.error_model import ErrorModel, Precision
 from frus_threats.measure.estimator.selection import Selection
-from frus_threats.measure.estimator.totals import total
 from frus_threats.store.keys import rows_digest
 
 
@@ -54,19 +55,11 @@ class Estimator:
     def precision(self) -> Precision | None:
         return self.model.precision() if self.model else None
 
-    def select(
-        self,
-        files: DuckDBPyConnection,
-        sentences: str,
-        parameters: Sequence[object] | Mapping[str, object] = (),
-        weights: str | None = None,
-    ) -> Selection:
-        """The sentences that a query gives: `volume`, `document`, `position`, and any columns to group them by.
-
-        `weights` is a query that shares sentences out among further groups, such as pairs: the same three columns,
-        `weight`, the groups' columns, and optionally `member`, which is null unless a label says whether it is one.
+    def select(self, chosen: Chosen, weights: str | None = None, every: Sequence[str] | None = None) -> Selection:
+        """`weights` is a query that shares sentences out among further groups, such as pairs: `volume`, `document`,
+        `position`, `weight`, the groups' columns, and optionally `member`, which is null unless a label says whether
+        it is one. Each value of the sentences' columns `every` then has all those groups, if only with a share of 0.
         """
-        whole = Selection(self, total(self, read_cells(self, files, sentences, parameters)))
-        if weights is None:
-            return whole
-        return Selection(self, total(self, read_cells(self, files, sentences, parameters, weights)), whole)
+        scored = read_scores(chosen, self.construct, self.labels, self.people_only)
+        padded = np.empty(0, int) if weights is None or every is None else first_sentences(chosen, every)
+        return Selection(self, scored, pool(scored, None if weights is None else read_weights(chosen, weights, padded)))

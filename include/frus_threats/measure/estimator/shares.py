@@ -1,5 +1,7 @@
 """The estimated shares of some groups: their intervals, their joint draws, and sums of them."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -30,7 +32,7 @@ class Shares:
         weights = sparse.csr_array(matrix if sparse.issparse(matrix) else np.atleast_2d(matrix), dtype=float)
         estimate, error = weights @ self._estimate, np.full(weights.shape[0], np.nan)
         if self._counts:
-            error = np.sqrt((weights @ self._loadings()).power(2).sum(axis=1))
+            error = np.sqrt((weights @ self._loadings).power(2).sum(axis=1))
         half = CRITICAL * error
         return pd.DataFrame(
             {"estimate": estimate, "standard_error": error, "low": estimate - half, "high": estimate + half}
@@ -39,7 +41,7 @@ class Shares:
     def covariance(self) -> np.ndarray:
         if not self._counts:
             return np.full((len(self.table),) * 2, np.nan)
-        loadings = self._loadings()
+        loadings = self._loadings
         return (loadings @ loadings.T).toarray()
 
     def draws(self, seed: int, count: int = 2000) -> np.ndarray:
@@ -52,6 +54,7 @@ class Shares:
         normal = np.linalg.cholesky(correlation) @ np.random.default_rng(seed).standard_normal((len(spread), count))
         return (_quantiles(self._counts, ndtr(normal.T)) / self._sentences).T
 
+    @cached_property
     def _loadings(self) -> sparse.csr_array:
         assert self._counts
         return sparse.diags_array(1 / self._sentences) @ self._counts.loadings

@@ -61,7 +61,8 @@ def between_knots(scores: np.ndarray) -> sparse.csr_array:
     )
 
 
-def indicators(codes: np.ndarray, count: int) -> sparse.csr_array:
-    """A row for each code, with a 1 in that column. A negative code's row is empty."""
+def indicators(codes: np.ndarray, count: int, values: np.ndarray | None = None) -> sparse.csr_array:
+    """A row for each code, with its value or a 1 in that column. A negative code's row is empty."""
     has = codes >= 0
-    return sparse.csr_array((np.ones(has.sum()), codes[has], np.r_[0, has.cumsum()]), shape=(len(codes), count))
+    filled = np.ones(has.sum()) if values is None else values[has]
+    return sparse.csr_array((filled, codes[has], np.r_[0, has.cumsum()]), shape=(len(codes), count))

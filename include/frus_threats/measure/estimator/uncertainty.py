@@ -49,25 +49,26 @@ def counts(
     group_spread: float,
     strata: sparse.csr_array | None = None,
 ) -> Counts:
-    """`members` is groups by units, `compared` is compared groups by groups, and `in_document` units by documents.
+    """`members` is groups by parts, `compared` is compared groups by groups, and `in_document` parts by documents.
 
     `strata` by groups says within what the compared groups are held against each other.
     """
-    assert estimator.model and estimator.precision
+    assert estimator.model and estimator.precision and totals.slopes
     mean, labels = sums["expected"].to_numpy(copy=True), estimator.model.labels
-    nested, shared = estimator.precision.loadings(members @ totals.by_effect)
+    by_effect, by_unseen = totals.slopes.of(members)
+    nested, shared = estimator.precision.loadings(by_effect)
     by_model = (labels["coder_kind"] == "model").mean()
     loadings = [
         nested,
         shared,
-        members @ totals.by_unseen,
+        by_unseen,
         sparse.diags_array(np.sqrt(sums["chance_variance"].clip(lower=0).to_numpy())),
         PASS_SPREAD * by_model * sums[["by_other_pass"]].to_numpy(),
         UNDETECTED_ERRORS / len(labels) * sums[["open_weight"]].to_numpy(),
-        members @ sparse.diags_array(WEIGHT_DOCUMENT_SPREAD * totals.sums["weight_rise"].to_numpy()) @ in_document,
+        members @ sparse.diags_array(WEIGHT_DOCUMENT_SPREAD * totals.sums["weight_rise"]) @ in_document,
     ]
     # The fitted effects have taken up part of each group's own shift, and would give it back if that were fitted too.
-    of_nested, of_shared = estimator.precision.loadings(compared @ members @ totals.labels_by_effect)
+    of_nested, of_shared = estimator.precision.loadings(compared @ (members @ totals.slopes.of_labels))
     if strata is not None:
         # Within a stratum, only the documents' effects tell the groups apart.
         is_document = (estimator.model.effects["term"] == "document").to_numpy()[: of_nested.shape[1]]

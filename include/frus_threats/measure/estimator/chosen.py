@@ -1,0 +1,101 @@
+"""A query's sentences, numbered, so that what else is known of them can be looked up in arrays.
+
+Joining millions of sentences to millions of scores in SQL takes many times as long, and gigabytes.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection
+from scipy import sparse
+
+from frus_threats.errors import FrusError
+from frus_threats.measure.estimator import terms
+from frus_threats.store.query import quoted
+
+DOCUMENT, SENTENCE = ["volume", "document"], ["volume", "document", "position"]
+# The names that this adds begin with two underscores, so that none clashes with a group's.
+NUMBERED = """
+    SELECT __rows.*, (position + __shift)::INTEGER AS __sentence
+    FROM ({query}\n) AS __rows JOIN __documents USING (volume, document) WHERE position BETWEEN __first AND __last
+"""
+VOICES = f"SELECT volume, document, position, {terms.AGENCY} AS agency, {terms.SIDE} AS side FROM voices AS __voice"
+
+type Parameters = Sequence[object] | Mapping[str, object]
+
+
+class Rows(NamedTuple):
+    # The distinct values of some columns, sorted.
+    groups: pd.DataFrame
+    # For each row: which of those it has, and its other columns. The rows of a group are together, in no fixed order.
+    group: np.ndarray
+    values: list[np.ndarray]
+
+
+class Chosen:
+    """The sentences that a query gives: `volume`, `document`, `position`, and any columns to group them by.
+
+    A unit is those of one document that have the same groups, and speakers of one agency and side.
+    """
+
+    def __init__(self, files: DuckDBPyConnection, query: str, parameters: Parameters = ()) -> None:
+        self.files = files
+        given = columns_of(files, query, SENTENCE, parameters)
+        scored = [name for name in given if name == "probability"]
+        keys = [*DOCUMENT, *(name for name in given if name not in (*SENTENCE, *scored))]
+        groups, group, (position, *scores) = _read(files, query, keys, ["position", *scored], parameters)
+
+        opens = ~groups.duplicated(DOCUMENT).to_numpy()
+        document, starts = opens.cumsum() - 1, np.searchsorted(group, np.flatnonzero(opens))
+        first, last = (end.reduceat(position, starts) for end in (np.minimum, np.maximum))
+        shift = np.cumsum(last - first + 1) - last - 1
+        self.documents = groups.loc[opens, DOCUMENT].reset_index(drop=True)
+        self._places = self.documents.assign(__first=first, __last=last, __shift=shift)
+        # Sentences are numbered in order of document and position. Those between two chosen ones get a number too.
+        self.size, sentence = int((last - first + 1).sum()), position + shift[document][group]
+        # The query's own scores, if it has any.
+        self.scores = self.spread(sentence, scores[0].astype(float), np.nan) if scores else None
+
+        voices, voice, (spoken,) = self.read(VOICES, ["agency", "side"])
+        unknown = len(voices)
+        unit, names = pd.factorize(group * (unknown + 1) + self.spread(spoken, voice, unknown)[sentence], sort=True)
+        group, voice = np.divmod(names, unknown + 1)
+        # For each unit: its groups, its row of `documents`, and its speakers.
+        self.groups, self.document = groups.iloc[group].reset_index(drop=True), document[group]
+        self.voices = voices.reindex(voice).fillna("unknown").reset_index(drop=True)
+        # Sentences by units. A sentence can be in several, but counts once in each.
+        self.in_unit = sparse.csr_array((np.ones(len(unit), bool), (sentence, unit)), shape=(self.size, len(names)))
+
+    def read(self, query: str, keys: Sequence[str] = (), values: Sequence[str] = ()) -> Rows:
+        """Another query's rows on these documents. The first of their values is the sentence's number."""
+        self.files.register("__documents", self._places)
+        return _read(self.files, NUMBERED.format(query=query), keys, ["__sentence", *values])
+
+    def spread(self, sentences: np.ndarray, values: np.ndarray, otherwise: float) -> np.ndarray:
+        """An array with a value for each number."""
+        every = np.full(self.size, otherwise, values.dtype)
+        every[sentences] = values
+        return every
+
+
+def columns_of(files: DuckDBPyConnection, query: str, needed: list[str], parameters: Parameters = ()) -> list[str]:
+    names = [row[0] for row in files.execute(f"DESCRIBE FROM ({query}\n)", parameters).fetchall()]
+    if missing := [name for name in needed if name not in names]:
+        raise FrusError(f"The query to estimate from has no column {', '.join(missing)}.")
+    return names
+
+
+def _read(
+    files: DuckDBPyConnection, query: str, keys: Sequence[str], values: Sequence[str], parameters: Parameters = ()
+) -> Rows:
+    names, lists = [*map(quoted, keys)], {f"__{place}": value for place, value in enumerate(values)}
+    selected = ", ".join([*names, *(f"list({value}) AS {name}" for name, value in lists.items())])
+    order = f"ORDER BY {', '.join(names)}" if names else ""
+    grouped = f"SELECT {selected} FROM ({query}\n) GROUP BY ALL {order}"
+    found = files.sql(grouped, params=parameters or None).to_arrow_table()
+    sizes = pc.list_value_length(found["__0"]).fill_null(0).to_numpy()
+    groups = found.select(keys).to_pandas(date_as_object=False).reindex(range(len(found)))
+    return Rows(groups, np.arange(len(found)).repeat(sizes), [pc.list_flatten(found[n]).to_numpy() for n in lists])
