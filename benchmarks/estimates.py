@@ -86,7 +86,9 @@ def drop_a_document(store: Store, volume: str) -> None:
     gone = pc.field("document") == store.read(CORPUS.get(store, volume), "documents")["document"][-1]
     for record in records:
         tables = {name: store.read(record, name) for name in record.tables}
-        tables = {name: rows.filter(~gone) if "document" in rows.column_names else rows for name, rows in tables.items()}
+        tables = {
+            name: rows.filter(~gone) if "document" in rows.column_names else rows for name, rows in tables.items()
+        }
         requires = {name: key if name.endswith(volume) else old for name, old in record.requires.items()}
         put(store, replace(record, key=key, requires=requires), tables)
     collect(store)

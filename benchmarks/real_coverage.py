@@ -117,7 +117,10 @@ def on_berlin(files, construct: str) -> dict[str, float]:
     """Widths from all labels. Then a fit without half of them predicts the share among the sentences of that half."""
     labels = all_labels(files, construct)
     rows = (
-        Estimator.load(files, construct).select(Chosen(files, IN_BERLIN)).by(["quarter"]).table.query("method == 'corrected'")
+        Estimator.load(files, construct)
+        .select(Chosen(files, IN_BERLIN))
+        .by(["quarter"])
+        .table.query("method == 'corrected'")
     )
     alone = (rows["labels_only_high"] - rows["labels_only_low"]).sum()
 

@@ -1,6 +1,5 @@
 from collections import defaultdict
 from datetime import date, timedelta
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from scipy import stats
 
 from frus_threats.measure import exchanges, seniority
 from frus_threats.measure.slopes import slope
+from frus_threats.steps import Work
 from frus_threats.store import Store
 from frus_threats.store.parquet import conform
 
@@ -62,7 +62,7 @@ def measure(module, documents, fears=(("A", "B"),)):
         tables["pair_scores"] += [name | {"perceiver": one, "source": other, "expected": 1} for one, other in fears]
     store = Store()
     records = [store.put("invented", "key", tables)]
-    found = module.tables(SimpleNamespace(partition="c", connect=lambda: store.connect(records)))
+    found = module.tables(Work(store, "c", "", records, "m", None, "", "", "", None, []))
     return {name: conform(name, rows).to_pylist() for name, rows in found.items()}
 
 

@@ -55,7 +55,9 @@ def test_the_pairs_and_the_rest_add_up_to_the_series(measured):
 
 def test_pairs_that_exceed_the_whole_are_scaled_down():
     shares = {"estimate": [0.3, 0.1, 0.2] * 2, "mean_probability": 0.1, "low": 0.1, "high": 0.3, "sentences": 10}
-    pairs = pd.DataFrame({"grain": "year", "period": [1, 1, 1, 2, 2, 2], "perceiver": ["a", "b", "other"] * 2, **shares})
+    pairs = pd.DataFrame(
+        {"grain": "year", "period": [1, 1, 1, 2, 2, 2], "perceiver": ["a", "b", "other"] * 2, **shares}
+    )
     whole = {"grain": "year", "period": [1, 2], "estimate": [0.5, 0.2], "mean_probability": 0.3}
     found = add_up_to(pairs, pd.DataFrame(whole))
     assert found.estimate.tolist() == pytest.approx([0.3, 0.1, 0.1, 0.15, 0.05, 0])

@@ -42,6 +42,11 @@ def is_wide(labels: pd.DataFrame) -> pd.Series:
     return labels["stratum"] == labels["volume"]
 
 
+def with_danger(codes: pd.DataFrame) -> pd.DataFrame:
+    """The codebook has no code for `danger`: it is a threat of the second degree."""
+    return codes.assign(danger=(codes["degree"] == 2).astype(int))
+
+
 def default_memos(store: Store) -> pd.DataFrame:
     memos = pd.read_csv(store.settings.default_labels / MEMO_FILE, dtype=_TEXT_COLUMNS)
     return memos.assign(coder=DEFAULT_CODER, coder_kind="model")
@@ -80,6 +85,5 @@ def _by_construct(files: Files, loaded: frozenset[str]) -> pd.DataFrame:
     rows = rows[~rows.wide | rows.volume.isin(loaded)]
     # Should two files hold one sentence, it must keep its place in the random sample.
     rows = rows.sort_values("sample", key=lambda sample: sample != "random", kind="stable").drop_duplicates(KEY)
-    rows["danger"] = (rows.degree == 2).astype(int)
-    labels = rows.melt([*KEY, "sample", "stratum", "inclusion_probability"], BUILT_IN, "construct")
+    labels = with_danger(rows).melt([*KEY, "sample", "stratum", "inclusion_probability"], BUILT_IN, "construct")
     return labels.assign(coder=DEFAULT_CODER, coder_kind="model")

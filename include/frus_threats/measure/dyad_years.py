@@ -1,11 +1,10 @@
 """Directed dyad-years over all FRUS volumes, to merge with other data on pairs of states."""
 
-from functools import cache, partial
-
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.pair_weights import PAIR, pair_weights
 from frus_threats.measure.spans import in_spans
 from frus_threats.steps import Output, Work
@@ -41,12 +40,11 @@ NO_CANDIDATE = {"estimate": 0, "low": 0, "high": 1}
 def measure_dyad_years(work: Work) -> Output:
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame, pd.DataFrame]:
         rows = span.execute(_EXPOSED).sql(_PAIRS).to_arrow_table().to_pandas().assign(model_id=work.model_id)
-        rows = rows.join(_shares(span, estimator(), rows)) if len(rows) else rows
+        rows = rows.join(_shares(span, estimator_of(work, "threat"), rows)) if len(rows) else rows
         is_coded = rows["perceiver_ccode"].notna() & rows["source_ccode"].notna()
         return rows[is_coded], rows[~is_coded]
 
     with work.connect() as files:
-        estimator = cache(partial(Estimator.load, files, "threat"))
         return in_spans(work, files, ("dyad_years", "uncoded_dyad_years"), measure)
 
 

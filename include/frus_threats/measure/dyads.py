@@ -1,13 +1,12 @@
 """The series of each directed pair. A period's pairs and the rest add up to its share of threats."""
 
-from functools import cache, partial
-
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.corpus.actors import ccode
 from frus_threats.measure.documents import GRAINS
 from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.pair_weights import PAIR, pair_weights
 from frus_threats.measure.spans import IN_PERIODS, in_spans
 from frus_threats.steps import Output, Work
@@ -76,11 +75,10 @@ def measure_pairs(work: Work) -> Output:
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         if (whole := span.sql(_WHOLE).df()).empty:
             return (pd.DataFrame(),)
-        rows = _series(span.register("listed", listed.select(PAIR)), estimator(), whole)
+        rows = _series(span.register("listed", listed.select(PAIR)), estimator_of(work, "threat"), whole)
         return (rows.assign(collection=work.partition, model_id=work.model_id),)
 
     with work.connect() as files:
-        estimator = cache(partial(Estimator.load, files, "threat"))
         listed = files.sql(_LISTED).to_arrow_table()
         by_volume = """SELECT volume, sum(hash(perceiver, source))::VARCHAR
             FROM (SELECT perceiver, source, unnest(volumes) AS volume FROM in_volumes) GROUP BY volume"""

@@ -25,12 +25,14 @@ LETTERS = f"""
 """
 # Each sentence that is spoken in a talk, with the position at which its side took the floor.
 SPOKEN = f"""
-    WITH spoken AS (
+    WITH said AS MATERIALIZED (
+        SELECT collection, volume, document, position, side
+        FROM voices JOIN (FROM collections ANTI JOIN letters USING (volume, document)) USING (volume, document)
+        WHERE cue IN ('label', 'reported', 'continued') AND audience IS NOT NULL AND side != 'unknown'
+    ), spoken AS (
         SELECT collection, volume, document, position, attachment, side,
             side IS DISTINCT FROM lag(side) OVER talk AS opens
-        FROM voices JOIN collections USING (volume, document) JOIN sentences USING (volume, document, position)
-        ANTI JOIN letters USING (volume, document)
-        WHERE cue IN ('label', 'reported', 'continued') AND audience IS NOT NULL AND side != 'unknown'
+        FROM said JOIN sentences USING (volume, document, position)
         WINDOW talk AS (PARTITION BY volume, document, attachment ORDER BY position)
     )
     SELECT *, max(position) FILTER (opens) OVER (PARTITION BY volume, document ORDER BY position) AS start

@@ -8,7 +8,8 @@ import pandas as pd
 
 from frus_threats.measure import exchange_pairs
 from frus_threats.measure.documents import scored_constructs
-from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator import Chosen
+from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.slopes import slope
 from frus_threats.steps import Work
@@ -26,15 +27,18 @@ SCORES = f"""
 """
 # Each reply counts once, against what was said just before it.
 REPLIES = """
-    SELECT channel, sender_country, recipient_country, reply.volume, reply.document, reply.position AS start,
-        issued.share AS issued, before.share AS before,
-        issued.share > avg(issued.share) OVER (PARTITION BY channel) AS warned, place
-    FROM pairs
-    JOIN (FROM shares WHERE construct = 'issued') AS issued USING (volume, document, position)
-    JOIN (FROM shares WHERE construct = $construct) AS before USING (volume, document, position)
-    JOIN (FROM shares WHERE construct = $construct) AS reply
-        ON (reply.volume, reply.document, reply.position) = (reply_volume, reply_document, reply_position)
-    WHERE last_before_reply AND adversaries
+    WITH issued AS MATERIALIZED (FROM shares WHERE construct = 'issued')
+    SELECT channel, sender_country, recipient_country, reply_volume AS volume, reply_document AS document,
+        reply_position AS start, share AS issued, share > avg(share) OVER (PARTITION BY channel) AS warned, place
+    FROM pairs JOIN issued USING (volume, document, position)
+    WHERE last_before_reply AND adversaries AND EXISTS (
+        FROM issued AS reply
+        WHERE reply.volume = reply_volume AND reply.document = reply_document AND reply.position = reply_position
+    )
+"""
+BEFORE = """
+    SELECT place, share AS before FROM pairs JOIN shares USING (volume, document, position)
+    WHERE construct = ? AND last_before_reply AND adversaries
 """
 SENTENCES = """
     SELECT volume, document, position, channel, recipient_country, warned, place
@@ -46,13 +50,13 @@ def tables(work: Work) -> dict[str, Any]:
     effects = []
     with work.connect() as files:
         exchange_pairs.create_tables(files)
-        files.execute(f"CREATE TEMP TABLE shares AS {SCORES}")
-        for names in scored_constructs(files, work.partition):
-            replies = files.execute(REPLIES, {"construct": names["construct"]}).df()
-            if len(replies) >= MIN_PAIRS:
-                files.register("replies", replies)
-                selection = Estimator.load(files, names["construct"]).select(Chosen(files, SENTENCES))
-                effects += [names | row for row in _effects(replies, selection)]
+        files.execute(f"CREATE TEMP TABLE shares AS {SCORES}; CREATE TEMP TABLE replies AS {REPLIES}")
+        if len(replies := files.sql("FROM replies").to_arrow_table().to_pandas()) >= MIN_PAIRS:
+            chosen = Chosen(files, SENTENCES)
+            for names in scored_constructs(files, work.partition):
+                selection = estimator_of(work, names["construct"]).select(chosen)
+                before = files.execute(BEFORE, [names["construct"]]).df()
+                effects += [names | row for row in _effects(replies.merge(before), selection)]
         pairs, shares = (files.sql(query).to_arrow_table() for query in ("FROM pairs ORDER BY place", "FROM shares"))
     return {"exchanges": pairs, "exchange_scores": shares, "exchange_effects": effects}
 

@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
+from frus_threats.labels.defaults import with_danger
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.memo_scores import DOCUMENT, cross_fitted_scores
@@ -41,8 +42,7 @@ SENTENCES = """
 
 
 def compare_classifiers(work: Work) -> Outcome:
-    codes = work.store.read(work.one(LABELS), "memo_labels").to_pandas()
-    codes["danger"] = codes["degree"] == 2
+    codes = with_danger(work.store.read(work.one(LABELS), "memo_labels").to_pandas())
     texts, pooled = (
         [each for each in work.of(kind) if each.volume in {*codes.volume}] for kind in (CORPUS, DOCUMENT_SCORES)
     )

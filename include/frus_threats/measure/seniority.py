@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from frus_threats.measure.documents import WRITTEN, scored_constructs
-from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator import Chosen
+from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.slopes import slope
 from frus_threats.steps import Work
@@ -57,7 +58,7 @@ def tables(work: Work) -> dict[str, Any]:
         chosen = Chosen(files, RANKED)
         comparisons = list(_comparisons(chosen))
         for names in scored_constructs(files, work.partition) if comparisons else ():
-            selection = Estimator.load(files, names["construct"]).select(chosen)
+            selection = estimator_of(work, names["construct"]).select(chosen)
             found = [*_uncorrected(selection, comparisons), *_corrected(selection, comparisons)]
             rows += [names | row for row in found]
     return {"seniority_effects": rows}

@@ -1,12 +1,11 @@
 """The share of sentences that show a construct in each period."""
 
-from functools import cache, partial
-
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, scored_constructs
-from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator import Chosen
+from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.spans import IN_PERIODS, in_spans
 from frus_threats.steps import Output, Work
 
@@ -21,11 +20,10 @@ def measure_series(work: Work) -> Output:
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         chosen = Chosen(span, IN_PERIODS)
         rows = pd.concat(
-            estimator(names["construct"]).select(chosen).by_period(GRAINS).table.assign(**names)
+            estimator_of(work, names["construct"]).select(chosen).by_period(GRAINS).table.assign(**names)
             for names in scored_constructs(span, work.partition)
         )
         return (rows.merge(span.sql(DESCRIBED).df()),)
 
     with work.connect() as files:
-        estimator = cache(partial(Estimator.load, files))
         return in_spans(work, files, ("series",), measure)

@@ -30,7 +30,8 @@ _YEARS = f"""
     SELECT year, volume, sum(sentences)::BIGINT AS sentences, sum(hash(document))::VARCHAR AS documents
     FROM (
         SELECT volume, document, sentences, unnest(list_distinct([year(date), year({PERIOD_STARTS["week"]})])) AS year
-        FROM {{documents}} JOIN (SELECT DISTINCT volume, document, sentences FROM document_scores) USING (volume, document)
+        FROM {{documents}}
+        JOIN (SELECT DISTINCT volume, document, sentences FROM document_scores) USING (volume, document)
     )
     GROUP BY ALL ORDER BY ALL
 """

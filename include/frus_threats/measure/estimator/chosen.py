@@ -14,6 +14,7 @@ from scipy import sparse
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import terms
+from frus_threats.measure.estimator.grouping import Grouping, factorize
 from frus_threats.store.query import quoted
 
 DOCUMENT, SENTENCE = ["volume", "document"], ["volume", "document", "position"]
@@ -30,7 +31,7 @@ type Parameters = Sequence[object] | Mapping[str, object]
 class Rows(NamedTuple):
     # The distinct values of some columns, sorted.
     groups: pd.DataFrame
-    # For each row: which of those it has, and its other columns. The rows of a group are together, in no fixed order.
+    # For each row: which of those it has, and its other columns. The rows are in no fixed order.
     group: np.ndarray
     values: list[np.ndarray]
 
@@ -48,31 +49,37 @@ class Chosen:
         keys = [*DOCUMENT, *(name for name in given if name not in (*SENTENCE, *scored))]
         groups, group, (position, *scores) = _read(files, query, keys, ["position", *scored], parameters)
 
-        opens = ~groups.duplicated(DOCUMENT).to_numpy()
-        document, starts = opens.cumsum() - 1, np.searchsorted(group, np.flatnonzero(opens))
-        first, last = (end.reduceat(position, starts) for end in (np.minimum, np.maximum))
+        self.documents, document = Grouping.of(groups, DOCUMENT)
+        first, last = (np.full(len(self.documents), end, position.dtype) for end in (2**31 - 1, 0))
+        np.minimum.at(first, of_row := document[group], position)
+        np.maximum.at(last, of_row, position)
         shift = np.cumsum(last - first + 1) - last - 1
-        self.documents = groups.loc[opens, DOCUMENT].reset_index(drop=True)
         self._places = self.documents.assign(__first=first, __last=last, __shift=shift)
         # Sentences are numbered in order of document and position. Those between two chosen ones get a number too.
-        self.size, sentence = int((last - first + 1).sum()), position + shift[document][group]
+        self.size, sentence = int((last - first + 1).sum()), (position + shift[of_row]).astype(np.int32)
         # The query's own scores, if it has any.
         self.scores = self.spread(sentence, scores[0].astype(float), np.nan) if scores else None
 
         voices, voice, (spoken,) = self.read(VOICES, ["agency", "side"])
         unknown = len(voices)
-        unit, names = pd.factorize(group * (unknown + 1) + self.spread(spoken, voice, unknown)[sentence], sort=True)
-        group, voice = np.divmod(names, unknown + 1)
+        unit, group, voice = factorize(group, self.spread(spoken, voice, unknown)[sentence], unknown + 1)
         # For each unit: its groups, its row of `documents`, and its speakers.
         self.groups, self.document = groups.iloc[group].reset_index(drop=True), document[group]
         self.voices = voices.reindex(voice).fillna("unknown").reset_index(drop=True)
         # Sentences by units. A sentence can be in several, but counts once in each.
-        self.in_unit = sparse.csr_array((np.ones(len(unit), bool), (sentence, unit)), shape=(self.size, len(names)))
+        self.in_unit = sparse.csr_array((np.ones(len(unit), bool), (sentence, unit)), shape=(self.size, len(group)))
 
     def read(self, query: str, keys: Sequence[str] = (), values: Sequence[str] = ()) -> Rows:
         """Another query's rows on these documents. The first of their values is the sentence's number."""
         self.files.register("__documents", self._places)
         return _read(self.files, NUMBERED.format(query=query), keys, ["__sentence", *values])
+
+    def numbers(self, sentences: pd.DataFrame) -> pd.Series:
+        """Those of the rows that are in these documents, by the rows' index."""
+        rows = sentences.loc[sentences["volume"].isin(self.documents["volume"].unique()), SENTENCE]
+        rows = rows.join(self._places.set_index(DOCUMENT), DOCUMENT, "inner")
+        rows = rows[rows["position"].between(rows["__first"], rows["__last"])]
+        return (rows["position"] + rows["__shift"]).astype(int)
 
     def spread(self, sentences: np.ndarray, values: np.ndarray, otherwise: float) -> np.ndarray:
         """An array with a value for each number."""
@@ -91,11 +98,13 @@ def columns_of(files: DuckDBPyConnection, query: str, needed: list[str], paramet
 def _read(
     files: DuckDBPyConnection, query: str, keys: Sequence[str], values: Sequence[str], parameters: Parameters = ()
 ) -> Rows:
-    names, lists = [*map(quoted, keys)], {f"__{place}": value for place, value in enumerate(values)}
-    selected = ", ".join([*names, *(f"list({value}) AS {name}" for name, value in lists.items())])
-    order = f"ORDER BY {', '.join(names)}" if names else ""
-    grouped = f"SELECT {selected} FROM ({query}\n) GROUP BY ALL {order}"
-    found = files.sql(grouped, params=parameters or None).to_arrow_table()
-    sizes = pc.list_value_length(found["__0"]).fill_null(0).to_numpy()
-    groups = found.select(keys).to_pandas(date_as_object=False).reindex(range(len(found)))
-    return Rows(groups, np.arange(len(found)).repeat(sizes), [pc.list_flatten(found[n]).to_numpy() for n in lists])
+    named = {f"__{place}": value for place, value in enumerate(values)}
+    # With the values of each group in lists, a group's text is read once, and not for each sentence.
+    columns = [*map(quoted, keys), *(f"{'list' if keys else ''}({value}) AS {name}" for name, value in named.items())]
+    select = f"SELECT {', '.join(columns)} FROM ({query}\n) {'GROUP BY ALL' if keys else ''}"
+    found = files.sql(select, params=parameters or None).to_arrow_table()
+    if not keys:
+        return Rows(pd.DataFrame(index=[0]), np.zeros(len(found), np.int32), [found[n].to_numpy() for n in named])
+    groups = Grouping.of(found.select(keys).to_pandas(date_as_object=False), keys)
+    group = groups.codes.astype(np.int32).repeat(pc.list_value_length(found["__0"]).to_numpy())
+    return Rows(groups.names, group, [pc.list_flatten(found[name]).to_numpy() for name in named])

@@ -55,7 +55,7 @@ class ErrorModel:
         """`labels` are those that it is fitted on. `effects` are as in error_effects, in order of `ordinal`."""
         self.labels, self.effects = labels, effects
         self.spreads = terms.SPREADS | dict(effects.groupby("term")["spread"].first())
-        self._places = effects.groupby("term").indices
+        self._levels = {term: pd.Index(effects.loc[effects["term"] == term, "level"]) for term in terms.SPREADS}
         self._usual_context = labels["context"].mean()
 
     def shifts(self, rows: pd.DataFrame) -> tuple[sparse.csr_array, sparse.csr_array, np.ndarray]:
@@ -64,7 +64,7 @@ class ErrorModel:
         fitted, unseen, variance = [], [], np.zeros(len(rows))
         for term, level in terms.levels(rows).items():
             codes, names = pd.factorize(level)
-            known = pd.Index(self.effects["level"].iloc[self._places.get(term, [])])
+            known = self._levels[term]
             place = np.append(known.get_indexer(names), -1)[codes]
             fitted.append(terms.indicators(place, len(known)))
             unseen.append(terms.indicators(np.where(place < 0, codes, -1), len(names)) * self.spreads[term])
@@ -93,4 +93,4 @@ class ErrorModel:
     def precision(self) -> Precision:
         information = self.design.T @ (sparse.diags_array(self.fitted()[1]) @ self.design)
         prior = sparse.diags_array(self.effects["spread"].to_numpy() ** -2.0)
-        return Precision((information + prior).tocsr(), [len(self._places[term]) for term in terms.NESTED])
+        return Precision((information + prior).tocsr(), [len(self._levels[term]) for term in terms.NESTED])

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.estimator.cells import first_sentences, pool, read_scores, read_weights
+from frus_threats.measure.estimator.cells import pool
 from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.measure.estimator.design_based import tuned_power
 from frus_threats.measure.estimator.error_model import ErrorModel, Precision
+from frus_threats.measure.estimator.scored import read_scores
 from frus_threats.measure.estimator.selection import Selection
+from frus_threats.measure.estimator.weights import first_sentences, read_weights
 from frus_threats.store.keys import rows_digest
 
 
@@ -61,5 +63,5 @@ class Estimator:
         it is one. Each value of the sentences' columns `every` then has all those groups, if only with a share of 0.
         """
         scored = read_scores(chosen, self.construct, self.labels, self.people_only)
-        padded = np.empty(0, int) if weights is None or every is None else first_sentences(chosen, every)
+        padded = np.empty(0, np.int32) if weights is None or every is None else first_sentences(chosen, every)
         return Selection(self, scored, pool(scored, None if weights is None else read_weights(chosen, weights, padded)))

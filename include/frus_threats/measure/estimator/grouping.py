@@ -54,5 +54,13 @@ class Groups(NamedTuple):
         )
 
 
+def factorize(first: np.ndarray, second: np.ndarray, seconds: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Numbers pairs of codes in their order. Returns each row's number, and the two codes of each number."""
+    both = first * np.int64(seconds)
+    both += second
+    numbers, pairs = pd.factorize(both, sort=True)
+    return numbers.astype(np.int32), *np.divmod(pairs, seconds)
+
+
 def add_up(members: sparse.csr_array, sums: Mapping[str, np.ndarray]) -> pd.DataFrame:
     return pd.DataFrame({name: members @ each for name, each in sums.items()})

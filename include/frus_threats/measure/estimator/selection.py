@@ -8,8 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from frus_threats.measure.estimator import design_based, uncertainty
-from frus_threats.measure.estimator.cells import Cells, Scored
-from frus_threats.measure.estimator.grouping import Grouping, Groups, add_up
+from frus_threats.measure.estimator.cells import Cells
+from frus_threats.measure.estimator.grouping import Grouping, Groups, add_up, factorize
+from frus_threats.measure.estimator.scored import Scored
 from frus_threats.measure.estimator.shares import Shares
 from frus_threats.measure.estimator.terms import indicators
 from frus_threats.measure.estimator.totals import denominators, total
@@ -116,8 +117,7 @@ class Selection:
     def _groups(self, columns: Sequence[str]) -> Groups:
         whole = Grouping.of(self._units, [name for name in columns if name not in self._shared])
         shared = Grouping.of(self._shared, [name for name in columns if name in self._shared])
-        codes, both = pd.factorize(whole.codes[self._unit] * len(shared.names) + shared.codes[self._share])
-        of_whole, of_shared = np.divmod(both, len(shared.names))
+        codes, of_whole, of_shared = factorize(whole.codes[self._unit], shared.codes[self._share], len(shared.names))
         names = whole.names.iloc[of_whole].reset_index(drop=True)
         in_order = Grouping.of(names.join(shared.names.iloc[of_shared].reset_index(drop=True)), columns)
         members = Grouping(in_order.names, in_order.codes[codes]).members

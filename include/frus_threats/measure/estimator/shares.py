@@ -1,7 +1,5 @@
 """The estimated shares of some groups: their intervals, their joint draws, and sums of them."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -32,7 +30,9 @@ class Shares:
         weights = sparse.csr_array(matrix if sparse.issparse(matrix) else np.atleast_2d(matrix), dtype=float)
         estimate, error = weights @ self._estimate, np.full(weights.shape[0], np.nan)
         if self._counts:
-            error = np.sqrt((weights @ self._loadings).power(2).sum(axis=1))
+            of_counts, counts = weights @ sparse.diags_array(1 / self._sentences), self._counts
+            summed = counts._replace(loadings=of_counts @ counts.loadings, shared=of_counts @ counts.shared)
+            error = np.sqrt(summed.variance())
         half = CRITICAL * error
         return pd.DataFrame(
             {"estimate": estimate, "standard_error": error, "low": estimate - half, "high": estimate + half}
@@ -41,8 +41,8 @@ class Shares:
     def covariance(self) -> np.ndarray:
         if not self._counts:
             return np.full((len(self.table),) * 2, np.nan)
-        loadings = self._loadings
-        return (loadings @ loadings.T).toarray()
+        loadings, shared = self._counts.loadings, self._counts.shared
+        return ((loadings @ loadings.T).toarray() + shared @ shared.T) / np.outer(self._sentences, self._sentences)
 
     def draws(self, seed: int, count: int = 2000) -> np.ndarray:
         """Groups by draws. Each group's are skewed as its interval is, and they are correlated across groups."""
@@ -54,17 +54,12 @@ class Shares:
         normal = np.linalg.cholesky(correlation) @ np.random.default_rng(seed).standard_normal((len(spread), count))
         return (_quantiles(self._counts, ndtr(normal.T)) / self._sentences).T
 
-    @cached_property
-    def _loadings(self) -> sparse.csr_array:
-        assert self._counts
-        return sparse.diags_array(1 / self._sentences) @ self._counts.loadings
-
 
 def _quantiles(counts: Counts, levels: np.ndarray) -> np.ndarray:
     """Of the beta distribution that has each count's range, mean and variance. Groups are on the last axis."""
     size = np.maximum(counts.open, 1)
     mean = ((counts.mean - counts.least) / size).clip(1e-9, 1 - 1e-9)
-    variance = (counts.loadings.power(2).sum(axis=1) / size**2).clip(1e-18)
+    variance = (counts.variance() / size**2).clip(1e-18)
     strength = (mean * (1 - mean) / variance - 1).clip(1e-3, 1e9)
     return counts.least + counts.open * betaincinv(mean * strength, (1 - mean) * strength, levels)
 
@@ -73,7 +68,7 @@ def _interval(counts: Counts) -> tuple[np.ndarray, np.ndarray]:
     low, high = _quantiles(counts, np.array([[0.025], [0.975]]))
     most = counts.least + counts.open
     # Where the variance dwarfs the mean, a beta distribution hides nearly all of it beyond its 97.5th percentile.
-    high = np.maximum(high, counts.mean + CRITICAL * np.sqrt(counts.loadings.power(2).sum(axis=1)))
+    high = np.maximum(high, counts.mean + CRITICAL * np.sqrt(counts.variance()))
     if counts.is_whole:
         # No score rules out one case among sentences that nobody has read.
         low, high = np.minimum(low.round(), most - 1), np.maximum(high.round(), counts.least + 1)

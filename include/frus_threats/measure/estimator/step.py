@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.labels.defaults import BUILT_IN
+from frus_threats.labels.defaults import BUILT_IN, with_danger
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
+from frus_threats.measure.estimator.chosen import SENTENCE
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
@@ -21,7 +22,6 @@ from frus_threats.store.query import literal
 
 # The fewest random labels that a fit takes, however many of them are positive.
 MIN_LABELS_TO_FIT = 50
-SENTENCE = ["volume", "document", "position"]
 KEY = ["volume", "document", "fingerprint"]
 # In the folder of the default labels.
 MONTHS_FILE, SCORES_FILE = "validation/months.csv", "validation/scores.parquet"
@@ -95,7 +95,7 @@ def whole_months(file: Path, construct: str) -> pd.DataFrame:
     if not file.exists() or construct not in BUILT_IN:
         return pd.DataFrame(columns=[*KEY, "value"]).astype(dict.fromkeys(KEY, "str") | {"value": int})
     rows = pd.read_csv(file, dtype=dict.fromkeys(KEY, "str"))
-    return rows[KEY].assign(value=rows.assign(danger=rows["degree"] == 2)[construct].astype(int))
+    return rows[KEY].assign(value=with_danger(rows)[construct].astype(int))
 
 
 def shipped_rows(file: Path, classifier: str) -> pd.DataFrame:

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.measure.estimator import design_based, terms
-from frus_threats.measure.estimator.cells import Cells, Scored
+from frus_threats.measure.estimator.cells import Cells
 from frus_threats.measure.estimator.error_model import chances
+from frus_threats.measure.estimator.scored import Scored
 
 if TYPE_CHECKING:
     from frus_threats.measure.estimator.estimator import Estimator
@@ -18,7 +19,7 @@ type Sums = dict[str, np.ndarray]
 
 
 class Slopes(NamedTuple):
-    """How each part's expected count moves with the error model's effects. They are kept as factors, which are small."""
+    """How each part's expected count moves with the error model's effects, as factors, which are small."""
 
     # Parts by units, and parts by the knots of the curve.
     by_unit: sparse.csr_array

@@ -31,12 +31,16 @@ UNDETECTED_ERRORS = 1.5
 
 class Counts(NamedTuple):
     mean: np.ndarray
-    # Groups by standard normals.
+    # Groups by standard normals: those that few groups have, and those that all share.
     loadings: sparse.csr_array
+    shared: np.ndarray
     # What labels have settled: the count is a whole number, from `least` to `least + open`.
     least: np.ndarray
     open: np.ndarray
     is_whole: bool = True
+
+    def variance(self) -> np.ndarray:
+        return self.loadings.power(2).sum(axis=1) + np.einsum("ij,ij->i", self.shared, self.shared)
 
 
 def counts(
@@ -60,7 +64,6 @@ def counts(
     by_model = (labels["coder_kind"] == "model").mean()
     loadings = [
         nested,
-        shared,
         by_unseen,
         sparse.diags_array(np.sqrt(sums["chance_variance"].clip(lower=0).to_numpy())),
         PASS_SPREAD * by_model * sums[["by_other_pass"]].to_numpy(),
@@ -74,7 +77,8 @@ def counts(
         is_document = (estimator.model.effects["term"] == "document").to_numpy()[: of_nested.shape[1]]
         of_nested, of_shared = of_nested @ sparse.diags_array(is_document.astype(float)), 0 * of_shared
     taken = of_nested.power(2).sum(axis=1) + (of_shared**2).sum(axis=1)
-    given_back = nested.multiply(compared.T @ of_nested).sum(axis=1) + (shared * (compared.T @ of_shared)).sum(axis=1)
+    given_back = nested.multiply(compared.T @ of_nested).sum(axis=1)
+    given_back = given_back + np.einsum("ij,ij->i", shared, compared.T @ of_shared)
     for prefix, spread, less_information, less_rise in (
         ("", group_spread, taken, given_back),
         ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
@@ -96,7 +100,7 @@ def counts(
         )
     least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
-    return Counts(mean.clip(least, least + unsettled), together, least, unsettled)
+    return Counts(mean.clip(least, least + unsettled), together, shared, least, unsettled)
 
 
 def _part_of_stratum(values: np.ndarray, strata: sparse.csr_array) -> np.ndarray:
@@ -128,4 +132,5 @@ def with_sampled_documents(
     # Student's t, for the number of equal documents that each compared group is worth.
     worth = compared_sizes.sum(axis=1) ** 2 / compared_sizes.power(2).sum(axis=1)
     widened = sparse.diags_array(compared.T @ (stdtrit(np.maximum(worth - 1, 2), 0.975) / ndtri(0.975))) @ residuals
-    return Counts(counts.mean, sparse.hstack([counts.loadings, widened], format="csr"), 0 * sentences, sentences, False)
+    loadings = sparse.hstack([counts.loadings, widened], format="csr")
+    return counts._replace(loadings=loadings, least=0 * sentences, open=sentences, is_whole=False)

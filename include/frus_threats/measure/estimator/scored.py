@@ -1,0 +1,48 @@
+"""Reading what is known of the chosen sentences for one construct."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from frus_threats.errors import FrusError
+from frus_threats.measure.estimator import terms
+from frus_threats.measure.estimator.chosen import SENTENCE, Chosen
+from frus_threats.store.query import literal
+
+DOCUMENTS = """
+    SELECT known.*, coalesce(frame.{chance}, 0) AS inclusion, coalesce(frame.left_out / frame.sentences, 0) AS left_out
+    FROM ({covariates}) AS known LEFT JOIN (
+        SELECT * FROM label_coverage JOIN document_scores USING (construct, volume, document)
+        WHERE construct = {construct}
+    ) AS frame USING (volume, document)
+"""
+
+
+class Scored(NamedTuple):
+    chosen: Chosen
+    # For each unit: the error model's covariates, and its place in the sampling frame.
+    units: pd.DataFrame
+    # For each sentence: its score, and its row of the estimator's labels or -1.
+    scores: np.ndarray
+    label: np.ndarray
+
+
+def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_only: bool) -> Scored:
+    name, scores = literal(construct), chosen.scores
+    if scores is None:
+        sentence, found = chosen.read(f"FROM scores WHERE construct = {name}", values=["probability"]).values
+        scores = chosen.spread(sentence, found.astype(float), np.nan)
+    labelled = chosen.numbers(labels)
+    label = chosen.spread(labelled.to_numpy(), labelled.index.to_numpy(np.int32), -1)
+    query = DOCUMENTS.format(
+        chance="people_inclusion_probability" if people_only else "inclusion_probability",
+        covariates=terms.DOCUMENT_COVARIATES.format(construct=name),
+        construct=name,
+    )
+    documents = chosen.documents.merge(chosen.files.sql(query).to_arrow_table().to_pandas(), "left")
+    if len(unscored := documents.loc[documents["context"].isna(), "volume"]):
+        raise FrusError(
+            f"{unscored.iloc[0]} has no scores of {construct} yet. `frus-threats run` makes them."
+        )
+    return Scored(chosen, documents.iloc[chosen.document].reset_index(drop=True).join(chosen.voices), scores, label)
