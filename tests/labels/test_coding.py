@@ -9,6 +9,7 @@ from frus_threats.labels.coding import Progress, answer, progress, recent, undo
 from frus_threats.labels.constructs import construct_names, get_construct, save_construct
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.journal import SentenceKey, journal_path
+from frus_threats.labels.revising import revise
 
 CODER = """
 import itertools, json, sys
@@ -25,13 +26,14 @@ def test_corrections_keep_their_history_and_undo_walks_back(store, query, senten
     key, text = sentences[0]
     for value in (1, 0, 0, None):
         answer(store, "ann", "resolve", key, value, "reading")
+    assert query("SELECT value FROM labels WHERE construct = 'resolve'") == []
     assert undo(store, "bob", "resolve") is None
-    assert progress(store, "resolve", "ann") == Progress(labelled=1, positive=0, skipped=1, by_everyone=1)
+    assert progress(store, "resolve", "ann") == Progress(labelled=0, positive=0, skipped=1, by_everyone=0)
     for expected in ([(0,)], [(1,)], []):
         assert undo(store, "ann", "resolve").text == text
         assert query("SELECT value FROM labels WHERE construct = 'resolve'") == expected
-    assert [row["value"] for row in recent(store, "resolve", "ann")] == [None, 0, 1]
-    assert query("SELECT value FROM label_history WHERE undone_at IS NOT NULL") == [(1,), (0,), (None,)]
+    assert [row["value"] for row in recent(store, "resolve", "ann")] == [0, 1, None, 0, 1]
+    assert query("SELECT value FROM label_history WHERE undone_at IS NOT NULL") == [(1,), (0,), (None,), (1,), (0,)]
 
 
 def test_two_coders_killed_midway_lose_no_acknowledged_answer(demo_store, monkeypatch):
@@ -79,7 +81,7 @@ def test_a_damaged_journal_is_named_and_left_alone(store, sentences):
 
 def test_constructs_are_saved_and_revised(store):
     save_construct(store, " Alliance Cohesion", "<b>Unity</b>", ["allies", " "], "ann")
-    save_construct(store, "resolve", "Revised.", [], "bob", replace=True)
+    revise(store, "resolve", "bob", codebook="Revised.", words=[], keep_labels=True)
     assert construct_names(store) == ["threat", "danger", "issued", "alliance_cohesion", "resolve"]
     assert get_construct(store, "alliance_cohesion").words == ("allies",)
     assert get_construct(store, "resolve").codebook == "Revised."

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 
-from frus_threats.cli import doctor, estimate, labels, outputs, pipeline, query, score, status
+from frus_threats.cli import constructs, doctor, estimate, labels, outputs, pipeline, query, score, status
 from frus_threats.errors import FrusError
 from frus_threats.parallel import limit_native_threads
 from frus_threats.progress import heartbeat
@@ -21,7 +21,8 @@ ENVIRONMENT = """environment:
   FRUS_HOME         where all data lives (default: ~/frus-data)
   FRUS_SOURCE       github (default), site, or a folder of <volume>.xml or .xml.xz files; the home remembers it
   FRUS_COLLECTIONS  a file of your own collections, or none; the home remembers it
-  FRUS_ENCODER      the encoder to fine-tune, as name@revision on the model hub, or a folder"""
+  FRUS_ENCODER      the encoder to fine-tune, as name@revision on the model hub, or a folder
+  FRUS_LLM_URL      the OpenAI-compatible endpoint for `labels auto`, with FRUS_LLM_MODEL and FRUS_LLM_KEY"""
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -33,7 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--demo", action="store_true", help="use the invented corpus, in $FRUS_HOME/demo")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (pipeline, status, query, estimate, score, labels, outputs, doctor):
+    for module in (pipeline, status, query, estimate, score, constructs, labels, outputs, doctor):
         module.add_commands(commands)
     return parser
 
