@@ -56,6 +56,10 @@ def test_filters_and_groups_reach_documents_voices_and_mentions(ask, files):
     assert [*rows[["collection", "side", "sentences"]].itertuples(index=False)] == counted.fetchall()
 
 
+def test_a_sentence_counts_once_in_a_group_that_it_enters_twice(ask):
+    assert ask(by="unnest([1, 1]) AS one")[FIGURES].equals(ask()[FIGURES])
+
+
 def test_a_pair_is_a_share_of_all_sentences_as_in_its_series(ask, files):
     pairs = "FROM dyad_series WHERE collection = 'marenport' AND grain = 'year' AND perceiver != 'other'"
     [(perceiver, source)] = files.sql(f"SELECT perceiver, source {pairs} ORDER BY expected DESC LIMIT 1").fetchall()
@@ -64,6 +68,15 @@ def test_a_pair_is_a_share_of_all_sentences_as_in_its_series(ask, files):
     assert rows[["sentences", "estimate"]].to_numpy() == pytest.approx(series[["sentences", "estimate"]], abs=1e-3)
     in_sql = ask(by="year", where=f"source = '{source}' AND date NOTNULL AND perceiver = '{perceiver}'")
     pd.testing.assert_frame_equal(in_sql, rows)
+
+
+def test_a_condition_may_mix_a_pair_with_other_columns(ask):
+    mixed, apart = (
+        ask(where="if(kind = 'telegram', source, '') = 'Soviet Union'"),
+        ask(by="kind", source="Soviet Union"),
+    )
+    assert mixed["sentences"][0] == apart["sentences"].sum()
+    assert mixed["expected"][0] == pytest.approx(apart.set_index("kind")["expected"]["telegram"], rel=0.02)
 
 
 def test_domains_share_out_the_threats_and_a_group_with_none_keeps_its_row(ask):
@@ -119,6 +132,7 @@ def test_earlier_groups_each_have_their_own_comparison(ask):
         ({"by": "decade(kind)"}, r"--by 'decade\(kind\)': .*No function matches"),
         ({"compare": True}, "needs groups"),
         ({"holding": "kind"}, "Add --compare"),
+        ({"by": "year", "compare": True, "holding": "source"}, "cannot be held fixed"),
         ({"by": "collection", "compare": True}, "only one group"),
         ({"by": "year", "compare": True, "against": 1959}, "These are: 1961, 1962"),
         ({"construct": "fear"}, "These do: danger, issued, threat"),

@@ -78,7 +78,7 @@ def test_text_and_dates_survive_in_parts_and_no_cell_is_a_formula(awkward_store,
     monkeypatch.setattr(export_formats, "BATCH_ROWS", 3)
     monkeypatch.setattr(export_formats, "STATA_PART_BYTES", 200)
     with awkward_store.connect() as files:
-        export_formats.write_table(files, TABLES["documents"], tmp_path, None)
+        export_formats.write_table(files, TABLES["documents"], tmp_path, None, False)
     sheet = pd.read_csv(tmp_path / "csv" / "documents.csv")
     assert sheet.title.tolist()[:-1] == ["'=1+1", "'@cmd", "'-2 divisions", *AWKWARD[3:-1]]
     assert set(sheet.chapters) == {"'=a|b"}
@@ -87,6 +87,14 @@ def test_text_and_dates_survive_in_parts_and_no_cell_is_a_formula(awkward_store,
     stata = pd.concat(map(pd.read_stata, parts))
     assert stata.title.tolist() == [*AWKWARD[:-1], ""]
     assert stata.date.iloc[0] == pd.Timestamp("1861-04-12") and stata[["date", "ordinal"]].iloc[-1].isna().all()
+
+
+def test_a_large_table_goes_to_stata_only_on_request(awkward_store, tmp_path, monkeypatch):
+    monkeypatch.setattr(export_formats, "MOST_STATA_ROWS", 3)
+    usual, whole = export(awkward_store, tmp_path / "usual"), export(awkward_store, tmp_path / "all", all_stata=True)
+    assert not (usual / "stata" / "documents.dta").exists() and len(pd.read_csv(usual / "csv" / "documents.csv")) == 7
+    assert "--all-stata` writes them too: documents |" in (usual / "README.md").read_text(encoding="utf-8")
+    assert len(pd.read_stata(whole / "stata" / "documents.dta")) == 7
 
 
 def test_a_release_is_never_overwritten(awkward_store, tmp_path):
@@ -99,7 +107,7 @@ def test_a_release_is_never_overwritten(awkward_store, tmp_path):
 
 
 def test_a_full_disk_leaves_nothing_behind(awkward_store, tmp_path, monkeypatch):
-    def write_until_full(files, table, folder, notice):
+    def write_until_full(files, table, folder, *options):
         (folder / "begun").write_text("")
         raise OSError(28, "No space left on device")
 

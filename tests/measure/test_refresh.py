@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from lxml import html
 from support import attach_labels, edit_volume, ingest, run
@@ -8,16 +9,20 @@ from frus_threats.attribution.steps import match_attributions
 from frus_threats.demo.volumes import CRISES
 from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
+from frus_threats.measure import series, spans, steps
+from frus_threats.measure.estimator import Chosen
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.steps import score
 from frus_threats.publishing.database import open_read_only
 from frus_threats.report import measurements, page
 from frus_threats.settings import SQL
-from frus_threats.store.datasets import IN_USE
+from frus_threats.steps import run_step
+from frus_threats.store.datasets import COLLECTIONS, IN_USE
 from frus_threats.tables import measure, regimes
 from frus_threats.voices.steps import find_voices
 
+LAST_DOCUMENT = "SELECT date, document FROM documents WHERE volume = 'demo1962v02' ORDER BY date DESC LIMIT 1"
 EXAMPLES = sorted((SQL / "examples").glob("*.sql"))
 
 
@@ -150,6 +155,39 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
     }
     sampled = "SELECT DISTINCT method, frame_share FROM series WHERE collection = 'letters'"
     assert query(store, sampled) == [("borrowed", 0.5)]
+
+
+def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed(measured_copy, monkeypatch):
+    store, measured_years = measured_copy, []
+
+    def measure_again(**options):
+        for step in (steps.series, steps.dyad_series):
+            run_step(store, step, ["marenport"], **options)
+        with store.connect() as files:
+            rows = "WHERE collection = 'marenport' ORDER BY ALL"
+            return [files.sql(f"FROM {name} {rows}").df() for name in ("series", "dyad_series")]
+
+    def chosen(files, query):
+        measured_years.append(files.sql("SELECT max(year(period)) FROM document_periods").fetchone()[0])
+        return Chosen(files, query)
+
+    at_once = measure_again()
+    monkeypatch.setattr(spans, "MOST_SENTENCES", 1)
+    monkeypatch.setattr(series, "Chosen", chosen)
+    by_year = measure_again(even_if_current=True)
+    for one, other in zip(at_once, by_year, strict=True):
+        pd.testing.assert_frame_equal(one, other)
+    assert {1961, 1962} <= {*measured_years}
+
+    measured_years.clear()
+    members, [(date, document)] = COLLECTIONS.get(store, "marenport"), query(store, LAST_DOCUMENT)
+    fewer = store.read(members, "collections").to_pandas().query("(volume != 'demo1962v02') | (document != @document)")
+    store.put(members.name, "fewer", {"collections": fewer}, info=members.info)
+    changed = measure_again()
+    assert measured_years == [date.year] and changed[0]["documents"].sum() == by_year[0]["documents"].sum() - 12
+    for before, after in zip(by_year, changed, strict=True):
+        earlier = [rows[rows["period"].dt.year < date.year].reset_index(drop=True) for rows in (before, after)]
+        assert earlier[0].equals(earlier[1]) and not before.equals(after)
 
 
 def test_changed_text_hides_its_document_scores_at_once(measured_copy):

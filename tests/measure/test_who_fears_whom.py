@@ -5,7 +5,7 @@ import pytest
 from support import run
 from web.standalone import client_for, offered
 
-from frus_threats import pipeline
+from frus_threats import estimate, pipeline
 from frus_threats.attribution.steps import attribute, match_attributions
 from frus_threats.labels.attributions import corrections
 from frus_threats.labels.merging import merge
@@ -73,6 +73,14 @@ def test_a_dyad_year_has_its_exposure_and_none_without_it(measured):
     assert rows(measured, f"{pair} (220, 265, 1961)") == rows(measured, both)
     assert rows(measured, f"{pair} (750, 770, 1961)") == []
     assert ("Communist bloc",) in rows(measured, "SELECT source FROM uncoded_dyad_years WHERE source_ccode IS NULL")
+
+
+def test_a_dyad_year_has_the_estimators_count_and_an_interval(measured):
+    assert rows(measured, "SELECT bool_and(low <= estimate AND estimate <= high AND low < high) FROM dyad_years")[0][0]
+    pair = "perceiver = 'United States' AND source = 'Soviet Union'"
+    [(count,)] = rows(measured, f"SELECT estimate * exposure FROM dyad_years WHERE {pair} AND year = 1961")
+    asked = estimate(where=f"year = 1961 AND {pair}", home=measured.home)
+    assert count == pytest.approx(asked["expected"][0], rel=0.05)
 
 
 def test_the_overview_opens_on_american_fears_and_names_the_other_choice(measured):

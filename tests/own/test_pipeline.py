@@ -45,7 +45,8 @@ def test_a_sheet_is_loaded_cited_as_the_user_says_and_kept_when_it_breaks(define
     assert rows(store, f"SELECT {counts} FROM documents") == [(1, 2, 3)]
 
     client = client_for(store)
-    pages = [client.get(f"/documents/own-talks/{document}").text for document in documents.document]
+    documents = rows(store, "SELECT document FROM documents ORDER BY date")
+    pages = [client.get(f"/documents/own-talks/{document}").text for (document,) in documents]
     assert ["Read at" in page for page in pages] == [False, True, False]
     assert "&lt;b&gt;Red" in pages[0] and 'href="https://example.org/2"' in pages[1]
     assert not any("history.state.gov" in page or 'href="javascript' in page for page in pages)

@@ -11,6 +11,7 @@ from frus_threats.attribution.candidates import CANDIDATES, Case, cases
 from frus_threats.attribution.model import shipped_model
 from frus_threats.attribution.reading import Reading, read_volume
 from frus_threats.store import parquet
+from frus_threats.store.query import exact_sum
 from frus_threats.tables.attributions import DOMAINS, LEAST_PAIR_PROBABILITY, LEAST_SCORE
 
 # Sentences whose features are in memory together.
@@ -31,10 +32,9 @@ _ATTRIBUTIONS = f"""
     ORDER BY document, position
 """
 _PAIRS = f"FROM likely UNION ALL SELECT * EXCLUDE (domain) FROM ({_SURE}) ORDER BY ALL"
-# Decimals add up to the same total in any order.
-_POOLED = """
+_POOLED = f"""
     SELECT volume, document, perceiver, source,
-        sum((pairs.probability::DOUBLE * scores.probability)::DECIMAL(18, 9))::DOUBLE AS expected
+        {exact_sum("pairs.probability::DOUBLE * scores.probability")} AS expected
     FROM pairs JOIN scores USING (volume, document, position)
     WHERE construct = 'threat'
     GROUP BY ALL ORDER BY ALL

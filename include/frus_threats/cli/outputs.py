@@ -15,6 +15,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
     parser = subparsers.add_parser("export", help="write a frozen, citable release")
     parser.add_argument("folder", nargs="?", type=Path, help="a new folder (default: one under $FRUS_HOME/exports)")
+    parser.add_argument("--all-stata", action="store_true", help="write tables of over a million rows for Stata too")
     parser.set_defaults(handler=export)
 
 
@@ -32,7 +33,7 @@ def export(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.report.export import export
 
     _require_corpus(store)
-    print(export(store, args.folder))
+    print(export(store, args.folder, args.all_stata))
 
 
 def _require_corpus(store: Store) -> None:

@@ -4,7 +4,10 @@ import hashlib
 import json
 import secrets
 import shutil
+from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,6 +17,7 @@ from duckdb import DuckDBPyConnection
 from frus_threats.collections import is_own
 from frus_threats.errors import FrusError
 from frus_threats.files import flush, put_in_place
+from frus_threats.parallel import map_in_processes
 from frus_threats.questions.sources import describe_corpus
 from frus_threats.report.export_formats import write_table
 from frus_threats.report.formats import rows
@@ -31,7 +35,7 @@ README = """\
 |---|---|
 | `parquet/` | Every table, exactly as stored |
 | `csv/` | The same in UTF-8. Text that a spreadsheet would run as a formula has an apostrophe put before it |
-| `stata/` | The same for Stata 14 and later. A large table comes in numbered parts, to be appended |
+| `stata/` | The same for Stata 14 and later. A large table comes in numbered parts, to be appended.{no_stata} |
 | `dyad_years`, in each of those | Directed dyad-years: merge on `perceiver_ccode`, `source_ccode` and `year` |
 | `data-dictionary.md` | What each table and column means. The pipeline's logs ({logs}) are left out |
 | `codebooks/` | The definition of each construct |
@@ -45,10 +49,11 @@ Labels whose `coder_kind` is `model`, as all default labels are, are model-label
 A row of `series` whose `method` is `borrowed` is corrected mostly with other periods' labels. One that is
 `uncorrected` carries the classifier's errors, and has no interval.
 """
+NO_STATA = " These large ones are left out, and `frus-threats export --all-stata` writes them too: {}"
 OWN = "\nThese volumes are no part of FRUS, but the exporter's own documents, with their full text: {}.\n"
 
 
-def export(store: Store, folder: Path | None = None) -> Path:
+def export(store: Store, folder: Path | None = None, all_stata: bool = False) -> Path:
     """Writes the release into `folder`, which must be new or empty. It appears whole, or not at all."""
     folder = (folder or store.home / "exports" / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}").expanduser().resolve()
     records = store.live()
@@ -61,7 +66,7 @@ def export(store: Store, folder: Path | None = None) -> Path:
                 f"{folder} exists and is not an empty folder. A release is never overwritten: name another."
             )
         partial.mkdir(parents=True)
-        _write_release(store, records, partial)
+        _write_release(store, records, partial, all_stata)
         for path in partial.rglob("*"):
             flush(path)
         put_in_place(partial, folder)
@@ -72,14 +77,33 @@ def export(store: Store, folder: Path | None = None) -> Path:
     return folder
 
 
-def _write_release(store: Store, records: list[Record], folder: Path) -> None:
+def _write_tables(
+    store: Store, records: list[Record], folder: Path, notice: str | None, all_stata: bool
+) -> dict[str, int]:
+    """Returns the number of rows of each."""
+    sizes = {name: 0 for name in TABLES if name not in LOGS}
+    for record in records:
+        for name in record.tables.keys() & sizes.keys():
+            sizes[name] += store.path(record, f"{name}.parquet").stat().st_size
+    # The largest go first, so that the processes end together. Each process opens one connection.
+    names = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    with ExitStack() as opened:
+        files = cache(lambda: opened.enter_context(Store(replace(store.settings, workers=1)).connect(records)))
+        counts = map_in_processes(
+            lambda name: write_table(files(), TABLES[name], folder, notice, all_stata), names, store.settings.workers
+        )
+        return sizes | dict(zip(names, counts, strict=True))
+
+
+def _write_release(store: Store, records: list[Record], folder: Path, all_stata: bool) -> None:
     notice = DEMO_NOTICE if store.settings.demo else None
+    counts = _write_tables(store, records, folder, notice, all_stata)
     with store.connect(records) as files:
-        counts = {name: write_table(files, TABLES[name], folder, notice) for name in TABLES if name not in LOGS}
         manifest = {**_provenance(files, records), "notice": notice, "rows": counts}
         manifest["columns"] = {name: TABLES[name].column_names for name in counts}
         own = files.sql("SELECT construct, codebook FROM constructs WHERE NOT built_in").fetchall()
     built_in = (INCLUDE / "labels" / "codebook.md").read_text(encoding="utf-8")
+    large = [name for name in counts if not any(folder.glob(f"stata/{name}[.-]*dta"))]
     pages = {
         "data-dictionary.md": dictionary.render(),
         "codebooks/threat-danger-issued.md": built_in,
@@ -92,6 +116,7 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
             model=manifest["model_id"] or "none",
             day=manifest["exported_at"][:10],
             own=OWN.format(", ".join(volumes)) if (volumes := [*filter(is_own, manifest["volumes"])]) else "",
+            no_stata=NO_STATA.format(", ".join(large)) if large else "",
             logs=", ".join(sorted(LOGS)),
         ),
     }
@@ -99,7 +124,8 @@ def _write_release(store: Store, records: list[Record], folder: Path) -> None:
     for name, text in pages.items():
         (folder / name).write_text(text, encoding="utf-8")
     written = sorted(path for path in folder.rglob("*") if path.is_file())
-    manifest["files"] = {path.relative_to(folder).as_posix(): _sha256(path) for path in written}
+    hashes = map_in_processes(_sha256, written, store.settings.workers)
+    manifest["files"] = dict(zip((path.relative_to(folder).as_posix() for path in written), hashes, strict=True))
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1, default=str) + "\n", encoding="utf-8")
 
 

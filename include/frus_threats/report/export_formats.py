@@ -1,8 +1,6 @@
 """One table as Parquet, CSV and Stata, a batch at a time."""
 
 import codecs
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -18,6 +16,8 @@ from frus_threats.store.query import literal
 from frus_threats.tables.declare import Table
 
 BATCH_ROWS = 50_000
+# Stata files take many times as long to write as the others, so a larger table gets them only on request.
+MOST_STATA_ROWS, ALWAYS_IN_STATA = 1_000_000, {"dyad_years"}
 # pandas writes a Stata file in one piece, from about five times as much memory as this.
 STATA_PART_BYTES = 100_000_000
 STATA_LABEL_LENGTH = 80
@@ -25,7 +25,7 @@ STATA_LABEL_LENGTH = 80
 LONGEST_PADDED_TEXT = 60
 
 
-def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: str | None) -> int:
+def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: str | None, all_stata: bool) -> int:
     """Returns the number of rows. A `notice` becomes a last column."""
     for kind in ("parquet", "csv", "stata"):
         (folder / kind).mkdir(exist_ok=True)
@@ -35,45 +35,47 @@ def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: s
     query = files.sql(
         f'SELECT *, {literal(notice)} AS notice FROM "{table.name}"' if notice else f'FROM "{table.name}"'
     )
-    with pq.ParquetWriter(stored, schema, compression="zstd") as writer:
-        for batch in query.to_arrow_reader(BATCH_ROWS):
-            writer.write(batch.select(schema.names).cast(schema))
-    _write_csv(stored, folder / "csv" / f"{table.name}.csv")
-    _write_stata(stored, table, folder / "stata")
-    return pq.read_metadata(stored).num_rows
-
-
-def _flat_batches(stored: Path) -> Iterator[pa.Table]:
-    """The rows with their lists joined, after an empty batch that gives even an empty table its columns."""
-    with pq.ParquetFile(stored) as file:
-        groups = map(file.read_row_group, range(file.num_row_groups))
-        for batch in chain([file.schema_arrow.empty_table()], groups):
-            columns = [pc.binary_join(each, "|") if pa.types.is_list(each.type) else each for each in batch.columns]
-            yield pa.table(columns, batch.column_names)
-
-
-def _write_csv(stored: Path, path: Path) -> None:
-    with path.open("wb") as file:
+    with (
+        pq.ParquetWriter(stored, schema, **parquet.write_options(schema)) as writer,
+        pa.output_stream(folder / "csv" / f"{table.name}.csv", buffer_size=2**20) as sheet,
+    ):
         # Excel takes a file for UTF-8 only if it starts with the mark.
-        file.write(codecs.BOM_UTF8)
-        for number, batch in enumerate(_flat_batches(stored)):
-            columns = [_as_text(each) if each.type == pa.string() else each for each in batch.columns]
-            csv.write_csv(pa.table(columns, batch.column_names), file, csv.WriteOptions(include_header=number == 0))
+        sheet.write(codecs.BOM_UTF8)
+        csv.write_csv(_flat(schema.empty_table()), sheet)
+        for batch in query.to_arrow_reader(BATCH_ROWS):
+            writer.write(rows := pa.table(batch).select(schema.names).cast(schema))
+            columns = [_as_text(each) if each.type == pa.string() else each for each in _flat(rows).columns]
+            csv.write_csv(pa.table(columns, schema.names), sheet, csv.WriteOptions(include_header=False))
+    count = pq.read_metadata(stored).num_rows
+    if all_stata or count <= MOST_STATA_ROWS or table.name in ALWAYS_IN_STATA:
+        _write_stata(stored, table, folder / "stata")
+    return count
+
+
+def _flat(rows: pa.Table) -> pa.Table:
+    columns = [pc.binary_join(each, "|") if pa.types.is_list(each.type) else each for each in rows.columns]
+    return pa.table(columns, rows.column_names)
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.Array:
-    encoded = column.combine_chunks().dictionary_encode()
-    return pa.array(map(safe_cell, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
+    # No formula starts with a letter or a digit, so few cells need a closer look.
+    texts = column.combine_chunks()
+    suspect = pc.invert(pc.utf8_is_alnum(pc.utf8_slice_codeunits(texts, 0, 1))).fill_null(False)
+    if not suspect.true_count:
+        return texts
+    return pc.replace_with_mask(texts, suspect, pa.array(map(safe_cell, texts.filter(suspect).to_pylist()), texts.type))
 
 
 def _write_stata(stored: Path, table: Table, folder: Path) -> None:
-    parts, waiting = 0, list[pa.Table]()
-    for batch in _flat_batches(stored):
-        if sum(each.nbytes for each in waiting) > STATA_PART_BYTES:
-            parts += 1
-            _write_dta(pa.concat_tables(waiting), table, folder / f"{table.name}-{parts:03}.dta")
-            waiting.clear()
-        waiting.append(batch)
+    with pq.ParquetFile(stored) as file:
+        # The empty batch gives even an empty table its columns.
+        parts, waiting = 0, [_flat(file.schema_arrow.empty_table())]
+        for group in range(file.num_row_groups):
+            if sum(each.nbytes for each in waiting) > STATA_PART_BYTES:
+                parts += 1
+                _write_dta(pa.concat_tables(waiting), table, folder / f"{table.name}-{parts:03}.dta")
+                waiting.clear()
+            waiting.append(_flat(file.read_row_group(group)))
     name = f"{table.name}-{parts + 1:03}" if parts else table.name
     _write_dta(pa.concat_tables(waiting), table, folder / f"{name}.dta")
 

@@ -54,14 +54,15 @@ def read(name: str, path: Path, columns: list[str] | None) -> pa.Table:
 
 
 def write(name: str, rows: Any, path: Path) -> None:
-    table = conform(name, rows)
+    pq.write_table(conform(name, rows), path, store_schema=False, **write_options(schema(name)))
+
+
+def write_options(columns: pa.Schema) -> dict[str, Any]:
     # Trying a dictionary on columns that hardly repeat costs a tenth of an ingest.
     repetitive = [
         f"{column.name}.list.element" if pa.types.is_list(column.type) else column.name
-        for column in table.schema
+        for column in columns
         if column.name not in ("text", "fingerprint")
     ]
-    filtered = [name for name in repetitive if name in table.column_names]
-    pq.write_table(
-        table, path, compression="zstd", use_dictionary=repetitive, write_statistics=filtered, store_schema=False
-    )
+    filtered = [name for name in repetitive if name in columns.names]
+    return {"compression": "zstd", "use_dictionary": repetitive, "write_statistics": filtered}
