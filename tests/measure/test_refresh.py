@@ -15,7 +15,8 @@ from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.steps import score
 from frus_threats.publishing.database import open_read_only
-from frus_threats.report import measurements, page
+from frus_threats.report import findings, measurements, page
+from frus_threats.report.figures.figure import Figure
 from frus_threats.settings import SQL
 from frus_threats.steps import run_step
 from frus_threats.store.datasets import COLLECTIONS, IN_USE
@@ -221,10 +222,16 @@ def test_an_example_asks_a_question_and_finds_an_answer(measured, example):
         assert database.sql(sql).fetchall()
 
 
-def test_the_report_draws_each_collection_and_tells_corrected_from_uncorrected(measured, monkeypatch):
-    monkeypatch.setattr(page, "SECTIONS", (measurements,))
+def test_the_report_draws_each_collection_and_states_its_findings(measured, monkeypatch):
+    monkeypatch.setattr(page, "SECTIONS", (findings, measurements))
+    # The demo's run and tests/report turn such figures into images.
+    monkeypatch.setattr(Figure, "content", lambda figure, kind: " ".join(figure.drawing.labels).encode())
     text, figures = page.render(measured, measured.live())
-    drawn = {f"{kind}-{name}" for kind in ("series", "exchanges") for name in ("letters", "marenport", "sable-strait")}
+    names = ("letters", "marenport", "sable-strait")
+    drawn = {f"{kind}-{name}" for kind in ("fears", "series", "exchanges") for name in names}
     assert set(figures) == {f"{name}.{suffix}" for name in drawn for suffix in ("svg", "png")}
-    assert b"<!-- uncorrected -->" in figures["series-marenport.svg"]
-    assert len(html.fromstring(text).xpath("//h3")) == 6
+    assert b"95% interval" in figures["series-marenport.svg"]
+    with measured.connect() as files:
+        [(highest,)] = files.sql("""SELECT max(estimate) FROM series
+            WHERE (collection, construct, grain) = ('marenport', 'threat', 'month')""").fetchall()
+    assert f"at {highest:.1%} (95% interval" in html.fromstring(text).xpath("//*[@id='findings']//li/text()")[0]
