@@ -107,6 +107,12 @@ def test_pairs_share_out_the_threats_among_all_sentences(made, simulation, selec
     assert b["estimate"][4] == pytest.approx(whole["estimate"][4] / 4) and b["estimate"][0] < whole["estimate"][0] / 8
 
 
+def test_a_pair_whose_likely_sentences_are_all_labelled_may_still_have_a_case(made, simulation):
+    pairs = "SELECT volume, document, position, 0.5 AS weight FROM sentences WHERE drawn AND value = 0"
+    row = made.estimator.select(Chosen(made.files, simulation.SENTENCES), pairs).by([]).table.iloc[0]
+    assert row[["estimate", "low", "high"]].tolist() == [0, 0, 1 / len(made.sentences)]
+
+
 def test_outcomes_add_up_to_about_the_design_based_estimate(selection):
     outcomes = selection.outcomes().groupby("volume")[["outcome", "sentences"]].sum()[:3]
     design = selection.by(["volume"]).table["design_estimate"][:3]

@@ -169,7 +169,7 @@ def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed
             return [files.sql(f"FROM {name} {rows}").df() for name in ("series", "dyad_series")]
 
     def chosen(files, query):
-        measured_years.append(files.sql("SELECT max(year(period)) FROM document_periods").fetchone()[0])
+        measured_years.append(files.sql("SELECT max(year(period)) FROM document_periods").fetchall()[0][0])
         return Chosen(files, query)
 
     at_once = measure_again()
@@ -182,7 +182,7 @@ def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed
 
     measured_years.clear()
     members, [(date, document)] = COLLECTIONS.get(store, "marenport"), query(store, LAST_DOCUMENT)
-    fewer = store.read(members, "collections").to_pandas().query("(volume != 'demo1962v02') | (document != @document)")
+    fewer = store.read(members, "collections").to_pandas().query(f"volume + document != 'demo1962v02{document}'")
     store.put(members.name, "fewer", {"collections": fewer}, info=members.info)
     changed = measure_again()
     assert measured_years == [date.year] and changed[0]["documents"].sum() == by_year[0]["documents"].sum() - 12

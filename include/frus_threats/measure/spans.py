@@ -65,7 +65,7 @@ def in_spans(
     documents = f"(FROM documents {members})"
     spans = list(_halved(files.sql(_YEARS.format(documents=documents)).df(), EVERY_YEAR))
     earlier = _earlier_rows(work, tables)
-    parts, places = {table: [conform(table, [])] for table in tables}, {}
+    parts, places = {table: [conform(table, [])] for table in tables}, dict[str, dict[str, list[int]]]()
     for span, years in spans:
         volumes = sorted(set(years["volume"]))
         records = [record for record in work.records if record.volume in {None, *volumes}]

@@ -87,6 +87,8 @@ class Selection:
         if not self.estimator.can_correct:
             return Shares(groups.names, table.assign(method="uncorrected", reason=TOO_FEW), sums["predicted"], None)
 
+        # Though labels settle all of a pair's likely sentences, one that nobody has read may yet be about it.
+        sums["open"] = sums["open"].clip(lower=whole["unread"].clip(upper=1))
         totals, in_document = self._totals, indicators(self._document[self._unit], self._documents)
         counts = uncertainty.counts(self.estimator, totals, groups.members, compared, sums, in_document, spread, strata)
         if documents_as_sample:

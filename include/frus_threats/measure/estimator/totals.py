@@ -50,10 +50,11 @@ def denominators(estimator: Estimator, scored: Scored) -> Sums:
     inclusion = units["inclusion"].to_numpy(float)
     in_frame = inclusion >= MIN_INCLUSION
     labelled = np.flatnonzero(scored.label >= 0)
-    drawn = design_based.draws(estimator.labels.iloc[scored.label[labelled]], estimator.correcting_share)
-    of_labels = in_unit[labelled].T
+    labels, of_labels = estimator.labels.iloc[scored.label[labelled]], in_unit[labelled].T
+    drawn = design_based.draws(labels, estimator.correcting_share)
     return {
         "sentences": sentences,
+        "unread": sentences - of_labels @ labels["value"].notna().to_numpy(float),
         "framed": sentences * in_frame * (1 - units["left_out"].to_numpy()),
         "unframed": sentences * ~in_frame,
         "per_inclusion": sentences / np.where(in_frame, inclusion * estimator.correcting_share, np.inf),
