@@ -10,6 +10,7 @@ from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.models.following import outdated_results
+from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
 from frus_threats.questions.queries import Queries, is_attribution
@@ -79,6 +80,8 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         for each in filter(is_attribution, held.values()):
             raise FrusError(f"{each.given} cannot be held fixed, as only threats have it. Use --by or --where.")
         model_id = check_scored(source, question.construct)
+        named = {name for each in (*conditions, *by.values(), *held.values()) for name in each.columns}
+        shadowed = shadowed_columns(files, named)
         source.require(queries.tables())
         if queries.has_attributions and question.construct not in ATTRIBUTED_CONSTRUCTS:
             raise FrusError(f"Only {' and '.join(ATTRIBUTED_CONSTRUCTS)} have a perceiver, a source and a domain.")
@@ -96,7 +99,7 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
     if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")
 
-    notices = list(source.notices)
+    notices = [*source.notices, *(f"`{name}` is the built-in column. Yours is `own_{name}`." for name in shadowed)]
     if not question.release and (outdated := outdated_results(store).get(question.construct)):
         notices.append(outdated)
     rows = _outcomes(selection, notices) if question.outcomes else _shares(selection, question, [*by], [*held], notices)
