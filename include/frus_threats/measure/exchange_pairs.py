@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import WRITTEN
+from frus_threats.store.query import exact_sum
 
 LONGEST_WAIT_DAYS = 90
 # A paper that quotes one side and then another need not be the record of a talk between them.
@@ -24,12 +25,14 @@ LETTERS = f"""
 """
 # Each sentence that is spoken in a talk, with the position at which its side took the floor.
 SPOKEN = f"""
-    WITH spoken AS (
+    WITH said AS MATERIALIZED (
+        SELECT collection, volume, document, position, side
+        FROM voices JOIN (FROM collections ANTI JOIN letters USING (volume, document)) USING (volume, document)
+        WHERE cue IN ('label', 'reported', 'continued') AND audience IS NOT NULL AND side != 'unknown'
+    ), spoken AS (
         SELECT collection, volume, document, position, attachment, side,
             side IS DISTINCT FROM lag(side) OVER talk AS opens
-        FROM voices JOIN collections USING (volume, document) JOIN sentences USING (volume, document, position)
-        ANTI JOIN letters USING (volume, document)
-        WHERE cue IN ('label', 'reported', 'continued') AND audience IS NOT NULL AND side != 'unknown'
+        FROM said JOIN sentences USING (volume, document, position)
         WINDOW talk AS (PARTITION BY volume, document, attachment ORDER BY position)
     )
     SELECT *, max(position) FILTER (opens) OVER (PARTITION BY volume, document ORDER BY position) AS start
@@ -67,7 +70,7 @@ PAIRS = f"""
         UNION ALL BY NAME
         FROM turns WHERE reply_position IS NULL
     ), feared AS (
-        SELECT volume, perceiver, source, sum(expected) AS threats
+        SELECT volume, perceiver, source, {exact_sum("expected")} AS threats
         FROM pair_scores JOIN collections USING (volume, document) GROUP BY volume, perceiver, source
         QUALIFY threats >= greatest({MIN_FEAR_SHARE} * sum(threats) OVER (PARTITION BY volume, perceiver), {MIN_FEARS})
     )
