@@ -1,11 +1,13 @@
 """A figure as a page shows it. The server lays it out, and the browser draws it at the window's width."""
 
+import threading
 from collections.abc import Callable
 from datetime import date
 from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
 
+from cachetools import LRUCache, cached
 from markupsafe import Markup
 
 from frus_threats.report.figures.choices import Choices
@@ -14,14 +16,15 @@ from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.estimates import Link
 from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.periods import last_day, peaks, period_name
-from frus_threats.report.figures.scope import Scope
+from frus_threats.report.figures.scope import Query, Scope
 from frus_threats.report.figures.wording import value_name
 from frus_threats.settings import Settings
 from frus_threats.store import Store
+from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.page_context import PageContext
 from frus_threats.web.rendering import TEMPLATES
 
-MOST_PEAKS = 4
+MOST_PEAKS, MOST_ROWS_KEPT = 4, 50_000
 # The columns of a figure's data that search can filter by.
 SEARCHABLE = ("collection", "construct", "perceiver", "source", "domain", "side", "kind")
 
@@ -38,7 +41,7 @@ class Chart(NamedTuple):
 def lay_out(context: PageContext, choices: Choices, side: str = "") -> Chart:
     """`side` is the one that the choices keep to, if any."""
     # A command may have named another collections file since the server started.
-    scope = Scope(Store(Settings.load(context.store.home)), context.snapshot.rows, choices)
+    scope = Scope(Store(Settings.load(context.store.home)), _query(context.snapshot), choices)
     search = cache(lambda *filters: context.url("search", order="score", **dict(filters)))
     link = _link(scope, search, {"collection": choices.collection, "side": side})
     return Chart(draw(scope, link), scope, link)
@@ -58,6 +61,16 @@ def vega_script() -> bytes:
     import vl_convert
 
     return vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]
+
+
+def _query(snapshot: Snapshot) -> Query:
+    """Figures of one collection ask much the same, such as which volumes it has."""
+
+    def remembering() -> Query:
+        kept: LRUCache = LRUCache(MOST_ROWS_KEPT, getsizeof=lambda rows: len(rows) + 10)
+        return cached(kept, key=lambda *given: repr(given), lock=threading.Lock())(snapshot.rows)
+
+    return snapshot.remember("queries of figures", remembering)
 
 
 def _link(scope: Scope, search: Callable[..., str], fixed: Row) -> Link:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import cache
 from statistics import median
 from typing import Literal, get_args
 
@@ -12,7 +13,7 @@ Grain = Literal["week", "month", "quarter", "year"]
 GRAINS: tuple[str, ...] = get_args(Grain)
 DAYS = {"week": 7, "month": 30.4, "quarter": 91.3, "year": 365.25}
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
-FEW_SENTENCES, FEW_AS_SHARE_OF_USUAL = 50, 0.25
+FEW_SENTENCES, FEW_AS_SHARE_OF_USUAL, PLENTY = 50, 0.25, 500
 
 
 def period_sql(grain: str) -> str:
@@ -26,6 +27,7 @@ def start_of(day: date, grain: str) -> date:
     return date(day.year, day.month - (day.month - 1) % MONTHS[grain], 1)
 
 
+@cache
 def next_start(start: date, grain: str) -> date:
     return start_of(start + timedelta(DAYS[grain] + 3), grain)
 
@@ -47,7 +49,7 @@ def period_name(start: date, grain: str) -> str:
 def enough_sentences(rows: Sequence[Row]) -> float:
     """In a period with fewer, or far fewer than usual, one short memo can look like a crisis."""
     usual = median(row["sentences"] for row in rows)
-    return max(FEW_AS_SHARE_OF_USUAL * usual, min(FEW_SENTENCES, usual))
+    return max(min(FEW_AS_SHARE_OF_USUAL * usual, PLENTY), min(FEW_SENTENCES, usual))
 
 
 def peaks(rows: Sequence[Row], most: int) -> list[Row]:

@@ -40,7 +40,14 @@ class Scope:
 
     @property
     def name(self) -> str:
-        return f"the {self.collections[0]} collection" if len(self.collections) == 1 else "all loaded collections"
+        name, *others = self.collections
+        return (
+            "all loaded collections"
+            if others
+            else "the collection “all”"
+            if name == "all"
+            else f"the {name} collection"
+        )
 
     @cached_property
     def actors(self) -> list[tuple[str | None, str | None]]:
@@ -149,6 +156,10 @@ class Scope:
             which = f". For these years it lacks {listing(near, MOST_NAMED)}" if near else ", but none for these years"
             which = f": {listing(near, MOST_NAMED)}" if len(near) == count else which
             notes.append(f"The collection is missing {count} of its {total} volumes{which}.")
+        elif any(entry.is_pattern for each in self._definitions for entry in each.entries):
+            notes.append(
+                f"Volumes loaded: {len(self.volumes):,}. The collection may have others that the source lacks."
+            )
         if own := [row["volume"] for row in self.volumes if is_own(row["volume"])]:
             left_out = "FROM document_faults WHERE outcome = 'left_out' AND list_contains(?, volume)"
             if faults := self.query(left_out, [own]):

@@ -1,7 +1,7 @@
 """What every chart over time has: its axis, its events, and beneath them the documents and volumes."""
 
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from math import ceil
 from typing import Any
 
@@ -31,12 +31,13 @@ LOADED = Symbol("Volume", "rect", PALE, rank=4)
 MISSING = Symbol("Missing volume", "rect", GREY, hollow=True, dash=(2, 2), rank=4)
 LANE, MOST_LANES, MOST_EVENT_LANES = 14, 6, 4
 TICK_WIDTH, MONTHS_A_TICK = 62, (1, 2, 3, 6, 12, 24, 60, 120, 240)
+EPOCH = date(1970, 1, 1).toordinal()
 STRIP_TITLE = {"titleAngle": 0, "titleAlign": "right", "titleBaseline": "middle", "titleX": -8, "titleColor": GREY}
 
 
 def instant(day: date) -> int:
     """As JavaScript counts time. The axis is one of plain numbers, so no time zone can shift a date."""
-    return int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp() * 1000)
+    return (day.toordinal() - EPOCH) * 86_400_000
 
 
 class Timeline(Drawing):
