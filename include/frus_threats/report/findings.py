@@ -34,7 +34,7 @@ def _collection(figures: Gallery, name: str) -> dict[str, Any]:
             f"{actor_name(row['perceiver'])} fearing {actor_name(row['source'])} ({percent(row['part'], 0)})"
             for row in pairs
         ]
-        found.append(f"Most often, a threat is {listing(parts)}.")
+        found.append(f"Of the threats perceived, the largest parts are {listing(parts)}.")
         found += _highest(figures.scope(collection=name, perceiver=pairs[0]["perceiver"], source=pairs[0]["source"]))
     return {
         "name": name,

@@ -125,9 +125,12 @@ def numbers(title: str | None, domain: Iterable[float] | None = None, /, **axis:
 
 def names(domain: Iterable[str], /, **axis: Any) -> Spec:
     """A line break in a name is kept."""
+    domain = [*domain]
     lines: Spec = {"labelExpr": "split(datum.label, '\\n')", "labelBaseline": "middle", "labelLimit": 0}
     lines["labelOffset"] = {"expr": f"{-FONT_SIZE / 2} * (length(split(datum.value, '\\n')) - 1)"}
-    return {"type": "nominal", "scale": {"domain": [*domain]}, "axis": {"title": None, "ticks": False, **lines, **axis}}
+    # Room to spare, for an SVG that is opened where the font is missing and a wider one stands in.
+    lines["minExtent"] = 0.95 * LETTER_WIDTH * max(len(line) for name in domain for line in name.split("\n"))
+    return {"type": "nominal", "scale": {"domain": domain}, "axis": {"title": None, "ticks": False, **lines, **axis}}
 
 
 def config(key_columns: int) -> Mapping[str, Any]:

@@ -18,7 +18,7 @@ from frus_threats.tables.attributions import UNKNOWN
 from frus_threats.tables.dyads import OTHER
 
 MOST_PAIRS = 10
-ROW_HEIGHT, MARGIN = 28, 190
+ROW_HEIGHT, MARGIN = 28, 200
 # Even steps of lightness.
 SHADES = ("#e3edf6", "#aecbe4", "#6ea3cf", "#3470a8", "#0b2f55")
 PAIRS = f"""

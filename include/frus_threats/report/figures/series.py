@@ -55,7 +55,11 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
             [row for each in found + contrasts if each.construct == series.construct for row in each.rows]
         )
         layers = _layers(timeline, series, ceiling)
-        layers += [timeline.mark(LEVEL, levels(timeline, series, contrasts), x="start", x2="stop", y="estimate")]
+        layers += [
+            timeline.mark(
+                LEVEL, levels(timeline, series, contrasts), {"type": "rule"}, x="start", x2="stop", y="estimate"
+            )
+        ]
         layers += [timeline.event_lines(), targets(timeline.leads(series, link), x="start", x2="stop")]
         y = numbers(
             "Share of sentences" if len(found) < 4 else "Share", [0, ceiling], grid=True, titleX=-44, **SHARE_AXIS
