@@ -5,7 +5,7 @@ import pytest
 from support import run
 from web.standalone import client_for, offered
 
-from frus_threats import pipeline
+from frus_threats import estimate, pipeline
 from frus_threats.attribution.steps import attribute, match_attributions
 from frus_threats.labels.attributions import corrections
 from frus_threats.labels.merging import merge
@@ -55,8 +55,11 @@ def test_the_pairs_and_the_rest_add_up_to_the_series(measured):
 
 def test_pairs_that_exceed_the_whole_are_scaled_down():
     shares = {"estimate": [0.3, 0.1, 0.2] * 2, "mean_probability": 0.1, "low": 0.1, "high": 0.3, "sentences": 10}
-    pairs = pd.DataFrame({"period": [1, 1, 1, 2, 2, 2], "perceiver": ["a", "b", "other"] * 2, **shares})
-    found = add_up_to(pairs, pd.DataFrame({"estimate": [0.5, 0.2], "mean_probability": 0.3}, [1, 2]))
+    pairs = pd.DataFrame(
+        {"grain": "year", "period": [1, 1, 1, 2, 2, 2], "perceiver": ["a", "b", "other"] * 2, **shares}
+    )
+    whole = {"grain": "year", "period": [1, 2], "estimate": [0.5, 0.2], "mean_probability": 0.3}
+    found = add_up_to(pairs, pd.DataFrame(whole))
     assert found.estimate.tolist() == pytest.approx([0.3, 0.1, 0.1, 0.15, 0.05, 0])
     assert found.estimate.between(found.low, found.high).all()
 
@@ -70,6 +73,14 @@ def test_a_dyad_year_has_its_exposure_and_none_without_it(measured):
     assert rows(measured, f"{pair} (220, 265, 1961)") == rows(measured, both)
     assert rows(measured, f"{pair} (750, 770, 1961)") == []
     assert ("Communist bloc",) in rows(measured, "SELECT source FROM uncoded_dyad_years WHERE source_ccode IS NULL")
+
+
+def test_a_dyad_year_has_the_estimators_count_and_an_interval(measured):
+    assert rows(measured, "SELECT bool_and(low <= estimate AND estimate <= high AND low < high) FROM dyad_years")[0][0]
+    pair = "perceiver = 'United States' AND source = 'Soviet Union'"
+    [(count,)] = rows(measured, f"SELECT estimate * exposure FROM dyad_years WHERE {pair} AND year = 1961")
+    asked = estimate(where=f"year = 1961 AND {pair}", home=measured.home)
+    assert count == pytest.approx(asked["expected"][0], rel=0.05)
 
 
 def test_the_overview_opens_on_american_fears_and_names_the_other_choice(measured):
