@@ -77,8 +77,8 @@ def counts(
         is_document = (estimator.model.effects["term"] == "document").to_numpy()[: of_nested.shape[1]]
         of_nested, of_shared = of_nested @ sparse.diags_array(is_document.astype(float)), 0 * of_shared
     taken = of_nested.power(2).sum(axis=1) + (of_shared**2).sum(axis=1)
-    given_back = nested.multiply(compared.T @ of_nested).sum(axis=1)
-    given_back = given_back + np.einsum("ij,ij->i", shared, compared.T @ of_shared)
+    given_back = _row_products(nested, of_nested, compared.T.tocsr().indices)
+    given_back += np.einsum("ij,ij->i", shared, compared.T @ of_shared)
     for prefix, spread, less_information, less_rise in (
         ("", group_spread, taken, given_back),
         ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
@@ -101,6 +101,13 @@ def counts(
     least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
     return Counts(mean.clip(least, least + unsettled), together, shared, least, unsettled)
+
+
+def _row_products(rows: sparse.csr_array, others: sparse.csr_array, other: np.ndarray) -> np.ndarray:
+    """Each row times its `other` row. Those are long and few, so a copy of one for each row would take gigabytes."""
+    items = rows.tocoo()
+    matching = others.sorted_indices()[other[items.row], items.col] if items.nnz else 0
+    return np.bincount(items.row, items.data * matching, rows.shape[0]).astype(float)
 
 
 def _part_of_stratum(values: np.ndarray, strata: sparse.csr_array) -> np.ndarray:
