@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from frus_threats.archives import ARCHIVES
-from frus_threats.collections import Collection, load_collections
+from frus_threats.collections import Collection, is_own, load_collections
 from frus_threats.errors import FrusError
 from frus_threats.ingest.states import reader_version
 from frus_threats.store import Record, Store, digest
@@ -14,6 +14,7 @@ from frus_threats.store.datasets import (
     CORPUS,
     DOCUMENT_COLUMNS,
     EVENTS,
+    LABELS,
     PUBLISHED,
     STATES,
     CorpusInfo,
@@ -79,7 +80,18 @@ def summarise(store: Store, live: list[Record] | None = None) -> Status:
         )
     own = (record for record in live if DOCUMENT_COLUMNS.holds(record) or EVENTS.holds(record))
     faults = [line for record in own for line in record.info["faults"]]
-    return Status(collections, volumes, _stale(store, records), faults, unreadable)
+    return Status(collections, volumes, _stale(store, records) + _disowned_labels(store, defined), faults, unreadable)
+
+
+def _disowned_labels(store: Store, collections: dict[str, Collection]) -> list[str]:
+    own = {each.documents.volume for each in collections.values() if each.documents}
+    missing = labels.info["missing_volumes"] if own and (labels := LABELS.get(store)) else []
+    return [
+        f"Some labels are of {volume}, which no collection has. If its documents are now a collection of another "
+        f"name, add `volume: {volume}` beside its `documents:`."
+        for volume in filter(is_own, missing)
+        if volume not in own
+    ]
 
 
 def _volume(state: Record[StateInfo], corpus: Record[CorpusInfo] | None) -> VolumeStatus:
