@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -126,10 +127,16 @@ def _read(file: Path) -> dict[str, Collection | OwnFiles]:
     try:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise ValueError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
-        root = yaml.compose(_as_typed(file), yaml.SafeLoader)
+        root = _composed(_as_typed(file))
         return {name: _definition(name, node, file) for name, node in mapping(root).items()} if root else {}
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
         raise FrusError(f"Cannot use the collections file {file}: {error}") from error
+
+
+@lru_cache(maxsize=4)
+def _composed(text: str) -> yaml.Node | None:
+    """A page reads the collections once for each of its charts."""
+    return yaml.compose(text, yaml.SafeLoader)
 
 
 def _as_typed(file: Path) -> str:
