@@ -21,6 +21,7 @@ from copies import add_options, linked_copy
 
 from frus_threats.store import Store
 
+IDLE_CPU_SECONDS = 0.03
 WORDS = ["ultimatum", "blockade", "nuclear war", "Soviet", "access Berlin", "the", "détente", "U.S. policy", "Quemoy"]
 WORDS += ["blockad* OR quarantine", "threat -Berlin"]
 PHRASES = ["free city", "peace treaty", "of the", "use of force", "the United States", "balance of power"]
@@ -58,6 +59,14 @@ class Timer:
         self.memory = max(self.memory, sum(process.memory_info().rss for process in processes))
         return page.raise_for_status().text
 
+    def until_idle(self, kind: str) -> None:
+        """Times what the server does after a page has been sent."""
+        start, seen = time.perf_counter(), [_cpu_seconds([self.server])]
+        while len(seen) < 2 or seen[-1] - seen[-2] > IDLE_CPU_SECONDS:
+            time.sleep(2)
+            seen.append(_cpu_seconds([self.server]))
+        self.times[kind].append((time.perf_counter() - start, seen[-1] - seen[0]))
+
     def report(self) -> None:
         print(
             f"{'milliseconds':24}{'median':>8}{'95th':>8}{'slowest':>9}{'CPU:':>8}{'median':>8}{'95th':>8}{'slowest':>9}"
@@ -76,13 +85,15 @@ def _cpu_seconds(processes: list[psutil.Process]) -> float:
 
 
 def browse(store: Store, timed: Timer, requests: int) -> None:
-    """No request but the server's very first is left out as a warm-up."""
+    """No request is left out as a warm-up. The first search waits for what its form has started."""
     pick = random.Random(1).choice
     with store.connect() as files:
         documents = files.sql("SELECT volume || '/' || document FROM documents ORDER BY 1").fetchall()
         collections = [row[0] for row in files.sql("SELECT DISTINCT collection FROM series ORDER BY 1").fetchall()]
     grains, constructs = ["week", "month", "quarter", "year"], ["threat", "danger", "issued"]
     links = re.findall(r'href="/frus/search\?([^"]+)"', timed("first request", ""))
+    timed("first search form", "search")
+    timed.until_idle("while the user types")
     for _ in range(requests):
         timed("overview", "", grain=pick(grains), construct=pick(constructs))
         timed("figure", "figure", collection=pick(collections), grain=pick(grains), view=pick(["series", "fears"]))

@@ -57,6 +57,15 @@ def search(snapshot: Snapshot, criteria: Criteria, start: int, stop: int) -> Res
     return Results(criteria, len(found), int(has_match.sum()), _describe(catalogue, criteria, first[start:]))
 
 
+def prepare(snapshot: Snapshot) -> None:
+    """Reads what a search of all volumes may need, so that it need not wait. It takes seconds for the whole archive."""
+    catalogue = catalogue_of(snapshot)
+    for volume in catalogue.volumes:
+        catalogue.scores(volume, Criteria.construct)
+        for name, *_ in SIDE_TABLES.values():
+            column_by_row(snapshot, catalogue.indexes[volume], volume, name)
+
+
 def with_forms(catalogue: Catalogue, volumes: list[str], criteria: Criteria) -> Criteria:
     """Puts in the place of each stem the words of these volumes that have it."""
 

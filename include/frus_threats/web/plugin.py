@@ -1,6 +1,7 @@
 """Where the pages meet Airflow. Every Airflow process imports this file, so the pages load at their first request."""
 
 import asyncio
+import gc
 import threading
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,4 +51,7 @@ def _load() -> FastAPI:
 
     # Importing the stemmer takes a second, which the first search by stems would otherwise wait for.
     threading.Thread(target=stem, args=("ready",), daemon=True).start()
-    return create_app(Store(), identify)
+    app = create_app(Store(), identify)
+    # A large chart sets off the garbage collector, which would go through every object of Airflow's and our imports.
+    gc.freeze()
+    return app

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from starlette.background import BackgroundTask
 
 from frus_threats.errors import FrusError
 from frus_threats.search.criteria import DOMAINS, MATCHES, Criteria
-from frus_threats.search.engine import Results, search
+from frus_threats.search.engine import Results, prepare, search
 from frus_threats.search.highlight import highlighted
 from frus_threats.search.query import as_read
 from frus_threats.settings import DEMO_NOTICE
@@ -39,7 +40,10 @@ def search_page(context: PageContext, page: Annotated[int, Query(ge=1, le=MAX_RO
     values |= {name: snapshot.remember(name, partial(snapshot.column, sql)) for name, sql in CHOICES.items()}
     # The top bar's link names a construct, and asks for no search.
     if not any(value for name, value in form.items() if name != "construct"):
-        return context.page("search.html", **values)
+        blank = context.page("search.html", **values)
+        # While the user types.
+        blank.background = BackgroundTask(snapshot.remember, "prepared", partial(prepare, snapshot))
+        return blank
     try:
         results = _run(context, (page - 1) * PER_PAGE, page * PER_PAGE)
     except FrusError as error:
