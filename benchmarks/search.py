@@ -43,7 +43,9 @@ def main() -> None:
         report("index", searches(SEARCHES), lambda criteria: search(snapshot, criteria, 0, 25).sentences)
         if options.copies == 1:
             spelled_out = [search(snapshot, criteria, 0, 1).criteria for criteria in searches(SCANS)]
-            report("duckdb", spelled_out, lambda each: files.sql(f"SELECT count(*) FROM ({each.sql()})").fetchone()[0])
+            report(
+                "duckdb", spelled_out, lambda each: files.sql(f"SELECT count(*) FROM ({each.sql()})").fetchall()[0][0]
+            )
 
 
 def report(name: str, asked: list[Criteria], count: Callable[[Criteria], int]) -> None:
