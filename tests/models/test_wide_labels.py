@@ -15,10 +15,10 @@ from frus_threats.store import Store
 
 def test_only_fine_tuning_fetches_their_volumes(monkeypatch):
     store = Store()
-    assert (len(wide_volumes(store)), len(UNSEEN_VOLUMES)) == (93, 18)
+    assert (len(wide_volumes(store)), len(UNSEEN_VOLUMES)) == (94, 18)
     assert len(wanted_volumes(store, may_fine_tune(store))) == 18
     asked = Store(replace(store.settings, encoder="some/encoder@1"))
-    assert len(wanted_volumes(asked, may_fine_tune(asked)) - UNSEEN_VOLUMES) == 90
+    assert len(wanted_volumes(asked, may_fine_tune(asked)) - UNSEEN_VOLUMES) == 91
     monkeypatch.setitem(sys.modules, "torch", None)
     assert not may_fine_tune(asked)
 

@@ -12,8 +12,8 @@ from frus_threats.store import Store, digest
 from frus_threats.store.datasets import CORPUS
 
 MEMO_FILE = "memos.csv"
-# The labels of 93 volumes from across the archive. No run fetches a volume for their sake, unless it is to fine-tune.
-WIDE_FILES = ("wide.csv", "wide-enriched.csv")
+# The labels of 94 volumes from across the archive. No run fetches a volume for their sake, unless it is to fine-tune.
+WIDE_FILES = ("wide.csv", "wide-enriched.csv", "wide-early.csv")
 # How many labels of a construct, of the user's own, call for fine-tuning the encoder.
 LABELS_TO_FINE_TUNE = 1000
 BUILT_IN = ["threat", "danger", "issued"]
