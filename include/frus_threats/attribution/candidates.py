@@ -1,6 +1,6 @@
 """The actors that a sentence may be about, with what is known of each."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,12 @@ from frus_threats.attribution.surroundings import (
     surroundings,
 )
 from frus_threats.corpus.actors import UNITED_STATES, actors, ccode
+from frus_threats.tables.attributions import NONE
 
 CANDIDATES = 14
+IMPOSSIBLE = -1e4
+# How many sentences before its own a case keeps.
+EARLIER = 4
 LONGEST = 72
 # What stands for a name in the sentence, so that the wording is learnt apart from the actor.
 MASKS = ("<side>", "<audience>", "<other>", "<side person>", "<audience person>", "<other person>")
@@ -42,6 +46,10 @@ class Case(NamedTuple):
     features: np.ndarray
     pairs: np.ndarray
     passage: np.ndarray
+    # Of each actor.
+    communist: np.ndarray
+    # Its own is the last.
+    sentences: list[Sentence]
 
 
 def cases(reading: Reading, wanted: Mapping[str, Collection[int]]) -> Iterator[Case]:
@@ -99,6 +107,8 @@ def _cases(
             features[row],
             pairs[row],
             passage[row],
+            camps[row],
+            document.sentences[max(rows[row] - EARLIER, 0) : rows[row] + 1],
         )
 
 
@@ -159,19 +169,46 @@ def _passage(document: Document, rows: np.ndarray) -> np.ndarray:
 
 def _masked(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -> tuple[list[str], np.ndarray]:
     words = sentence.words.copy()
-    places = np.zeros((len(listed), len(words)), np.float32)
     kept = np.ones(len(words), bool)
     voices = [sentence.side, sentence.audience]
     for actor, start, end, manner in sentence.references:
         if manner != "group":
             words[start] = MASKS[(voices.index(actor) if actor in voices else 2) + 3 * (manner == "person")]
             kept[start + 1 : end] = False
+    indices = np.flatnonzero(kept)[:LONGEST]
+    return [words[index] for index in indices], places_in(sentence, listed, is_communist)[:, indices]
+
+
+def places_in(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -> np.ndarray:
+    """Actors by words: 1 at the first word of a reference, and a half where "the Communists" may mean the actor."""
+    places, named = np.zeros((len(listed), len(sentence.words)), np.float32), set()
+    for actor, start, _, manner in sentence.references:
+        if manner != "group":
+            named.add(start)
         elif actor == BLOC:
             places[is_communist, start] = 0.5
         if actor in listed:
             places[listed.index(actor), start] = 1
     for pronouns, meant in ((SPEAKER, sentence.side), (AUDIENCE, sentence.audience)):
         if meant:
-            places[listed.index(meant), [index for index, word in enumerate(words) if word in pronouns]] = 1
-    indices = np.flatnonzero(kept)[:LONGEST]
-    return [words[index] for index in indices], places[:, indices]
+            # "US" is a name, although in lower case it looks like a pronoun.
+            found = [index for index, word in enumerate(sentence.words) if word in pronouns and index not in named]
+            places[listed.index(meant), found] = 1
+    return places
+
+
+def stacked(arrays: Sequence[np.ndarray], *sizes: int) -> np.ndarray:
+    """With their first dimensions padded with zeros to `sizes`."""
+    whole = np.zeros((len(arrays), *sizes, *arrays[0].shape[len(sizes) :]), np.float32)
+    for row, each in zip(whole, arrays, strict=True):
+        row[tuple(map(slice, each.shape))] = each
+    return whole
+
+
+def allowed_pairs(cases: Sequence[Case]) -> np.ndarray:
+    """To add to each pair's logit. It rules out padding, and nobody as the perceiver."""
+    allowed = np.full((len(cases), CANDIDATES, CANDIDATES), IMPOSSIBLE, np.float32)
+    for row, case in zip(allowed, cases, strict=True):
+        row[: len(case.actors), : len(case.actors)] = 0
+        row[case.actors.index(NONE)] = IMPOSSIBLE
+    return allowed

@@ -57,6 +57,7 @@ class Heading(NamedTuple):
 class Sentence(NamedTuple):
     position: int
     paragraph: int
+    text: str
     words: list[str]
     references: list[Reference]
     side: str
@@ -121,7 +122,7 @@ def _sentences(rows: list[tuple], heading: Heading, people: dict[str, str], late
                 for start, word in enumerate(words)
                 if word in short and start not in taken
             ]
-        yield Sentence(position, paragraph, [word.lower() for word in words], references, side, audience, cue)
+        yield Sentence(position, paragraph, text, [word.lower() for word in words], references, side, audience, cue)
 
 
 def _document(document: str, heading: Heading, sentences: list[Sentence], numbers: dict[str, int]) -> Document:

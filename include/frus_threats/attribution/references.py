@@ -24,8 +24,16 @@ class Reference(NamedTuple):
 
 
 def words_in(text: str) -> list[str]:
-    spaced = text.replace("U. S. S. R", "USSR").replace("U. S.", "U.S.")
-    return list(chain.from_iterable(map(_words_of_token, spaced.split())))
+    return list(chain.from_iterable(map(_words_of_token, _tokens(text))))
+
+
+def words_by_token(text: str) -> list[tuple[str, list[str]]]:
+    """What stands between spaces, each with its share of `words_in`."""
+    return [(token, _words_of_token(token)) for token in _tokens(text)]
+
+
+def _tokens(text: str) -> list[str]:
+    return text.replace("U. S. S. R", "USSR").replace("U. S.", "U.S.").split()
 
 
 def officials(people: Iterable[tuple[str | None, str | None]]) -> dict[str, str]:

@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 CHECKPOINT_SECONDS = 300
 FIRST_ESTIMATE_SECONDS, PROGRESS_SECONDS = 20, 60
 WARM_UP = 0.06
-HEAD_LEARNING_RATE = 1e-3
 MAX_GRADIENT_NORM = 5.0
 Tokens = Sequence[Sequence[int]]
 
@@ -58,6 +57,8 @@ def train(
 class Training:
     """`targets` has a row for each sentence and a column for each construct, with NaN where there is no label."""
 
+    head_learning_rate = 1e-3
+
     def __init__(
         self, pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, device: str = "cpu"
     ) -> None:
@@ -71,17 +72,29 @@ class Training:
         self.total = len(self.steps)
         self.mean_batch = recipe.epochs * len(tokens) / self.total
         self.done = 0
-        self.network = Network(pretrained, targets.shape[1], recipe.layers).to(device)
-        head, layers = self.network.head, self.network.layers()
-        head.weight.data *= 0.1
-        head.bias.data = self.targets.nanmean(0).logit(1e-3)
-
+        self.network = self.new_network(pretrained, recipe)
+        layers = self.network.layers()
         trained = layers[round(recipe.frozen_share * len(layers)) :]
         self.network.body.requires_grad_(False)
         trained.requires_grad_(True)
-        peaks = {trained: recipe.learning_rate, head: HEAD_LEARNING_RATE}
+        peaks = {trained: recipe.learning_rate, self.network.head: self.head_learning_rate}
         groups = [{"params": list(part.parameters()), "peak": peak} for part, peak in peaks.items()]
         self.optimizer = torch.optim.AdamW(groups, fused=True)
+
+    def new_network(self, pretrained: Path, recipe: Recipe) -> Network:
+        network = Network(pretrained, self.targets.shape[1], recipe.layers).to(self.device)
+        network.head.weight.data *= 0.1
+        network.head.bias.data = self.targets.nanmean(0).logit(1e-3)
+        return network
+
+    def loss(self, batch: np.ndarray) -> torch.Tensor:
+        """Summed over the batch."""
+        with torch.autocast(self.device, torch.bfloat16, enabled=has_bfloat16(self.device)):
+            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], self.device))
+        logits, targets = self.network.head(pooled), self.targets[batch]
+        return torch.nn.functional.binary_cross_entropy_with_logits(
+            logits, targets.nan_to_num(), (~targets.isnan()).float(), reduction="sum"
+        )
 
     def run(self, checkpoint: Path) -> Network:
         if checkpoint.exists():
@@ -107,14 +120,8 @@ class Training:
         rate = min((self.done + 1) / max(1, WARM_UP * total), (total - self.done) / ((1 - WARM_UP) * total))
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        with torch.autocast(self.device, torch.bfloat16, enabled=has_bfloat16(self.device)):
-            pooled = self.network.pooled(*padded([self.tokens[index] for index in batch], self.device))
-        logits, targets = self.network.head(pooled), self.targets[batch]
-        loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            logits, targets.nan_to_num(), (~targets.isnan()).float(), reduction="sum"
-        )
         # Divided by the mean batch, not by this one, so that a short sentence weighs as much as a long one.
-        (loss / self.mean_batch).backward()
+        (self.loss(batch) / self.mean_batch).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
         self.optimizer.step()
         self.optimizer.zero_grad()
