@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from frus_threats.attribution.model import shipped_model
+from frus_threats.attribution.stages import first_stage
 from frus_threats.attribution.volume import attribute_volume
 from frus_threats.labels.attributions import default_attributions, placed
 from frus_threats.labels.journal import KEY
@@ -35,7 +35,7 @@ def attributed(store: Store, volume: str, sentences: pd.DataFrame, scores: np.nd
     with store.connect([CORPUS.get(store, volume), VOICES.get(store, volume)]) as files:
         files.register("given", sentences[PLACE].assign(construct="threat", probability=scores))
         files.execute("CREATE OR REPLACE VIEW scores AS FROM given")
-        return attribute_volume(files, volume)["attributions"].to_pandas()
+        return attribute_volume(files, volume, encoder_threads=1)["attributions"].to_pandas()
 
 
 def compared(store: Store, scorer: Scorer) -> Iterator[pd.DataFrame]:
@@ -66,7 +66,10 @@ def accuracy(store: Store, scorer: Scorer) -> None:
     unseen = found.volume.isin(UNSEEN_VOLUMES)
     report("Sealed documents", found[~unseen])
     report("Unseen volumes", found[unseen])
-    report("Either, where the source has no weight of its own", found[~found.source_label.isin(shipped_model().actors)])
+    report(
+        "Either, where the source is too rare for a weight in the first stage",
+        found[~found.source_label.isin(first_stage().actors)],
+    )
     report("Either, where the perceiver is not the United States", found[found.perceiver_label != "United States"])
     bands = found.groupby(pd.cut(found.pair_probability, [0, 0.4, 0.6, 0.8, 0.9, 1]))
     print(bands.agg(threats=("both", "size"), stated=("pair_probability", "mean"), right=("both", "mean")).round(3))

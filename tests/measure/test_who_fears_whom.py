@@ -30,7 +30,7 @@ def test_every_likely_threat_has_an_answer_that_is_its_likeliest_pair(measured):
         LEFT JOIN attributions USING (volume, document, position)
         LEFT JOIN (SELECT volume, document, position, max(probability) AS best, sum(probability) AS total
             FROM pair_probabilities GROUP BY ALL) USING (volume, document, position)
-        WHERE construct = 'threat' AND probability >= 0.01""",
+        WHERE construct = 'threat' AND probability >= 0.003""",
     )
     assert threats == answered > 100
 

@@ -20,6 +20,17 @@ def communist_in(year: int | None) -> frozenset[str]:
     return frozenset(actor for actor, years in dated_entries(_TABLE["communist"]) if (year or UNDATED) in years)
 
 
+@cache
+def rulers_in(year: int | None) -> dict[str, str]:
+    """The state of each ruler's name."""
+    return {
+        name: state
+        for state, listed in _TABLE["rulers"].items()
+        for name, years in dated_entries(listed)
+        if (year or UNDATED) in years
+    }
+
+
 @lru_cache(maxsize=1 << 18)
 def cues_of(word: str) -> tuple[str, ...]:
     """The lists that hold a word in lower case: acts, suffers, fears, or a topic."""

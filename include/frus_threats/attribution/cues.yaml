@@ -8,7 +8,8 @@ groups:
     rebel rebels rebellion insurgent insurgents insurgency insurrection insurrectionists guerrilla guerrillas guerilla
     guerillas terrorist terrorists terrorism bandits brigands pirates filibusters revolutionists revolutionaries
     dissidents extremists radicals leftists mob mobs rioters hijackers mercenaries fedayeen vc cong vietcong minh
-    vietminh pathet nlf pki pkk plo fln mpla huk huks fenian fenians boxers tudeh elas cp cpg pci pcf
+    vietminh pathet nlf pki pkk plo fln mpla huk huks fenian fenians boxers tudeh elas cp cpg pci pcf pl elf polisario
+    frelimo confederates secessionists
 
 # Whom "the Communists" may also mean, and from when.
 communist: >
@@ -22,6 +23,21 @@ halves:
   Germany: [West Germany]
   Korea: [South Korea]
   Vietnam: [South Vietnam]
+
+# Rulers who stand for their state in volumes that list no persons, or leave them out as too well known.
+rulers:
+  Germany: Bismarck 1862-1890, Kaiser 1871-1918, Hitler
+  Italy: Mussolini
+  Soviet Union: Lenin, Stalin, Molotov, Khrushchev, Brezhnev
+  People's Republic of China: Mao 1935-
+  Republic of China: Chiang 1927-, Gimo
+  Cuba: Castro 1959-, Fidel 1959-, Castroism, Castroist
+  Egypt: Nasser, Nasr 1952-1970, Sadat
+  Indonesia: Sukarno
+  Iran: Shah 1925-1979
+  Libya: Qadhafi
+  Yugoslavia: Tito
+  East Germany: Ulbricht
 
 speaker: we our us ours ourselves
 audience: you your yours

@@ -1,19 +1,17 @@
-"""The attribution model: several networks whose answers are averaged, and its file."""
+"""The first stage: several small networks whose answers are averaged, and its file."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import batched
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from scipy.special import log_softmax, softmax
 
+from frus_threats.attribution.calibration import Calibration
 from frus_threats.attribution.candidates import CANDIDATES, Case
 from frus_threats.attribution.network import Logits, batch_of, logits, word_layers
-from frus_threats.attribution.reading import NAMELESS
-from frus_threats.attribution.shipped import MODEL_FILE
 from frus_threats.tables.attributions import DOMAINS
 
 _BATCH = 48
@@ -26,10 +24,7 @@ class Model:
     # Those common enough in the labels to have a weight of their own. Any other is known by its features alone.
     actors: list[str]
     members: list[dict[str, np.ndarray]]
-    # A factor for the logits, then a shift for each of NAMELESS as the source.
-    pair_calibration: np.ndarray
-    # A factor, then a shift for each domain.
-    domain_calibration: np.ndarray
+    calibration: Calibration
 
     @cached_property
     def numbers(self) -> tuple[dict[str, int], dict[str, int]]:
@@ -41,28 +36,23 @@ class Model:
     def _word_layers(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return [word_layers(member, self.vectors) for member in self.members]
 
-    def raw(self, cases: Sequence[Case]) -> Logits:
-        """The members' mean logits."""
+    def raw(self, cases: Sequence[Case], members: int | None = None) -> Logits:
+        """The mean logits of the first few members, or of all."""
+        used = list(zip(self.members, self._word_layers, strict=True))[:members]
         pairs, domains = np.zeros((len(cases), CANDIDATES, CANDIDATES)), np.zeros((len(cases), len(DOMAINS)))
         # Sentences of like length need little padding.
         order = sorted(range(len(cases)), key=lambda row: len(cases[row].words))
         for rows in map(list, batched(order, _BATCH, strict=False)):
             batch = batch_of([cases[row] for row in rows], *self.numbers)
-            for member, layers in zip(self.members, self._word_layers, strict=True):
+            for member, layers in used:
                 found = logits(member, [each[batch.words] for each in layers], batch)
                 pairs[rows] += found.pairs
                 domains[rows] += found.domains
-        return Logits(pairs / len(self.members), domains / len(self.members))
-
-    def probabilities(self, cases: Sequence[Case]) -> tuple[np.ndarray, np.ndarray]:
-        """Of each pair of a case's candidates, and of each domain."""
-        raw = self.raw(cases)
-        pairs = calibrated_pairs(raw.pairs, nameless(cases), self.pair_calibration)
-        return np.exp(pairs), softmax(calibrated_domains(raw.domains, self.domain_calibration), 1)
+        return Logits(pairs / len(used), domains / len(used))
 
     def write(self, path: Path) -> None:
         arrays = {name: np.array(getattr(self, name)) for name in ("words", "actors")}
-        arrays |= {"pair_calibration": self.pair_calibration, "domain_calibration": self.domain_calibration}
+        arrays |= {"pair_calibration": self.calibration.pairs, "domain_calibration": self.calibration.domains}
         arrays |= {f"weights/{name}": np.stack([each[name] for each in self.members]) for name in self.members[0]}
         halves = {name: each.astype(np.float16) if each.dtype == np.float32 else each for name, each in arrays.items()}
         np.savez_compressed(path, allow_pickle=False, vectors=self.vectors.astype(np.float16), **halves)
@@ -76,28 +66,5 @@ class Model:
                 file["vectors"].astype(np.float32),
                 file["actors"].tolist(),
                 [dict(zip(stacked, member, strict=True)) for member in zip(*stacked.values(), strict=True)],
-                file["pair_calibration"],
-                file["domain_calibration"],
+                Calibration(file["pair_calibration"], file["domain_calibration"]),
             )
-
-
-@cache
-def shipped_model() -> Model:
-    return Model.read(MODEL_FILE)
-
-
-def nameless(cases: Sequence[Case]) -> np.ndarray:
-    """Cases by the place of each of NAMELESS among their candidates."""
-    return np.array([[case.actors.index(actor) for actor in NAMELESS] for case in cases])
-
-
-def calibrated_pairs(raw: np.ndarray, places: np.ndarray, calibration: np.ndarray) -> np.ndarray:
-    """Log probabilities."""
-    shifts = np.zeros((len(raw), CANDIDATES))
-    np.put_along_axis(shifts, places, calibration[1:], 1)
-    return log_softmax(raw * calibration[0] + shifts[:, None], (1, 2))
-
-
-def calibrated_domains(raw: np.ndarray, calibration: np.ndarray) -> np.ndarray:
-    """Log probabilities."""
-    return log_softmax(raw * calibration[0] + calibration[1:], 1)

@@ -8,10 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from frus_threats.attribution.candidates import CANDIDATES, LONGEST, Case
-from frus_threats.tables.attributions import NONE
+from frus_threats.attribution.candidates import CANDIDATES, LONGEST, Case, allowed_pairs, stacked
 
-IMPOSSIBLE = -1e4
 # An array of NumPy or a tensor of torch.
 type Array = Any
 
@@ -43,23 +41,22 @@ class Logits(NamedTuple):
 
 def batch_of(cases: Sequence[Case], words: Mapping[str, int], actors: Mapping[str, int]) -> Batch:
     count, length = len(cases), max(1, *(len(case.words) for case in cases))
-    numbers, present = np.zeros((count, length), np.int64), np.zeros((count, length, 1), np.float32)
-    known = np.zeros((count, CANDIDATES), np.int64)
-    places = np.zeros((count, CANDIDATES, length), np.float32)
-    features = np.zeros((count, CANDIDATES, cases[0].features.shape[-1]), np.float32)
-    pairs = np.zeros((count, CANDIDATES, CANDIDATES, cases[0].pairs.shape[-1]), np.float32)
-    allowed = np.full((count, CANDIDATES, CANDIDATES), IMPOSSIBLE, np.float32)
-    for row, case in enumerate(cases):
-        listed, said = case.places.shape
-        numbers[row, :said], present[row, :said] = [words.get(word, 0) for word in case.words], 1
-        known[row, :listed] = [actors.get(actor, 0) for actor in case.actors]
-        places[row, :listed, :said], features[row, :listed] = case.places, case.features
-        pairs[row, :listed, :listed], allowed[row, :listed, :listed] = case.pairs, 0
-        allowed[row, case.actors.index(NONE)] = IMPOSSIBLE
+    numbers = stacked([np.array([words.get(word, 0) for word in case.words]) for case in cases], length)
+    known = stacked([np.array([actors.get(actor, 0) for actor in case.actors]) for case in cases], CANDIDATES)
+    places = stacked([case.places for case in cases], CANDIDATES, length)
     places /= np.sqrt(places.sum(-1, keepdims=True).clip(min=1))
     following = _FOLLOWING[:length, :length]
     around = np.stack([places, places @ following, places @ following.T], 2).reshape(count, -1, length)
-    return Batch(numbers, present, known, around, features, pairs, np.stack([case.passage for case in cases]), allowed)
+    return Batch(
+        numbers.astype(np.int64),
+        stacked([np.ones((len(case.words), 1)) for case in cases], length),
+        known.astype(np.int64),
+        around,
+        stacked([case.features for case in cases], CANDIDATES),
+        stacked([case.pairs for case in cases], CANDIDATES, CANDIDATES),
+        np.stack([case.passage for case in cases]),
+        allowed_pairs(cases),
+    )
 
 
 def word_layers(weights: Mapping[str, Array], vectors: Array) -> tuple[Array, Array]:

@@ -1,17 +1,26 @@
-"""Makes the shipped attribution model again: python -m frus_threats.attribution.rebuild
+"""Makes the shipped attribution model again: python -m frus_threats.attribution.rebuild [--keep-first-stage]
 
 It needs torch, and a home in which the labelled volumes are loaded and have their voices.
 """
 
+import json
+import logging
+from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
+from frus_threats.attribution.calibration import Calibration
 from frus_threats.attribution.candidates import cases
+from frus_threats.attribution.model import Model
+from frus_threats.attribution.pointer.runtime import SecondStage
+from frus_threats.attribution.pointer.training import fine_tune
 from frus_threats.attribution.reading import Reading, read_volume
-from frus_threats.attribution.shipped import MODEL_FILE
-from frus_threats.attribution.training import Example, Recipe, calibrate, train
+from frus_threats.attribution.shipped import BLEND_FILE, FIRST_STAGE_FILE, SECOND_STAGE_FILE
+from frus_threats.attribution.training import Example, Recipe, train
 from frus_threats.attribution.word_vectors import word_vectors
 from frus_threats.errors import FrusError
 from frus_threats.labels.attributions import default_attributions, placed
@@ -19,9 +28,26 @@ from frus_threats.labels.sealing import is_sealed
 from frus_threats.store import Store
 from frus_threats.store.datasets import CORPUS, VOICES
 
+log = logging.getLogger(__name__)
 
-def rebuild(store: Store) -> None:
-    """No random label trains it, so that all of them can correct its rates. None from a sealed document is read."""
+
+def rebuild(store: Store, *, keep_first_stage: bool) -> None:
+    """No random label trains it, so that all of them can correct its rates."""
+    examples, words = labelled(store)
+    training, random = examples["enriched"], examples["random_threat"]
+    log.info("Training on %d labels, and calibrating on %d", len(training), len(random))
+    given, answers = [each.case for each in random], np.array([each.answer for each in random])
+    if not keep_first_stage:
+        first = train(training, *word_vectors(words), Recipe())
+        replace(first, calibration=Calibration.fitted([first.raw(given)], given, answers)).write(FIRST_STAGE_FILE)
+    fine_tune(store, training, SECOND_STAGE_FILE)
+    stages = [Model.read(FIRST_STAGE_FILE), SecondStage(SECOND_STAGE_FILE, store.settings.workers)]
+    blend = Calibration.fitted([stage.raw(given) for stage in stages], given, answers)
+    BLEND_FILE.write_text(json.dumps({name: each.round(4).tolist() for name, each in blend._asdict().items()}) + "\n")
+
+
+def labelled(store: Store) -> tuple[dict[str, list[Example]], Counter[str]]:
+    """The examples of each sample, and the counts of words in their volumes. No sealed document is read."""
     labels = default_attributions(store)
     labels = labels[[not is_sealed(*key) for key in zip(labels.volume, labels.document, strict=True)]]
     examples: dict[str, list[Example]] = {"enriched": [], "random_threat": []}
@@ -37,11 +63,7 @@ def rebuild(store: Store) -> None:
                 words.update(word for sentence in document.sentences for word in sentence.words)
         for sample, example in _examples(reading, placed(store, corpus, own)):
             examples[sample].append(example)
-    model = train(examples["enriched"], *word_vectors(words), Recipe())
-    calibrate(model, examples["random_threat"]).write(MODEL_FILE)
-    print(
-        f"Wrote {MODEL_FILE}, from", " and ".join(f"{len(each):,} {name}" for name, each in examples.items()), "labels."
-    )
+    return examples, words
 
 
 def _examples(reading: Reading, labels: pd.DataFrame) -> Iterator[tuple[str, Example]]:
@@ -53,4 +75,7 @@ def _examples(reading: Reading, labels: pd.DataFrame) -> Iterator[tuple[str, Exa
 
 
 if __name__ == "__main__":
-    rebuild(Store())
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--keep-first-stage", action="store_true", help="train only the encoder")
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    rebuild(Store(), keep_first_stage=parser.parse_args().keep_first_stage)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from frus_threats.attribution.cues import GROUP_OF, HALVES, cues_of
+from frus_threats.attribution.cues import GROUP_OF, HALVES, cues_of, rulers_in
 from frus_threats.corpus.actor_names import actor_named, names_in, words_of
 from frus_threats.corpus.actors import UNITED_STATES, actors, ccode, government_in
 from frus_threats.corpus.name_matching import GOVERNMENT_OF
@@ -41,28 +41,40 @@ def officials(people: Iterable[tuple[str | None, str | None]]) -> dict[str, str]
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for name, country in people:
         if name and country in actors() and (words := [*filter(str.istitle, words_in(name.partition(",")[0]))]):
-            # "Chou En-lai" has no comma, and its surname first.
-            votes[words[-1 if "," in name else 0]][str(country)] += 1
+            # "Chou En-lai" has no comma, and its surname first. "Castro Ruz, Fidel" may go by either of two.
+            for surname in {words[0], words[-1 if "," in name else 0]}:
+                votes[surname][str(country)] += 1
     leading = {surname: countries.most_common(1)[0][0] for surname, countries in votes.items() if len(surname) > 2}
     return {surname: country for surname, country in leading.items() if country != UNITED_STATES}
 
 
 def references_in(words: list[str], year: int | None, people: Mapping[str, str]) -> list[Reference]:
-    """`people` also holds what a cable's "GOI" stands for."""
+    """`people` is as from `officials`."""
     found, named = [], set[int]()
     for start, name in names_in(words):
         named.update(range(start, end := start + len(name)))
-        if actor := actor_named(name, year):
-            if actor in HALVES and not ccode(actor, year) and (year or 0) > 1945:
-                found += [Reference(half, start, end, "half") for half in HALVES[actor]]
-            else:
-                found.append(
-                    Reference(actor, start, end, "name" if actor_named(name, year, capitals=False) else "capital")
-                )
+        if not (actor := actor_named(name, year)):
+            # "Pathet Lao" is no state, but it is a group.
+            if words[start].lower() in GROUP_OF:
+                named.remove(start)
+        elif actor in HALVES and not ccode(actor, year) and (year or 0) > 1945:
+            found += [Reference(half, start, end, "half") for half in HALVES[actor]]
+        else:
+            manner: Manner = "name" if actor_named(name, year, capitals=False) else "capital"
+            found.append(Reference(actor, start, end, manner))
+    rulers, in_capitals = rulers_in(year), "".join(words).isupper()
     for start, word in enumerate(words):
-        if (word in people or word.lower() in GROUP_OF) and start not in named:
-            actor = government_in(people[word], year) if word in people else GROUP_OF[word.lower()]
-            found.append(Reference(actor, start, start + 1, "person" if word in people else "group"))
+        if start in named:
+            continue
+        surname = word.title() if in_capitals else word
+        if state := people.get(surname) or rulers.get(surname):
+            actor = government_in(state, year)
+            if found and found[-1] == (actor, found[-1].start, start, "person"):
+                found[-1] = found[-1]._replace(end=start + 1)
+            else:
+                found.append(Reference(actor, start, start + 1, "person"))
+        elif word.lower() in GROUP_OF:
+            found.append(Reference(GROUP_OF[word.lower()], start, start + 1, "group"))
     return found
 
 

@@ -4,8 +4,11 @@ import hashlib
 
 from frus_threats.settings import INCLUDE
 
-MODEL_FILE = INCLUDE / "model" / "attribution.npz"
+FIRST_STAGE_FILE, SECOND_STAGE_FILE, BLEND_FILE = (
+    INCLUDE / "model" / f"attribution.{suffix}" for suffix in ("npz", "onnx", "json")
+)
 
 
 def model_version() -> str:
-    return hashlib.sha256(MODEL_FILE.read_bytes()).hexdigest()
+    """The blend is fitted anew to any other second stage, so it stands for that large file."""
+    return hashlib.sha256(FIRST_STAGE_FILE.read_bytes() + BLEND_FILE.read_bytes()).hexdigest()

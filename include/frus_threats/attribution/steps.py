@@ -3,7 +3,7 @@
 from frus_threats.attribution.shipped import model_version
 from frus_threats.steps import Output, Work, step
 from frus_threats.store import Store
-from frus_threats.store.datasets import ATTRIBUTION_LABELS, ATTRIBUTIONS, CORPUS, SCORES, VOICES
+from frus_threats.store.datasets import ATTRIBUTION_LABELS, ATTRIBUTIONS, CORPUS, MODELS, SCORES, VOICES
 
 
 def _attributions_given(store: Store) -> object:
@@ -31,5 +31,8 @@ def attribute(work: Work) -> Output:
     """The perceiver, source and domain of each sentence that may be a threat."""
     from frus_threats.attribution.volume import attribute_volume
 
+    # After `run --quick` the threat scores are linear, and the attributions are quick too.
+    model = MODELS.get(work.store, work.model_id)
+    has_encoder = bool(model and model.info["encoders"].get("threat"))
     with work.connect() as files:
-        return Output(attribute_volume(files, work.partition))
+        return Output(attribute_volume(files, work.partition, work.store.settings.workers if has_encoder else 0))

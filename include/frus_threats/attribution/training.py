@@ -1,18 +1,17 @@
-"""Training the attribution model. Only this needs torch."""
+"""Training the first stage."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
+from frus_threats.attribution.calibration import Calibration
 from frus_threats.attribution.candidates import CANDIDATES, Case
-from frus_threats.attribution.model import Model, calibrated_domains, calibrated_pairs, nameless
+from frus_threats.attribution.model import Model
 from frus_threats.attribution.network import Batch, batch_of, logits, word_layers
-from frus_threats.attribution.reading import NAMELESS
 from frus_threats.tables.attributions import DOMAINS, UNKNOWN
 
 
@@ -51,28 +50,8 @@ def train(examples: Sequence[Example], words: list[str], vectors: np.ndarray, re
     """The words' vectors stay as they are: learning them too fits the labels better, and new volumes worse."""
     counts = Counter(actor for each in examples for actor in (each.perceiver, each.source))
     actors = ["", *sorted(actor for actor, count in counts.items() if count >= recipe.labels_for_a_weight)]
-    model = Model(words, vectors, actors, [], np.eye(1, len(NAMELESS) + 1)[0], np.eye(1, len(DOMAINS) + 1)[0])
+    model = Model(words, vectors, actors, [], Calibration.neutral(1))
     return replace(model, members=[_member(model, examples, recipe, seed) for seed in range(recipe.members)])
-
-
-def calibrate(model: Model, examples: Sequence[Example]) -> Model:
-    """On random labels, which have more threats with no author than the training labels have."""
-    cases, rows = [each.case for each in examples], np.arange(len(examples))
-    raw, places = model.raw(cases), nameless(cases)
-    perceiver, source, domain = np.array([each.answer for each in examples]).T
-
-    def fitted(chances: Callable[[np.ndarray], np.ndarray], start: np.ndarray) -> np.ndarray:
-        return minimize(lambda values: (values[1:] ** 2).sum() - chances(values).sum(), start, method="L-BFGS-B").x
-
-    return replace(
-        model,
-        pair_calibration=fitted(
-            lambda values: calibrated_pairs(raw.pairs, places, values)[rows, perceiver, source], model.pair_calibration
-        ),
-        domain_calibration=fitted(
-            lambda values: calibrated_domains(raw.domains, values)[rows, domain], model.domain_calibration
-        ),
-    )
 
 
 def _member(model: Model, examples: Sequence[Example], recipe: Recipe, seed: int) -> dict[str, np.ndarray]:

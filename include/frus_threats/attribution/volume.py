@@ -8,8 +8,8 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from frus_threats.attribution.candidates import CANDIDATES, Case, cases
-from frus_threats.attribution.model import shipped_model
 from frus_threats.attribution.reading import Reading, read_volume
+from frus_threats.attribution.stages import probabilities
 from frus_threats.store import parquet
 from frus_threats.tables.attributions import DOMAINS, LEAST_PAIR_PROBABILITY, LEAST_SCORE
 
@@ -17,7 +17,7 @@ from frus_threats.tables.attributions import DOMAINS, LEAST_PAIR_PROBABILITY, LE
 _CHUNK = 4000
 _CORRECTED = "(FROM attribution_labels WHERE coder_kind = 'person')"
 _WANTED = f"""
-    SELECT document, list(position) FROM scores ANTI JOIN {_CORRECTED} USING (volume, document, position)
+    SELECT document, list((position, probability)) FROM scores ANTI JOIN {_CORRECTED} USING (volume, document, position)
     WHERE construct = 'threat' AND probability >= {LEAST_SCORE}
     GROUP BY document
 """
@@ -41,13 +41,14 @@ _POOLED = """
 """
 
 
-def attribute_volume(files: DuckDBPyConnection, volume: str) -> dict[str, pa.Table]:
-    """From a connection to one volume's text, voices, scores and labels."""
+def attribute_volume(files: DuckDBPyConnection, volume: str, encoder_threads: int) -> dict[str, pa.Table]:
+    """From a connection to one volume's text, voices, scores and labels. With no threads, no encoder is used."""
     reading = read_volume(files)
-    wanted = {document: set(positions) for document, positions in files.sql(_WANTED).fetchall()}
+    wanted = {document: dict(scores) for document, scores in files.sql(_WANTED).fetchall()}
     likeliest, likely = ([parquet.conform(name, [])] for name in ("attributions", "pair_probabilities"))
     for chunk in batched(cases(reading, wanted), _CHUNK, strict=False):
-        best, pairs = _answers(volume, chunk)
+        scores = np.array([wanted[case.document][case.position] for case in chunk])
+        best, pairs = _answers(volume, chunk, *probabilities(chunk, scores, encoder_threads))
         likeliest.append(parquet.conform("attributions", best))
         likely.append(parquet.conform("pair_probabilities", pairs))
     files.register("likeliest", pa.concat_tables(likeliest))
@@ -61,8 +62,7 @@ def attribute_volume(files: DuckDBPyConnection, volume: str) -> dict[str, pa.Tab
     }
 
 
-def _answers(volume: str, chunk: Sequence[Case]) -> tuple[pa.Table, pa.Table]:
-    pairs, domains = shipped_model().probabilities(chunk)
+def _answers(volume: str, chunk: Sequence[Case], pairs: np.ndarray, domains: np.ndarray) -> tuple[pa.Table, pa.Table]:
     names = np.array([case.actors + [""] * (CANDIDATES - len(case.actors)) for case in chunk], object)
     documents, positions = np.array([case.document for case in chunk], object), [case.position for case in chunk]
 

@@ -4,7 +4,7 @@ from frus_threats.tables.declare import COUNT, DOCUMENT, FINGERPRINT, POSITION, 
 
 UNKNOWN, NONE, NON_STATE = "unknown", "none", "non-state"
 DOMAINS = ("nuclear", "military", "subversion", "economic", "political")
-LEAST_SCORE, LEAST_PAIR_PROBABILITY = 0.01, 0.01
+LEAST_SCORE, LEAST_PAIR_PROBABILITY = 0.003, 0.01
 
 PERCEIVER = Column("perceiver", "VARCHAR", "Who feels the threat: an actor, non-state or unknown.")
 SOURCE = Column("source", "VARCHAR", "Who is feared: an actor, non-state, unknown, or none if nobody is its author.")

@@ -35,11 +35,19 @@ class Spelt(NamedTuple):
 
 def spelt(case: Case, tokenizer: Tokenizer) -> Spelt:
     """The speaker's side comes first, as in a transcript. The end of a very long sentence is left out."""
-    opening, said = f"{case.side}:".split(), words_by_token(case.sentences[-1].text)
-    encoded = tokenizer.encode([*opening, *(token for token, _ in said)], is_pretokenized=True)
+    sentence = case.sentences[-1]
+    opening, said = f"{case.side}:".split(), words_by_token(sentence.text)
     token_of_word = np.repeat(np.arange(len(said)), [len(words) for _, words in said]) + len(opening)
+    tokens = [*opening, *(token for token, _ in said)]
+    if sentence.text.isupper():
+        # Cables of the 1970s are in capitals, which the tokenizer would spell out.
+        named = {token_of_word[each.start] for each in sentence.references}
+        tokens[len(opening) :] = [
+            token.title() if at in named else token.lower() for at, token in enumerate(tokens) if at >= len(opening)
+        ]
+    encoded = tokenizer.encode(tokens, is_pretokenized=True)
     origins = np.array([-1 if each is None else each for each in encoded.word_ids])
-    places = places_in(case.sentences[-1], case.actors, case.communist) @ (token_of_word[:, None] == origins)
+    places = places_in(sentence, case.actors, case.communist) @ (token_of_word[:, None] == origins)
     places[case.actors.index(case.side), (origins >= 0) & (origins < len(opening))] = 1
     return Spelt(case, encoded.ids, places.clip(max=1), _lately(case))
 

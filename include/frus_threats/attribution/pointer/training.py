@@ -1,4 +1,4 @@
-"""Fine-tuning the encoder to point."""
+"""Fine-tuning the encoder to point, and writing it for ONNX Runtime."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,10 +8,35 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from frus_threats.attribution.candidates import CANDIDATES
-from frus_threats.attribution.pointer.inputs import Spelt, inputs_of
+from frus_threats.attribution.pointer.inputs import Spelt, inputs_of, spelt
 from frus_threats.attribution.pointer.network import Pointer
+from frus_threats.attribution.training import Example
+from frus_threats.models.encoder.export import write_onnx
+from frus_threats.models.encoder.quantization import quantize
 from frus_threats.models.encoder.recipe import Recipe
+from frus_threats.models.encoder.runtime import load_tokenizer
 from frus_threats.models.encoder.training import Training, best_device
+from frus_threats.models.encoder.vocabulary import Vocabulary
+from frus_threats.store import Store, digest
+
+RECIPE = Recipe(layers=8, frozen_share=3 / 8, learning_rate=2e-4, batch_tokens=800, epochs=2)
+
+
+def fine_tune(store: Store, examples: Sequence[Example], path: Path, recipe: Recipe = RECIPE) -> None:
+    """Writes `path`, for the tokenizer beside it. After an interruption it goes on from a checkpoint in the home."""
+    pretrained, tokenizer = recipe.fetch(), load_tokenizer(path.parent)
+    kept = np.array(Vocabulary.of_cut(pretrained, path.parent).kept)
+    cases = [spelt(each.case, tokenizer) for each in examples]
+    cases = [each._replace(tokens=kept[each.tokens].tolist()) for each in cases]
+    answers = [each.answer for each in examples]
+    folder = store.home / "training" / digest(recipe.key, [each.tokens for each in cases], answers)
+    folder.mkdir(parents=True, exist_ok=True)
+    training = PointerTraining(pretrained, cases, np.array(answers), recipe, store.settings.workers)
+    network = training.run(folder / "checkpoint.safetensors").cpu().requires_grad_(False)
+    sample = inputs_of(cases[:1] * 2, len(cases[0].tokens))
+    inputs = {name: torch.from_numpy(values) for name, values in sample._asdict().items()}
+    write_onnx(network, inputs, {"tokens": 1, "places": 2}, folder / "traced.onnx")
+    quantize(folder / "traced.onnx", path, kept.tolist())
 
 
 class PointerTraining(Training):

@@ -1,7 +1,7 @@
 """From a fine-tuned network to an ONNX file."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
@@ -31,13 +31,20 @@ class Outputs(nn.Module):
 
 def trace(network: Network, sentences: Sequence[Sequence[int]], components: int, path: Path) -> None:
     network.cpu().requires_grad_(False)
+    inputs = {"tokens": torch.tensor([sentences[0]] * 2)}
+    write_onnx(Outputs(network, sentences, components), inputs, {"tokens": 1}, path)
+
+
+def write_onnx(module: nn.Module, inputs: Mapping[str, Tensor], token_axes: Mapping[str, int], path: Path) -> None:
+    """Any input's first axis may vary in size, and so may those that run along the tokens."""
+    axes = {name: {0: "batch"} | ({token_axes[name]: "length"} if name in token_axes else {}) for name in inputs}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            Outputs(network, sentences, components).eval(),
-            (torch.tensor([sentences[0]] * 2),),
+            module.eval(),
+            tuple(inputs.values()),
             path,
-            input_names=["tokens"],
-            dynamic_axes={"tokens": {0: "batch", 1: "length"}},
+            input_names=list(inputs),
+            dynamic_axes=axes,
             opset_version=20,
             # The newer exporter takes several times as long, for the same graph.
             dynamo=False,

@@ -1,7 +1,7 @@
 """Running the quantized encoder with ONNX Runtime."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -33,12 +33,35 @@ def windows(tokenizer: Tokenizer, text: str) -> list[list[int]]:
     return [window.ids for window in (first, *first.overflowing)]
 
 
+def load_session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # A batch for each thread scales better than threads within a batch, above all on a busy machine.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def run_by_length(
+    lengths: Sequence[int], run: Callable[[list[int]], list[np.ndarray]], threads: int
+) -> list[np.ndarray]:
+    """The outputs of `run`, which is given the indices of each batch, in the order of `lengths`."""
+    # Only equal lengths share a batch. With no padding, no sentence can affect another's score.
+    by_length = defaultdict(list)
+    for index, length in enumerate(lengths):
+        by_length[length].append(index)
+    batches = [
+        indices[start : start + BATCH_TOKENS // length]
+        for length, indices in by_length.items()
+        for start in range(0, len(indices), BATCH_TOKENS // length)
+    ]
+    with ThreadPoolExecutor(threads) as pool:
+        outputs = list(pool.map(run, batches))
+    order = np.argsort(np.concatenate(batches))
+    return [np.concatenate(parts)[order] for parts in zip(*outputs, strict=True)]
+
+
 class Encoder:
     def __init__(self, folder: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        # A batch for each thread scales better than threads within a batch, above all on a busy machine.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, ["CPUExecutionProvider"])
+        self._session = load_session(folder / MODEL_FILE)
         self._tokenizer = load_tokenizer(folder)
         self._threads = threads
 
@@ -56,20 +79,7 @@ class Encoder:
         return np.hstack([logits, components])[best].astype(np.float16)
 
     def _run(self, sequences: list[list[int]]) -> list[np.ndarray]:
-        # Only equal lengths share a batch. With no padding, no sentence can affect another's score.
-        by_length = defaultdict(list)
-        for index, tokens in enumerate(sequences):
-            by_length[len(tokens)].append(index)
-        batches = [
-            indices[start : start + BATCH_TOKENS // length]
-            for length, indices in by_length.items()
-            for start in range(0, len(indices), BATCH_TOKENS // length)
-        ]
-
         def run(batch: list[int]) -> list[np.ndarray]:
             return self._session.run(None, {"tokens": np.array([sequences[index] for index in batch], np.int64)})
 
-        with ThreadPoolExecutor(self._threads) as pool:
-            outputs = list(pool.map(run, batches))
-        order = np.argsort(np.concatenate(batches))
-        return [np.concatenate(parts)[order] for parts in zip(*outputs, strict=True)]
+        return run_by_length([len(tokens) for tokens in sequences], run, self._threads)

@@ -23,6 +23,13 @@ class Vocabulary(NamedTuple):
     def whole(cls, pretrained: Path) -> Vocabulary:
         return cls(None, (pretrained / TOKENIZER_FILE).read_text("utf-8"))
 
+    @classmethod
+    def of_cut(cls, pretrained: Path, cut: Path) -> Vocabulary:
+        """From a folder with a tokenizer that `cut_vocabulary` made."""
+        whole, own = (load_tokenizer(folder) for folder in (pretrained, cut))
+        kept = [whole.token_to_id(own.id_to_token(token)) for token in range(own.get_vocab_size())]
+        return cls(kept, (cut / TOKENIZER_FILE).read_text("utf-8"))
+
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         """By their pretrained ids, so that a network trains on words as they will be spelt when it scores."""
         tokenizer = parse_tokenizer(self.tokenizer)
