@@ -1,6 +1,6 @@
 """The actors that a sentence may be about, with what is known of each."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +19,8 @@ from frus_threats.attribution.surroundings import (
     surroundings,
 )
 from frus_threats.corpus.actors import UNITED_STATES, actors, ccode
-from frus_threats.tables.attributions import NONE
 
 CANDIDATES = 14
-IMPOSSIBLE = -1e4
 # How many sentences before its own a case keeps.
 EARLIER = 4
 LONGEST = 72
@@ -195,20 +193,3 @@ def places_in(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -
             found = [index for index, word in enumerate(sentence.words) if word in pronouns and index not in named]
             places[listed.index(meant), found] = 1
     return places
-
-
-def stacked(arrays: Sequence[np.ndarray], *sizes: int) -> np.ndarray:
-    """With their first dimensions padded with zeros to `sizes`."""
-    whole = np.zeros((len(arrays), *sizes, *arrays[0].shape[len(sizes) :]), np.float32)
-    for row, each in zip(whole, arrays, strict=True):
-        row[tuple(map(slice, each.shape))] = each
-    return whole
-
-
-def allowed_pairs(cases: Sequence[Case]) -> np.ndarray:
-    """To add to each pair's logit. It rules out padding, and nobody as the perceiver."""
-    allowed = np.full((len(cases), CANDIDATES, CANDIDATES), IMPOSSIBLE, np.float32)
-    for row, case in zip(allowed, cases, strict=True):
-        row[: len(case.actors), : len(case.actors)] = 0
-        row[case.actors.index(NONE)] = IMPOSSIBLE
-    return allowed

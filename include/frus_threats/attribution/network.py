@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from frus_threats.attribution.candidates import CANDIDATES, LONGEST, Case, allowed_pairs, stacked
+from frus_threats.attribution.candidates import CANDIDATES, LONGEST, Case
+from frus_threats.attribution.padding import allowed_pairs, stacked
 
 # An array of NumPy or a tensor of torch.
 type Array = Any

@@ -1,4 +1,4 @@
-"""What the encoder is given of a case: its tokens, where each candidate stands in them, and who was named just before."""
+"""What the encoder is given: a sentence's tokens, where each candidate stands in them, and who was named before."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from frus_threats.attribution.candidates import CANDIDATES, Case, allowed_pairs, places_in, stacked
+from frus_threats.attribution.candidates import CANDIDATES, Case, places_in
+from frus_threats.attribution.padding import allowed_pairs, stacked
 from frus_threats.attribution.references import words_by_token
 
 _MANNERS = ("name", "capital", "half", "person", "group")
