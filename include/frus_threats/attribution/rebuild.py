@@ -41,8 +41,8 @@ def rebuild(store: Store, *, keep_first_stage: bool) -> None:
         first = train(training, *word_vectors(words), Recipe())
         replace(first, calibration=Calibration.fitted([first.raw(given)], given, answers)).write(FIRST_STAGE_FILE)
     fine_tune(store, training, SECOND_STAGE_FILE)
-    stages = [Model.read(FIRST_STAGE_FILE), SecondStage(SECOND_STAGE_FILE, store.settings.workers)]
-    blend = Calibration.fitted([stage.raw(given) for stage in stages], given, answers)
+    first, second = Model.read(FIRST_STAGE_FILE), SecondStage(SECOND_STAGE_FILE, store.settings.workers)
+    blend = Calibration.fitted([first.raw(given), second.raw(given)], given, answers)
     BLEND_FILE.write_text(json.dumps({name: each.round(4).tolist() for name, each in blend._asdict().items()}) + "\n")
 
 

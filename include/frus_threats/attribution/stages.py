@@ -26,7 +26,7 @@ def probabilities(cases: Sequence[Case], scores: np.ndarray, encoder_threads: in
     first, cuts = first_stage(), [FOR_ALL_NETWORKS, FOR_ENCODER if encoder_threads else np.inf]
     bands = np.digitize(scores, cuts)
     for band in np.unique(bands):
-        rows = np.flatnonzero(bands == band)
+        rows = np.flatnonzero(bands == band).tolist()
         some = [cases[row] for row in rows]
         stages, calibration = [first.raw(some, members=1 if band == 0 else None)], first.calibration
         if band == len(cuts):

@@ -15,10 +15,10 @@ SIZE, PAIR_SIZE, DROPOUT = 128, 32, 0.1
 class Pointer(Network):
     def __init__(self, pretrained: Path, layers: int | None, sample: Inputs) -> None:
         super().__init__(pretrained, len(DOMAINS), layers)
-        self.head = Head(self.body.config.hidden_size, sample)  # type: ignore[assignment]
+        self.head = Head(self.body.config.hidden_size, sample)
         self.eval()
 
-    def forward(self, tokens: Tensor, *known: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+    def forward(self, tokens: Tensor, *known: Tensor) -> tuple[Tensor, Tensor]:
         """From the fields of Inputs."""
         mask = (tokens > 0).long()
         return self.head(self.body(input_ids=tokens, attention_mask=mask).last_hidden_state.float(), mask, *known)

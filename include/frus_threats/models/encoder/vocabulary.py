@@ -26,8 +26,8 @@ class Vocabulary(NamedTuple):
     @classmethod
     def of_cut(cls, pretrained: Path, cut: Path) -> Vocabulary:
         """From a folder with a tokenizer that `cut_vocabulary` made."""
-        whole, own = (load_tokenizer(folder) for folder in (pretrained, cut))
-        kept = [whole.token_to_id(own.id_to_token(token)) for token in range(own.get_vocab_size())]
+        whole, own = (load_tokenizer(folder).get_vocab() for folder in (pretrained, cut))
+        kept = [whole[piece] for piece in sorted(own, key=own.__getitem__)]
         return cls(kept, (cut / TOKENIZER_FILE).read_text("utf-8"))
 
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
