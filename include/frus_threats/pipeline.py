@@ -13,7 +13,7 @@ from frus_threats.report.write import REPORT, has_lost_files, put_report, report
 from frus_threats.search.steps import index_text
 from frus_threats.steps import Outcome, Output, Step, Wait, Work, due_partitions, run_step, step
 from frus_threats.steps.declare import SameAsBefore
-from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, Dataset, InUseInfo
+from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, STATES, Dataset, InUseInfo
 from frus_threats.voices.steps import find_voices
 
 # Within a list, and from one to the next, a step comes after those that it reads.
@@ -30,13 +30,21 @@ PAPER = [paper.count_collections, paper.cross_validate, paper.reproduce_paper, p
 BY_MODEL = [each for each in (score, *MEASUREMENTS) if each.writes.by_model]
 
 
+def with_volume_inputs(steps: list[Step]) -> list[Step]:
+    """The steps, after all those that a new volume must go through before they can read it."""
+    for each in reversed([*TEXT, *LABELS]):
+        if each.writes.per == "volume" and any(each.writes in later.reads for later in steps):
+            steps = [each, *steps]
+    return steps
+
+
 @step(reads=[CHOSEN, *(each.writes for each in BY_MODEL)], writes=IN_USE, watches=registry.is_pinned)
 def switch_model(work: Work) -> Output[InUseInfo]:
     """Put the chosen model in use. Its scores and measurements replace the last model's all at once."""
     store, chosen = work.store, work.one(CHOSEN)
     if work.last is None or work.last.key != chosen.key:
         # Ingests run beside the refresh. A volume that came late must not hold a model back.
-        for each in (find_mentions, find_voices, match_attributions, *BY_MODEL):
+        for each in with_volume_inputs(BY_MODEL):
             run_step(store, each)
         if (behind := [each.name for each in BY_MODEL if due_partitions(store, each)]) or CHOSEN.get(store) != chosen:
             raise Wait(f"{chosen.key} has yet to finish {', '.join(behind) or 'its turn'}")
@@ -52,7 +60,7 @@ RESULTS = [*TEXT, *LABELS, train_linear, score, *MEASUREMENTS, switch_model]
 
 
 @step(
-    reads=[CORPUS, *_with_tables([*RESULTS, *EVALUATION, *PAPER])],
+    reads=[CORPUS, STATES, *_with_tables([*RESULTS, *EVALUATION, *PAPER])],
     writes=REPORT,
     watches=lambda store: (has_lost_files(store), registry.is_pinned(store)),
 )
@@ -70,9 +78,8 @@ def write_report(work: Work) -> Output:
 
     html, figures = render(work.store, work.records)
     put_report(work.store, html, figures)
-    return Output(
-        outcome=Outcome("done", f"wrote {report_path(work.store)}, and {len(figures) // 2} figures beside it")
-    )
+    drawn = sum(name.endswith(".svg") for name in figures)
+    return Output(outcome=Outcome("done", f"wrote {report_path(work.store)}, and {drawn} figures beside it"))
 
 
 STEPS = [*RESULTS, *EVALUATION, *PAPER, write_report]

@@ -5,7 +5,7 @@ import pytest
 from support import run
 from web.standalone import client_for, offered
 
-from frus_threats import pipeline
+from frus_threats import estimate, pipeline
 from frus_threats.attribution.steps import attribute, match_attributions
 from frus_threats.labels.attributions import corrections
 from frus_threats.labels.merging import merge
@@ -55,8 +55,11 @@ def test_the_pairs_and_the_rest_add_up_to_the_series(measured):
 
 def test_pairs_that_exceed_the_whole_are_scaled_down():
     shares = {"estimate": [0.3, 0.1, 0.2] * 2, "mean_probability": 0.1, "low": 0.1, "high": 0.3, "sentences": 10}
-    pairs = pd.DataFrame({"period": [1, 1, 1, 2, 2, 2], "perceiver": ["a", "b", "other"] * 2, **shares})
-    found = add_up_to(pairs, pd.DataFrame({"estimate": [0.5, 0.2], "mean_probability": 0.3}, [1, 2]))
+    pairs = pd.DataFrame(
+        {"grain": "year", "period": [1, 1, 1, 2, 2, 2], "perceiver": ["a", "b", "other"] * 2, **shares}
+    )
+    whole = {"grain": "year", "period": [1, 2], "estimate": [0.5, 0.2], "mean_probability": 0.3}
+    found = add_up_to(pairs, pd.DataFrame(whole))
     assert found.estimate.tolist() == pytest.approx([0.3, 0.1, 0.1, 0.15, 0.05, 0])
     assert found.estimate.between(found.low, found.high).all()
 
@@ -72,17 +75,24 @@ def test_a_dyad_year_has_its_exposure_and_none_without_it(measured):
     assert ("Communist bloc",) in rows(measured, "SELECT source FROM uncoded_dyad_years WHERE source_ccode IS NULL")
 
 
+def test_a_dyad_year_has_the_estimators_count_and_an_interval(measured):
+    assert rows(measured, "SELECT bool_and(low <= estimate AND estimate <= high AND low < high) FROM dyad_years")[0][0]
+    pair = "perceiver = 'United States' AND source = 'Soviet Union'"
+    [(count,)] = rows(measured, f"SELECT estimate * exposure FROM dyad_years WHERE {pair} AND year = 1961")
+    asked = estimate(where=f"year = 1961 AND {pair}", home=measured.home)
+    assert count == pytest.approx(asked["expected"][0], rel=0.05)
+
+
 def test_the_overview_opens_on_american_fears_and_names_the_other_choice(measured):
     client = client_for(measured)
     page = client.get("/").text
-    assert "<h1>Whom the United States feared" in page and "United States fearing Soviet Union in marenport" in page
+    assert "<h1>Whom the United States feared" in page and "to the United States from the Soviet Union" in page
     anyone = client.get("/", params={"whose": "anyone"}).text
-    assert "anyone’s fear of anyone</h1>" in anyone and "fearing" not in anyone
-    assert "perceiver=United+States" in client.get("/series/marenport", params={"source": "Soviet Union"}).text
+    assert "anyone’s fear of anyone</h1>" in anyone and "from the Soviet" not in anyone
+    assert "perceiver=United+States" in page
     [(flagged,)] = rows(measured, f"SELECT flagged FROM dyad_series WHERE {FIRST_YEAR} AND source = 'Soviet Union'")
     pair = {"collection": "marenport", "perceiver": "United States", "source": "Soviet Union", "to": "1961-12-31"}
     assert f"{flagged} sentences" in client.get("/search", params=pair | {"flagged": "on"}).text and flagged
-    assert "too few threats" in client.get("/series/marenport", params={"source": "Peru"}).text
 
 
 def test_a_correction_outranks_the_model_travels_in_a_pack_and_can_be_withdrawn(measured_copy, demo_store, tmp_path):

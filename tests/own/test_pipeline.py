@@ -13,7 +13,7 @@ from frus_threats.ingest.steps import load_events
 from frus_threats.labels.coding import answer
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.loading import plan_labelled, plan_rereading
-from frus_threats.measure.documents import dated_within
+from frus_threats.measure.documents import PERIOD_STARTS
 from frus_threats.publishing.status import summarise
 from frus_threats.questions.columns import joins, sentences_query
 from frus_threats.settings import SHIPPED
@@ -41,12 +41,12 @@ def test_a_sheet_is_loaded_cited_as_the_user_says_and_kept_when_it_breaks(define
         ("Ann Roe", "Soviet Union", 365),
         ("Bo Doe", "Erewhon", None),
     ]
-    with store.connect() as files:
-        documents = files.sql("FROM documents ORDER BY date").df()
-    assert [len(dated_within(documents, grain)) for grain in ("week", "quarter", "year")] == [1, 2, 3]
+    counts = ", ".join(f"count({PERIOD_STARTS[grain]})" for grain in ("week", "quarter", "year"))
+    assert rows(store, f"SELECT {counts} FROM documents") == [(1, 2, 3)]
 
     client = client_for(store)
-    pages = [client.get(f"/documents/own-talks/{document}").text for document in documents.document]
+    documents = rows(store, "SELECT document FROM documents ORDER BY date")
+    pages = [client.get(f"/documents/own-talks/{document}").text for (document,) in documents]
     assert ["Read at" in page for page in pages] == [False, True, False]
     assert "&lt;b&gt;Red" in pages[0] and 'href="https://example.org/2"' in pages[1]
     assert not any("history.state.gov" in page or 'href="javascript' in page for page in pages)
@@ -99,6 +99,33 @@ def test_with_no_ids_a_label_outlasts_edits_a_new_order_and_new_rows(define, loa
     assert rows(store, placed) == [(2, 1964)]
 
 
+def test_a_renamed_collection_keeps_its_volume_and_its_labels(define, load, tmp_path):
+    (tmp_path / "a.csv").write_text(HEADER + "".join(ROWS) + "1964,,,,,We agree <applause> on that.\n")
+    (tmp_path / "b.csv").write_text(HEADER + ROWS[2])
+    (tmp_path / "source").mkdir()
+    load(store := define("talks: {documents: a.csv}"), "talks")
+    [key] = rows(store, "SELECT volume, document, fingerprint FROM sentences WHERE text LIKE 'The fleet%'")
+    answer(store, "ann", "threat", SentenceKey(*key), 1, "reading")
+    placed = "SELECT collection FROM labels JOIN collections USING (volume, document) WHERE position NOT NULL"
+
+    store = define("words: {documents: a.csv}\nlate: {volume: own-words, from: 1962}\ntalks: {documents: b.csv}")
+    assert load_collections(store.settings)["talks"].loads("own-talks")
+    store = define("words: {documents: a.csv}\nlate: {volume: own-words, from: 1962}")
+    assert plan_rereading(store) == load(store, "words") == load(store, "late") == []
+    store = define("words: {documents: a.csv}\ntalks: {documents: b.csv}")
+    assert load(store, "talks") == ["own-talks-2"]
+    attach_labels(store)
+    assert rows(store, placed) == [("words",)]
+
+    (tmp_path / "a.csv").rename(tmp_path / "c.csv")
+    plan_rereading(store := define("moved: {documents: c.csv}"))
+    attach_labels(store)
+    assert any("add `volume: own-talks`" in line for line in summarise(store).stale)
+    load(store := define("moved: {documents: c.csv, volume: own-talks}"), "moved")
+    attach_labels(store)
+    assert rows(store, placed) == [("moved",)]
+
+
 def test_events_load_and_a_bad_row_or_sheet_loses_none(define, tmp_path):
     (sheet := tmp_path / "e.csv").write_text("Date;Event\n13/08/1961;The wall\n04/06/1961;A summit\nMay 1962;Talks\n")
     store = define("crises: {events: e.csv}")
@@ -130,6 +157,7 @@ def test_the_manuals_definitions_are_read_as_it_says(define):
         ("a: a.csv", r"write \{documents: a.csv\}"),
         ("a: {documents: a.csv, dates: european}", "day-first or month-first"),
         ("a: {documents: a.csv, from: 1961}", "found from"),
+        ("a: {documents: a.csv, volume: frus1961}", "such as own-speeches"),
         ("a: {documents: [a.csv, b.csv]}", "one path"),
         ("a: {events: a.csv, columns: {text: b}}", "date, name; found text"),
     ],

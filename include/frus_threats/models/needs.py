@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from frus_threats.labels.constructs import Construct
+from frus_threats.labels.defaults import LABELS_TO_FINE_TUNE
 from frus_threats.labels.journal import open_journal
 from frus_threats.labels.training import sentences_labelled_now
 from frus_threats.models import registry
 from frus_threats.models.examples import MIN_TO_TEST, MIN_TO_TRAIN, Examples, can_test
+from frus_threats.settings import can_fine_tune
 from frus_threats.store import Store
 from frus_threats.store.datasets import IN_USE
 
@@ -57,17 +59,18 @@ def standing(store: Store, construct: Construct) -> Standing:
     if model and (construct.retired or construct.supersedes(model["codebook_version"])):
         state = "outdated"
     labels = Tally(yes, no)
-    needs = [] if construct.built_in or construct.retired else _needs(store, construct.name, labels, state)
+    needs = [] if construct.built_in or construct.retired else _needs(store, construct, labels, state)
     return Standing(construct, labels, superseded, model, state, needs)
 
 
-def _needs(store: Store, name: str, given: Tally, state: str) -> list[str]:
+def _needs(store: Store, construct: Construct, given: Tally, state: str) -> list[str]:
     """Splits the labels as training does, so it promises only what a refresh will do."""
-    sentences = sentences_labelled_now(store, name)
-    examples = Examples.of(name, sentences)
+    sentences = sentences_labelled_now(store, construct.name)
+    examples = Examples.of(construct.name, sentences)
     training, held_out, needs = Tally.of(examples.training), Tally.of(examples.held_out), []
     if not examples.can_train:
-        needs.append(f"A model needs {training.short_of(MIN_TO_TRAIN)} to train on. Label in the Uncertain queue.")
+        label = "Label" if construct.words else "Give it search words, and label"
+        needs.append(f"A model needs {training.short_of(MIN_TO_TRAIN)} to train on. {label} in the Uncertain queue.")
         if training != given:
             needs.append(
                 f"Of the {given}, {training} can train. The others are kept to test the model, repeat a sentence, "
@@ -84,11 +87,13 @@ def _needs(store: Store, name: str, given: Tally, state: str) -> list[str]:
         )
     elif state == "unvalidated":
         needs.append("It has enough random labels to be tested. If a refresh leaves it unvalidated, train on more.")
+    if len(examples.training) >= LABELS_TO_FINE_TUNE and not can_fine_tune():
+        needs.append("With so many labels, fine-tuning gives a better model. It needs the extra `train`.")
     return needs
 
 
 def _at_this_rate(random: int, held_out: Tally) -> str:
     if min(held_out) < MIN_TO_TRAIN:
-        return ", which are about two in five of the Random queue's"
+        return ", as about two in five are"
     more = random * (MIN_TO_TEST / min(held_out) - 1)
     return f": about {ceil(more / 10) * 10:,} more from the Random queue, at the rate so far"

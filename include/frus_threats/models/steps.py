@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from frus_threats.models import registry
 from frus_threats.models.encoder.recipe import CannotFineTune, Recipe
 from frus_threats.models.shipped import files as shipped
+from frus_threats.settings import can_fine_tune
 from frus_threats.steps import Outcome, Output, Wait, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
     CHOSEN,
-    CLASSIFIERS,
     CORPUS,
     ENCODERS,
     IN_USE,
@@ -35,10 +35,7 @@ def _chosen_model_is_broken(store: Store) -> bool:
     """Whether a record that it needs has been lost: its pointer, itself, a classifier or an encoder."""
     if (model := registry.model_at(store, CHOSEN)) is None:
         return bool(CHOSEN.get(store) or IN_USE.get(store))
-    classifiers, encoders = model.info["classifiers"].values(), model.info["encoders"].values()
-    return not all(
-        [*(CLASSIFIERS.get(store, each) for each in classifiers), *(ENCODERS.get(store, each) for each in encoders)]
-    )
+    return registry.whole_classifiers(store, model).keys() != model.info["classifiers"].keys()
 
 
 def _shipped_and_chosen(store: Store) -> object:
@@ -91,7 +88,7 @@ def train_linear(work: Work) -> Output:
     reads=[LABELS],
     writes=Dataset("refreshed/encoder"),
     also_writes=[ENCODERS],
-    watches=lambda store: (Recipe.named(store.settings.encoder).key, _chosen_model_is_broken(store)),
+    watches=lambda store: (Recipe.named(store.settings.encoder).key, can_fine_tune(), _chosen_model_is_broken(store)),
 )
 def train_encoder(work: Work) -> Output:
     """Give your own constructs an encoder, and fine-tune one if your labels call for it. Stopped, it resumes."""

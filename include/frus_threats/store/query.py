@@ -22,7 +22,8 @@ def connect(settings: Settings, records: list[Record]) -> duckdb.DuckDBPyConnect
     connection = open_memory(settings)
     for table in sorted(TABLES.values(), key=lambda table: table.is_view):
         query = table.query if table.is_view else files_query(settings.home, table, records)
-        connection.execute(f'CREATE VIEW "{table.name}" AS {query}')
+        # So a table's files are opened only if it is queried.
+        connection.execute(f'CREATE VIEW "{table.name}" WITH (DEFER_BINDING) AS {query}')
     return connection
 
 
@@ -51,6 +52,16 @@ def files_query(home: Path, table: Table, records: Iterable[Record]) -> str:
 def literal(text: object) -> str:
     """An SQL string, for the places where DuckDB takes no parameter."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def quoted(name: str) -> str:
+    """The name of a column or table, in SQL."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def exact_sum(values: str) -> str:
+    """SQL for a sum that has the same digits in whatever order DuckDB adds it up, as one of decimals has."""
+    return f"sum(({values})::DECIMAL(18, 9))::DOUBLE"
 
 
 def _select_list(table: Table, present: tuple[str, ...]) -> str:
