@@ -23,6 +23,13 @@ class Vocabulary(NamedTuple):
     def whole(cls, pretrained: Path) -> Vocabulary:
         return cls(None, (pretrained / TOKENIZER_FILE).read_text("utf-8"))
 
+    @classmethod
+    def of_cut(cls, pretrained: Path, cut: Path) -> Vocabulary:
+        """From a folder with a tokenizer that `cut_vocabulary` made."""
+        whole, own = (load_tokenizer(folder).get_vocab() for folder in (pretrained, cut))
+        kept = [whole[piece] for piece in sorted(own, key=own.__getitem__)]
+        return cls(kept, (cut / TOKENIZER_FILE).read_text("utf-8"))
+
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         """By their pretrained ids, so that a network trains on words as they will be spelt when it scores."""
         tokenizer = parse_tokenizer(self.tokenizer)
