@@ -11,6 +11,10 @@ from frus_threats.labels.attributions import corrections
 from frus_threats.labels.merging import merge
 from frus_threats.labels.packs import write_pack
 from frus_threats.measure.dyads import add_up_to
+from frus_threats.models import registry
+from frus_threats.models.entries import put_model, standing_entries
+from frus_threats.models.steps import score
+from frus_threats.store.datasets import ATTRIBUTIONS, CHOSEN
 
 VOLUME = "demo1961v01"
 FIRST_YEAR = "collection = 'marenport' AND grain = 'year' AND year(period) = 1961 AND perceiver = 'United States'"
@@ -121,3 +125,14 @@ def test_a_correction_outranks_the_model_travels_in_a_pack_and_can_be_withdrawn(
     assert "Norway" not in client.post(f"{page}/attribution", data=form | {"withdraw": "on"}).text
     run(store, match_attributions, attribute)
     assert rows(store, answer) == [before]
+
+
+def test_a_model_with_the_same_threat_scores_is_not_attributed_again(measured_copy, monkeypatch):
+    store, before = measured_copy, registry.model_at(measured_copy, CHOSEN)
+    entries = standing_entries(store)
+    del entries["issued"]
+    registry.choose(store, after := put_model(store, before, entries, []))
+    monkeypatch.delattr("frus_threats.attribution.volume.read_volume")
+    run(store, score, attribute)
+    old, new = (store.read(ATTRIBUTIONS.get(store, model, VOLUME), "attributions") for model in (before.key, after))
+    assert before.key != after and len(old) and new.equals(old)

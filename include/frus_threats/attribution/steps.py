@@ -3,7 +3,7 @@
 from frus_threats.attribution.shipped import model_version
 from frus_threats.steps import Output, Work, step
 from frus_threats.store import Store
-from frus_threats.store.datasets import ATTRIBUTION_LABELS, ATTRIBUTIONS, CORPUS, MODELS, SCORES, VOICES
+from frus_threats.store.datasets import ATTRIBUTION_LABELS, ATTRIBUTIONS, CORPUS, IN_USE, MODELS, SCORES, VOICES
 
 
 def _attributions_given(store: Store) -> object:
@@ -30,9 +30,18 @@ def match_attributions(work: Work) -> Output:
 def attribute(work: Work) -> Output:
     """The perceiver, source and domain of each sentence that may be a threat."""
     from frus_threats.attribution.volume import attribute_volume
+    from frus_threats.store.keys import rows_digest
 
     # After `run --quick` the threat scores are linear, and the attributions are quick too.
-    model = MODELS.get(work.store, work.model_id)
+    store, model = work.store, MODELS.get(work.store, work.model_id)
     has_encoder = bool(model and model.info["encoders"].get("threat"))
     with work.connect() as files:
-        return Output(attribute_volume(files, work.partition, work.store.settings.workers if has_encoder else 0))
+        threat = files.sql("SELECT probability FROM scores WHERE construct = 'threat' ORDER BY document, position").df()
+        inputs = [record.key for record in work.records if not SCORES.holds(record)]
+        work.depends_only_on(inputs, rows_digest(threat), work.watched, has_encoder)
+        # A new model often differs from the one in use only in another construct.
+        in_use = IN_USE.get(store)
+        same = ATTRIBUTIONS.get(store, in_use.key, work.partition) if in_use else None
+        if same and same.key == work.key and not work.forced:
+            return Output({table: store.read(same, table) for table in same.tables})
+        return Output(attribute_volume(files, work.partition, store.settings.workers if has_encoder else 0))
