@@ -76,7 +76,7 @@ def attributed(store: Store, files, volumes: list[str]) -> pa.Table:
         with store.connect([each for each in live if each.volume == volume]) as one:
             one.register("some", scores.filter(pa.compute.field("volume") == volume))
             one.execute('CREATE OR REPLACE VIEW scores AS FROM "some"')
-            parts.append(attribute_volume(one, volume)["pair_probabilities"])
+            parts.append(attribute_volume(one, volume, store.settings.workers)["pair_probabilities"])
     return pa.concat_tables(parts)
 
 

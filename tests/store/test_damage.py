@@ -18,7 +18,8 @@ VOLUME = "demo1961v01"
 
 def flip_some_bytes(file):
     content = bytearray(file.read_bytes())
-    content[4:64] = bytes(60)
+    half = len(content) // 2
+    content[4:half] = bytes(half - 4)
     file.write_bytes(content)
 
 
