@@ -4,7 +4,8 @@ usage: python benchmarks/resolve.py [--report-only]
 
 It adds the construct `resolve` to FRUS_HOME, so give it a copy of a home in which `run` has loaded the built-in
 collections from the volumes of `make volumes`. It needs the extra `train`. A stand-in endpoint gives the answers of
-resolve_labels/answers.csv, and refuses any other sentence. Those are the sentences that seed 1 asks for in that corpus.
+resolve_labels/answers.csv, and refuses any other sentence. The random draw is recorded beforehand, so that it is the
+one that was labelled, and `labels auto` takes it up.
 
 All labels are model-labelled, by include/labels/resolve.md, blind to any score.
 
@@ -18,8 +19,10 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from os import environ
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -32,6 +35,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from llm.stand_in import StandIn, refusal
 
 from frus_threats.corpus.fingerprints import fingerprints
+from frus_threats.llm.choosing import random_sentences
+from frus_threats.llm.endpoint import Endpoint
+from frus_threats.llm.plan import Request, make_plan
 from frus_threats.models import registry
 from frus_threats.models.calibration import best_threshold, calibrated, fit_calibration
 from frus_threats.models.classifier import Classifier, Encode, untrained
@@ -48,6 +54,10 @@ SCORES = """
     SELECT volume, document, fingerprint, max(probability) AS probability, bool_or(predicted) AS predicted
     FROM scores WHERE construct = 'resolve' GROUP BY ALL
 """
+SHUFFLED = """
+    SELECT volume, document, fingerprint, text FROM candidates
+    ORDER BY md5(concat_ws('/', ?, volume, document, position)) LIMIT ?
+"""
 SERIES = """
     SELECT collection, count(*) AS years, count(low) AS with_interval, median(estimate), median(high - low) AS width
     FROM series WHERE construct = 'resolve' AND grain = 'year' GROUP BY ALL ORDER BY ALL
@@ -58,16 +68,27 @@ def labels(name: str) -> pd.DataFrame:
     return pd.read_csv(Path(__file__).with_name("resolve_labels") / f"{name}.csv", dtype=dict.fromkeys(KEY, "str"))
 
 
-def run_commands() -> None:
+def record_the_draw(store: Store, url: str) -> None:
+    """Seed 1, shuffled as it was when the answers were made."""
+    plan = make_plan(store, Endpoint(url, "stand-in"), Request("resolve", 6000, seed=1))
+
+    def shuffled(_: Store, __: pd.DataFrame, salt: str, size: int, *___: object) -> pd.DataFrame:
+        with plan.scope.connect(store) as files:
+            return files.execute(SHUFFLED, [salt, size]).df().drop_duplicates(KEY, ignore_index=True)
+
+    with patch("frus_threats.labels.draws.shuffled", shuffled):
+        random_sentences(store, plan, 2000, set())
+
+
+def run_commands(*options: str) -> None:
     answers = {row.fingerprint: bool(row.value) for row in labels("answers").itertuples()}
     program, started = Path(sys.executable).with_name("frus-threats"), time.monotonic()
     with StandIn(lambda text: answers.get(fingerprints([text])[0], refusal)) as endpoint:
         variables = {**environ, "FRUS_LLM_URL": endpoint.url, "FRUS_LLM_MODEL": "stand-in", "FRUS_LLM_KEY": ""}
-        for command in (
-            ["constructs", "add", "resolve", "--codebook", str(INCLUDE / "labels" / "resolve.md")],
-            ["labels", "auto", "--construct", "resolve", "--limit", "6000", "--seed", "1", "--yes"],
-        ):
-            subprocess.run([program, *command], env=variables, check=True)
+        run = partial(subprocess.run, env=variables, check=True)
+        run([program, "constructs", "add", "resolve", "--codebook", INCLUDE / "labels" / "resolve.md"])
+        record_the_draw(Store(), endpoint.url)
+        run([program, "labels", "auto", "--construct", "resolve", "--limit", "6000", "--yes", *options])
     usage, asked = resource.getrusage(resource.RUSAGE_CHILDREN), fingerprints(endpoint.sentences)
     print(f"\n{len(asked):,} requests, {sum(each not in answers for each in asked):,} of them refused")
     print(f"{(usage.ru_utime + usage.ru_stime) / 60:.1f} CPU-minutes in {(time.monotonic() - started) / 60:.1f}")
