@@ -1,10 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from statsmodels.stats.proportion import proportion_confint
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator.shares import Shares
+from frus_threats.measure.estimator.uncertainty import Counts
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +50,14 @@ def test_the_method_does_not_depend_on_how_many_labels_are_positive(simulation):
 
 def test_an_interval_does_not_collapse_where_the_sample_shows_few_errors(simulation):
     assert simulation.few_errors_seen(4) == 100
+
+
+def test_a_sure_count_among_unread_sentences_still_spans_a_sentence_each_way():
+    mean, least, unread = np.array([16.0002, 5, 9]), np.array([5.0, 5, 5]), np.array([32.0, 0, 4])
+    sure = Counts(mean, sparse.csr_array(np.diag([0.1, 0, 0.1])), np.zeros((3, 0)), least, unread)
+    facts = pd.DataFrame({"sentences": [100] * 3}).assign(design_estimate=np.nan, design_low=np.nan, design_high=np.nan)
+    rows = Shares(pd.DataFrame(index=range(3)), facts, mean, sure).table
+    assert (100 * rows[["low", "high"]]).round(6).to_numpy().tolist() == [[15, 17], [5, 5], [8, 9]]
 
 
 def test_labelling_every_sentence_leaves_no_doubt(simulation):

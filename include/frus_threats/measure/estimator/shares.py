@@ -70,6 +70,7 @@ def _interval(counts: Counts) -> tuple[np.ndarray, np.ndarray]:
     # Where the variance dwarfs the mean, a beta distribution hides nearly all of it beyond its 97.5th percentile.
     high = np.maximum(high, counts.mean + CRITICAL * np.sqrt(counts.variance()))
     if counts.is_whole:
-        # No score rules out one case among sentences that nobody has read.
-        low, high = np.minimum(low.round(), most - 1), np.maximum(high.round(), counts.least + 1)
+        low, high = low.round(), np.minimum(high.round(), most)
+        # No score rules out one error among sentences that nobody has read.
+        low, high = low - (low >= high), high + (low >= high)
     return np.minimum(low.clip(counts.least), counts.mean), np.maximum(np.minimum(high, most), counts.mean)
