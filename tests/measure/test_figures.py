@@ -15,6 +15,7 @@ import frus_threats
 from frus_threats.cli import main
 from frus_threats.errors import FrusError
 from frus_threats.ingest.steps import load_events
+from frus_threats.questions import estimating
 from frus_threats.report.figures import drawing, fears
 from frus_threats.report.figures.periods import GRAINS, last_day, next_start, peaks, start_of
 from frus_threats.settings import DEMO_NOTICE
@@ -76,6 +77,14 @@ def test_a_change_at_an_event_and_the_groups_are_those_of_estimate(draw, measure
     figure, expected = draw(by="kind", compare=True), estimate("kind")
     assert figure.data.difference_high.dropna().tolist() == pytest.approx(expected.difference_high.dropna().tolist())
     assert figure.chart.to_dict()["vconcat"]
+
+
+def test_the_caption_gives_the_filter_as_it_is_applied_and_any_disagreement(draw, monkeypatch):
+    answer = estimating.answer
+    monkeypatch.setattr(estimating, "answer", lambda *question: answer(*question).assign(disagrees=True))
+    figure = draw(by="kind", where=["position > 1", "year = 1961 OR year = 1962"])
+    assert "where (position > 1) and (year = 1961 OR year = 1962) are" in figure.caption
+    assert "the design-based estimate disagrees" in figure.caption and figure.data.disagrees.all()
 
 
 def test_groups_over_time_and_pairs_get_a_panel_each(draw):

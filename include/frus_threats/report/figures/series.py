@@ -80,7 +80,7 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
         *findings,
         *["The regime is each week's most likely state in a hidden Markov model."]
         * any(symbol.label in timeline.symbols for symbol in REGIMES.values()),
-        wording.method(scope, found, as_sample=choices.interval == "sample"),
+        wording.method(scope, found + contrasts, as_sample=choices.interval == "sample"),
     ]
     return Figure(
         f"{subject} in {scope.name}, by {scope.grain}{by}",

@@ -83,7 +83,7 @@ def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
 def stored(scope: Scope, construct: str, perceiver: str | None, source: str | None) -> list[Row]:
     which = "dyad_series WHERE perceiver = ? AND source = ?" if source else "series WHERE construct = ?"
     return scope.query(
-        f"""SELECT period, {", ".join(COLUMNS)}, flagged FROM {which}
+        f"""SELECT period, {", ".join(COLUMNS)}, {"disagrees, " * (not source)}flagged FROM {which}
         AND collection = ? AND grain = ? AND period BETWEEN ? AND ? ORDER BY period""",
         [
             *([perceiver, source] if source else [construct]),
@@ -126,7 +126,7 @@ def _estimated(
     for given in frame.astype(object).where(frame.notna(), None).to_dict("records"):
         row: Row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
         if not periods or row["period"]:
-            kept = {name: row[name] for name in (*periods, *COLUMNS, *DIFFERENCE * compare)}
+            kept = {name: row[name] for name in (*periods, *COLUMNS, "disagrees", *DIFFERENCE * compare)}
             kept["few_sentences"] = row["sentences"] < FEW_SENTENCES
             groups.setdefault(tuple(row[name] for name in names), []).append(kept)
     for values, rows in groups.items():

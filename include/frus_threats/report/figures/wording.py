@@ -103,7 +103,8 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
     """Where the numbers come from, and what the intervals allow for."""
     choices, rows = scope.choices, [row for series in found for row in series.rows]
     methods = {row["method"] for row in rows}
-    parts = [f"Only sentences where {' and '.join(choices.where)} are counted."] * bool(choices.where)
+    conditions = " and ".join(f"({each})" if len(choices.where) > 1 else each for each in choices.where)
+    parts = [f"Only sentences where {conditions} are counted."] * bool(conditions)
     parts.append(f"A classifier ({rows[0]['model_id']}) scored each sentence.")
     if methods - {"uncorrected"}:
         coders = scope.query(
@@ -121,6 +122,8 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
                 "The 95% intervals that are drawn allow for those errors"
                 + (", and treat the documents as a sample." if as_sample else " alone, in these documents.")
             )
+    if disagreeing := sum(bool(row.get("disagrees")) for row in rows):
+        parts.append(f"For {disagreeing} of the shares, the design-based estimate disagrees. The data say which.")
     if "uncorrected" in methods:
         parts.append("An uncorrected share is its mean probability, whose error is unknown.")
     undated = sum(row["undated"] for row in scope.volumes)
