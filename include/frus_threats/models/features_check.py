@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from frus_threats.models.linear import features
 from frus_threats.store import digest
 
 # Every rule of the stemmer, and every way of cutting words, should have a word here.
@@ -19,5 +18,8 @@ PROBES = [
 
 @cache
 def features_digest() -> str:
+    # Here, since scikit-learn would add half a second to commands that only read a model's entries.
+    from frus_threats.models.linear import features
+
     matrix = features(PROBES)
     return digest(matrix.indices.tolist(), matrix.indptr.tolist(), matrix.data.tolist())
