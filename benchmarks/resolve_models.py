@@ -28,7 +28,7 @@ from sklearn.preprocessing import normalize
 from frus_threats.models.classifier import HEAD_PENALTY, Classifier, SecondStage, cut_for
 from frus_threats.models.encoder.network import padded
 from frus_threats.models.encoder.runtime import Encoder, parse_tokenizer
-from frus_threats.models.encoder.training import train
+from frus_threats.models.encoder.training import Training, train
 from frus_threats.models.encoder.vocabulary import Vocabulary
 from frus_threats.models.examples import Examples, document_groups
 from frus_threats.models.linear import features
@@ -69,7 +69,8 @@ def logits(name: str, examples: Examples, texts: list[str], threads: int) -> np.
     pretrained, targets = recipe.fetch(), training[["value"]].to_numpy(float)
     tokens = Vocabulary.whole(pretrained).tokens
     with TemporaryDirectory() as folder:
-        network = train(pretrained, tokens(training.text.tolist()), targets, recipe, threads, Path(folder, "saved"))
+        training_on = partial(Training, pretrained, tokens(training.text.tolist()), targets, recipe, threads)
+        network = train(training_on, Path(folder, "saved"))
     with torch.no_grad():
         return np.array([float(network.cpu()(*padded([each]))) for each in tokens(texts)])
 

@@ -7,6 +7,7 @@ import string
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -148,7 +149,8 @@ def test_a_gpu_that_fails_its_first_step_leaves_the_work_to_the_cpu(pretrained, 
     # PyTorch's device that holds shapes and no numbers.
     monkeypatch.setattr(training, "best_device", lambda: "meta")
     tokens, targets = [[3, 4, 5], [6, 7]] * 9, np.array([[0.0], [1.0]] * 9)
-    network = training.train(pretrained, tokens, targets, Recipe(str(pretrained)), 1, tmp_path / "checkpoint")
+    training_on = partial(training.Training, pretrained, tokens, targets, Recipe(str(pretrained)), 1)
+    network = training.train(training_on, tmp_path / "checkpoint")
     assert network.head.weight.device.type == "cpu"
     assert "The GPU failed" in caplog.text
 

@@ -1,6 +1,7 @@
 """Fine-tuning the encoder to point, and writing it for ONNX Runtime."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from frus_threats.models.encoder.export import write_onnx
 from frus_threats.models.encoder.quantization import quantize
 from frus_threats.models.encoder.recipe import Recipe
 from frus_threats.models.encoder.runtime import load_tokenizer
-from frus_threats.models.encoder.training import Training, best_device
+from frus_threats.models.encoder.training import Training, train
 from frus_threats.models.encoder.vocabulary import Vocabulary
 from frus_threats.store import Store, digest
 
@@ -31,8 +32,8 @@ def fine_tune(store: Store, examples: Sequence[Example], path: Path, recipe: Rec
     answers = [each.answer for each in examples]
     folder = store.home / "training" / digest(recipe.key, [each.tokens for each in cases], answers)
     folder.mkdir(parents=True, exist_ok=True)
-    training = PointerTraining(pretrained, cases, np.array(answers), recipe, store.settings.workers)
-    network = training.run(folder / "checkpoint.safetensors").cpu().requires_grad_(False)
+    training = partial(PointerTraining, pretrained, cases, np.array(answers), recipe, store.settings.workers)
+    network = train(training, folder / "checkpoint.safetensors").cpu().requires_grad_(False)
     sample = inputs_of(cases[:1] * 2, len(cases[0].tokens))
     inputs = {name: torch.from_numpy(values) for name, values in sample._asdict().items()}
     write_onnx(network, inputs, {"tokens": 1, "places": 2}, folder / "traced.onnx")
@@ -44,9 +45,11 @@ class PointerTraining(Training):
 
     head_learning_rate = 2.5e-3
 
-    def __init__(self, pretrained: Path, cases: Sequence[Spelt], answers: np.ndarray, recipe: Recipe, threads: int):
+    def __init__(
+        self, pretrained: Path, cases: Sequence[Spelt], answers: np.ndarray, recipe: Recipe, threads: int, device: str
+    ) -> None:
         self.cases = cases
-        super().__init__(pretrained, [each.tokens for each in cases], answers, recipe, threads, best_device())
+        super().__init__(pretrained, [each.tokens for each in cases], answers, recipe, threads, device)
 
     def new_network(self, pretrained: Path, recipe: Recipe) -> Pointer:
         network = Pointer(pretrained, recipe.layers, inputs_of(self.cases[:1], len(self.tokens[0])))

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,14 +53,15 @@ class Build:
         """Resumes from the folder's checkpoint, and does nothing if the weights are there."""
         from safetensors.torch import save_file
 
-        from frus_threats.models.encoder.training import train
+        from frus_threats.models.encoder.training import Training, train
 
         if (folder / WEIGHTS_FILE).exists():
             return
         log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(self.texts))
         folder.mkdir(parents=True, exist_ok=True)
         tokens, checkpoint = self.vocabulary.tokens(self.texts), folder / "checkpoint.safetensors"
-        network = train(self.pretrained, tokens, self.targets.to_numpy(float), self.recipe, threads, checkpoint)
+        training = partial(Training, self.pretrained, tokens, self.targets.to_numpy(float), self.recipe, threads)
+        network = train(training, checkpoint)
         own = {f"labels_{each.construct}": own_label_keys(each) for each in self.constructs}
         fingerprints = text_keys(self.targets.index.get_level_values("fingerprint"))
         (folder / LABELS_FILE).write_bytes(packed(fingerprints=fingerprints, **own))

@@ -3,7 +3,7 @@
 import logging
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -41,17 +41,16 @@ def batches(tokens: Tokens, batch_tokens: int, seed: int) -> list[np.ndarray]:
     return [parts[index] for index in random.permutation(len(parts))]
 
 
-def train(
-    pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, checkpoint: Path
-) -> Network:
-    """PyTorch also finds GPUs that are too old or too small for it. Only a first step shows that."""
+def train(training_on: Callable[[str], Training], checkpoint: Path) -> Network:
+    """Runs the training that `training_on` makes for a device: on the GPU if that works, and else on the CPU."""
+    # PyTorch also finds GPUs that are too old or too small for it. Only a first step shows that.
     if (device := best_device()) != "cpu":
         try:
-            Training(pretrained, tokens, targets, recipe, threads, device).step()
+            training_on(device).step()
         except RuntimeError as error:
             log.warning("The GPU failed, so the encoder is trained on the CPU: %s", str(error).partition("\n")[0])
             device = "cpu"
-    return Training(pretrained, tokens, targets, recipe, threads, device).run(checkpoint)
+    return training_on(device).run(checkpoint)
 
 
 class Training:
