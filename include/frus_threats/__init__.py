@@ -48,7 +48,8 @@ def estimate(
 
     `where`, `by` and `holding` are SQL expressions. The frame's `attrs["notices"]` say how to read it.
     """
-    from frus_threats.questions.estimating import Question, answer
+    from frus_threats.questions.estimating import answer
+    from frus_threats.questions.question import Question
     from frus_threats.settings import Settings
     from frus_threats.store import Store
 
@@ -110,7 +111,7 @@ def figure(
     def day(given: object) -> str | None:
         return None if given is None else str(given).removesuffix(" 00:00:00")
 
-    choices = Choices(
+    choices = Choices().with_options(
         collection=collection,
         constructs=_listed(construct),
         perceiver=perceiver,

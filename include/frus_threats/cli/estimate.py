@@ -42,7 +42,8 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
 
 
 def estimate(args: argparse.Namespace, store: Store) -> None:
-    from frus_threats.questions.estimating import DETAILS, Question, answer
+    from frus_threats.questions.estimating import DETAILS, answer
+    from frus_threats.questions.question import Question
 
     rows = answer(store, Question(**{field.name: getattr(args, field.name) for field in fields(Question)}))
     provenance, notices = rows.attrs["provenance"], rows.attrs["notices"]

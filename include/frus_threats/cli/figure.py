@@ -40,13 +40,15 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 def figure(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.models.following import outdated_results
+    from frus_threats.questions.question import Question
     from frus_threats.report.figures.choices import Choices
     from frus_threats.report.figures.choosing import draw_from_files
     from frus_threats.report.figures.figure import image_kind
 
     image_kind(args.file)
-    given = {field.name: value for field in fields(Choices) if (value := getattr(args, field.name)) is not None}
-    drawn = draw_from_files(store, Choices(**given))
+    names = {field.name for field in (*fields(Question), *fields(Choices))}
+    given = {name: value for name, value in vars(args).items() if name in names and value is not None}
+    drawn = draw_from_files(store, Choices().with_options(**given))
     print("Wrote", ", ".join(map(str, drawn.save(args.file))), file=sys.stderr)
     print(drawn.caption)
     for construct, notice in outdated_results(store).items():

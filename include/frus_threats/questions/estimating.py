@@ -1,9 +1,5 @@
 """A share with its interval, for any sentences."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-
 import pandas as pd
 
 from frus_threats.errors import FrusError
@@ -14,14 +10,11 @@ from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
 from frus_threats.questions.queries import Queries, is_attribution
+from frus_threats.questions.question import INTERVALS, Question
 from frus_threats.questions.sources import Source, open_source
 from frus_threats.store import Store
 from frus_threats.store.query import literal
 
-INTERVALS = {
-    "printed": "Intervals are for these printed sentences. They allow for the model's errors alone.",
-    "sample": "Intervals allow for the model's errors, and also treat the documents as a sample of such documents.",
-}
 MAIN = ["sentences", "labels", "estimate", "low", "high"]
 DETAILS = [
     "documents",
@@ -36,37 +29,10 @@ DETAILS = [
 ATTRIBUTED_CONSTRUCTS = ("threat", "danger")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Question:
-    """See `frus_threats.estimate`."""
-
-    collection: str | None = None
-    construct: str = "threat"
-    perceiver: str | None = None
-    source: str | None = None
-    where: Sequence[str] = ()
-    by: Sequence[str] = ()
-    compare: bool = False
-    against: str | None = None
-    holding: Sequence[str] = ()
-    interval: str | None = None
-    people: bool = False
-    outcomes: bool = False
-    release: Path | None = None
-
-    def __post_init__(self) -> None:
-        if self.interval not in (None, *INTERVALS):
-            raise FrusError(f"--interval is {' or '.join(INTERVALS)}, not {self.interval!r}.")
-        if self.compare and not self.by:
-            raise FrusError("--compare needs groups to compare. Add --by, as in --by \"date >= '1961-08-13'\".")
-        if not self.compare and (self.holding or self.against is not None):
-            raise FrusError("--holding and --against belong to a comparison. Add --compare.")
-        if self.outcomes and (self.compare or self.interval):
-            raise FrusError("--outcomes are for a regression of your own, and have no comparison or interval.")
-
-
 def answer(store: Store, question: Question) -> pd.DataFrame:
     """Its `attrs` hold the `provenance`, which is in each row too, and the `notices` that go with the figures."""
+    if question.compare and not question.by:
+        raise FrusError("--compare needs groups to compare. Add --by, as in --by \"date >= '1961-08-13'\".")
     collection = question.collection and question.collection.lower()
     with open_source(store, collection, question.release) as source:
         files = source.files

@@ -29,8 +29,9 @@ class Gallery:
     tables: DuckDBPyConnection
     files: dict[str, bytes] = field(default_factory=dict)
 
-    def scope(self, **choices: Any) -> Scope:
-        return Scope(self.store, lambda sql, parameters: rows(self.tables, sql, *parameters), Choices(**choices))
+    def scope(self, **options: Any) -> Scope:
+        choices = Choices().with_options(**options)
+        return Scope(self.store, lambda sql, parameters: rows(self.tables, sql, *parameters), choices)
 
     def add(self, name: str, figure: Figure) -> Drawn:
         """In this process, since vl-convert's threads do not survive a fork."""

@@ -43,13 +43,13 @@ def lay_out(context: PageContext, choices: Choices, side: str = "") -> Chart:
     # A command may have named another collections file since the server started.
     scope = Scope(Store(Settings.load(context.store.home)), _query(context.snapshot), choices)
     search = cache(lambda *filters: context.url("search", order="score", **dict(filters)))
-    link = _link(scope, search, {"collection": choices.collection, "side": side})
+    link = _link(scope, search, {"collection": choices.question.collection, "side": side})
     return Chart(draw(scope, link), scope, link)
 
 
 def markup(chart: Chart) -> Markup:
     figure, choices = chart.figure, chart.scope.choices
-    is_one_series = not (choices.by or choices.who_fears_whom or len(choices.actors) > 1)
+    is_one_series = not (choices.question.by or choices.who_fears_whom or len(choices.actors) > 1)
     periods = [row for row in figure.rows if row["period"]] if is_one_series else []
     highest = [row | {"name": period_name(row["period"], chart.scope.grain)} for row in peaks(periods, MOST_PEAKS)]
     return Markup(TEMPLATES.get_template("chart.html").render(figure=figure, peaks=highest, link=chart.link))
@@ -77,7 +77,7 @@ def _link(scope: Scope, search: Callable[..., str], fixed: Row) -> Link:
     choices = scope.choices
 
     def link(row: Row) -> str | None:
-        if not all(name in SEARCHABLE and row[name] for name in choices.by):
+        if not all(name in SEARCHABLE and row[name] for name in choices.question.by):
             return None
         first, last = choices.first, choices.last
         if period := row.get("period"):

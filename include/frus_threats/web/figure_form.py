@@ -51,18 +51,17 @@ def read_choices(context: PageContext, form: QueryParams, collection: str) -> Ch
     view, by = one("view") or "series", one("by")
     if view not in VIEWS or (by and by not in groupings(context, collection)):
         raise FrusError(f"There is no view or grouping named “{by if view in VIEWS else view}”.")
-    choices = Choices(collection=collection, start=one("from"), end=one("to"))
+    choices = Choices().with_options(collection=collection, start=one("from"), end=one("to"))
     if view != "groups":
         events = tuple(line for line in form.get("events", "").splitlines() if line.strip())
         choices = replace(choices, grain=one("grain"), events=events, timelines=tuple(form.getlist("timeline")))
     if view == "fears":
-        return replace(choices, who_fears_whom=True, perceiver=one("perceiver"), source=one("source"))
+        return choices.with_options(who_fears_whom=True, perceiver=one("perceiver"), source=one("source"))
     pairs = tuple(tuple(pair.split(PAIR_MARK)) for pair in form.getlist("pair"))
     if view == "series" and by:
         choices = replace(choices, grain=Scope(context.store, context.snapshot.rows, choices).grain)
     by = by or ("agency" if view == "groups" else None)
-    return replace(
-        choices,
+    return choices.with_options(
         constructs=(context.construct(one("construct") or "threat"),),
         pairs=pairs,
         perceiver=None if pairs else one("perceiver"),
@@ -78,9 +77,10 @@ def read_choices(context: PageContext, form: QueryParams, collection: str) -> Ch
 
 def command(choices: Choices) -> str:
     """What draws the same figure in a shell."""
-    words, defaults = ["frus-threats", "figure", "figure.pdf"], Choices()
+    words = ["frus-threats", "figure", "figure.pdf"]
+    chosen, defaults = (vars(each.question) | vars(each) for each in (choices, Choices()))
     for name, option in OPTIONS.items():
-        if (given := getattr(choices, name)) != getattr(defaults, name):
+        if (given := chosen[name]) != defaults[name]:
             for value in given if isinstance(given, tuple) else [given]:
                 words += [f"--{option}", *(() if value is True else value if isinstance(value, tuple) else [value])]
     return shlex.join(words)

@@ -1,13 +1,13 @@
 """What a user asks a figure to show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from frus_threats.errors import FrusError
+from frus_threats.questions.question import Question
 from frus_threats.report.figures.figure import PAGE_WIDTH
 from frus_threats.report.figures.periods import GRAINS, day_name, period_name
 from frus_threats.search.dates import date_span
@@ -30,21 +30,11 @@ def dated_event(day: date, name: str, precision: str) -> Event:
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
-    """See `frus-threats figure --help`. The first group are those of `estimate`."""
+    """See `frus-threats figure --help`."""
 
-    collection: str | None = None
+    # It is asked once for each construct and pair.
+    question: Question = field(default_factory=Question)
     constructs: Sequence[str] = ("threat",)
-    perceiver: str | None = None
-    source: str | None = None
-    where: Sequence[str] = ()
-    by: Sequence[str] = ()
-    compare: bool = False
-    against: str | None = None
-    holding: Sequence[str] = ()
-    interval: str | None = None
-    people: bool = False
-    release: Path | None = None
-
     pairs: Sequence[Sequence[str]] = ()
     groups: Sequence[str] = ()
     who_fears_whom: bool = False
@@ -61,27 +51,30 @@ class Choices:
     def __post_init__(self) -> None:
         if any(isinstance(pair, str) or len(pair) != 2 for pair in self.pairs) or not self.constructs:
             raise FrusError("A figure needs a construct, and each pair a perceiver and a source.")
-        estimated = self.where or self.by or self.compare or self.interval or self.people or self.pairs
+        asked = self.question
+        estimated = asked.where or asked.by or asked.compare or asked.interval or asked.people or self.pairs
         faults = {
             f"--grain is {', '.join(GRAINS)}, not {self.grain!r}.": self.grain not in (None, *GRAINS),
             f"The dates run backwards: {self.start} is after {self.end}.": self.first > self.last,
             f"--width is from {NARROWEST} to {WIDEST} inches.": not NARROWEST <= self.width <= WIDEST,
-            "Give --pair, or --perceiver and --source, but not both.": self.pairs and (self.perceiver or self.source),
+            "Give --pair, or --perceiver and --source, but not both.": self.pairs and (asked.perceiver or asked.source),
             f"A figure has {MOST_PANELS} panels at most.": len(self.constructs) * len(self.actors) > MOST_PANELS,
-            "--group picks among the values of --by. Add that.": self.groups and not self.by,
-            "--holding and --against belong to a comparison. Add --compare.": (
-                not self.compare and (self.holding or self.against is not None)
-            ),
+            "--group picks among the values of --by. Add that.": self.groups and not asked.by,
             "Events are drawn over time. Add --grain.": not self.is_over_time and (self.marked or self.timelines),
             "--compare needs --by, or one --event to compare the times before and after.": (
-                self.compare and not self.by and len(self.marked) != 1
+                asked.compare and not asked.by and len(self.marked) != 1
             ),
             "--who-fears-whom takes a --collection, and may take --perceiver, --source, dates and events.": (
-                self.who_fears_whom and (estimated or not self.collection or [*self.constructs] != ["threat"])
+                self.who_fears_whom and (estimated or not asked.collection or [*self.constructs] != ["threat"])
             ),
         }
         if found := [message for message, is_fault in faults.items() if is_fault]:
             raise FrusError(found[0])
+
+    def with_options(self, **options: Any) -> Choices:
+        """A copy with these changed, whether they are its own or its question's."""
+        asked = {each.name: options.pop(each.name) for each in fields(Question) if each.name in options}
+        return replace(self, question=replace(self.question, **asked), **options)
 
     @property
     def first(self) -> date:
@@ -93,12 +86,14 @@ class Choices:
 
     @property
     def is_over_time(self) -> bool:
-        return bool(self.grain or not self.by)
+        return bool(self.grain or not self.question.by)
 
     @property
     def actors(self) -> list[tuple[str | None, str | None]]:
         """Each perceiver with its source. None is anyone."""
-        return [*dict.fromkeys((each[0], each[1]) for each in self.pairs)] or [(self.perceiver, self.source)]
+        return [*dict.fromkeys((each[0], each[1]) for each in self.pairs)] or [
+            (self.question.perceiver, self.question.source)
+        ]
 
     @cached_property
     def marked(self) -> list[Event]:

@@ -24,7 +24,8 @@ def draw(scope: Scope, link: Link | None = None) -> Figure:
 
 def draw_from_files(store: Store, choices: Choices) -> Figure:
     # `--by year` gives a row for each year in `estimate`, which here is a series.
-    if not choices.grain and not choices.compare and (grains := [each for each in choices.by if each in GRAINS]):
-        choices = replace(choices, grain=grains[0], by=[each for each in choices.by if each != grains[0]])
-    with open_source(store, choices.collection and choices.collection.lower(), choices.release) as source:
+    asked = choices.question
+    if not choices.grain and not asked.compare and (grains := [each for each in asked.by if each in GRAINS]):
+        choices = choices.with_options(grain=grains[0], by=[each for each in asked.by if each != grains[0]])
+    with open_source(store, asked.collection and asked.collection.lower(), asked.release) as source:
         return draw(Scope(store, lambda sql, parameters: rows(source.files, sql, *parameters), choices))

@@ -15,16 +15,15 @@ LEVEL = Symbol("Share before and after", "line", RED, dash=(6, 2))
 
 def compared(scope: Scope) -> tuple[list[Series], list[str]]:
     """The shares over all the chosen dates, and sentences for the caption."""
-    choices = scope.choices
-    if not choices.compare:
+    if not scope.question.compare:
         return [], []
     # Unlike the points, these keep to the very days that were asked for.
     dates = scope.dates
-    if choices.by:
-        found = shares.by_group(scope, choices.by, dates)
+    if scope.question.by:
+        found = shares.by_group(scope, scope.question.by, dates)
         return found, [*differences_text(found), _as_sample(scope)]
-    [event] = choices.marked
-    if choices.against is not None:
+    [event] = scope.choices.marked
+    if scope.question.against is not None:
         raise FrusError("The time after an event is compared with the time before it. Leave out --against.")
     if not dates[0] < event.date <= dates[1]:
         raise FrusError(f"There are no documents on both sides of {event.date} to compare.")
@@ -40,7 +39,7 @@ def compared(scope: Scope) -> tuple[list[Series], list[str]]:
 
 def levels(timeline: Timeline, series: Series, contrasts: list[Series]) -> list[Row]:
     scope = timeline.scope
-    if scope.choices.by or not contrasts:
+    if scope.question.by or not contrasts:
         return []
     edges = [*map(instant, (scope.dates[0], scope.choices.marked[0].date, scope.dates[1]))]
     own = [each.rows[0] for each in contrasts if each.topic == series.topic]
@@ -49,7 +48,7 @@ def levels(timeline: Timeline, series: Series, contrasts: list[Series]) -> list[
 
 def _as_sample(scope: Scope) -> str:
     how = (
-        "keeps to the printed documents" if scope.choices.interval == "printed" else "treats the documents as a sample"
+        "keeps to the printed documents" if scope.question.interval == "printed" else "treats the documents as a sample"
     )
-    held = f", holds {listing(scope.choices.holding)} fixed" * bool(scope.choices.holding)
+    held = f", holds {listing(scope.question.holding)} fixed" * bool(scope.question.holding)
     return f"This comparison covers{wording.dates_text(*scope.dates).removeprefix(',')}{held}, and {how}."

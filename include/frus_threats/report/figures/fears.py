@@ -84,7 +84,7 @@ def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
 
 
 def _series(scope: Scope) -> list[Series]:
-    wanted = {"perceiver": scope.choices.perceiver, "source": scope.choices.source}
+    wanted = {"perceiver": scope.question.perceiver, "source": scope.question.source}
     every = leading_pairs(scope)
     pairs = [
         row for row in every if all(row[role].lower() == (name or row[role]).lower() for role, name in wanted.items())

@@ -34,8 +34,8 @@ ROW_HEIGHT, MARGIN, LONGEST_NAME = 19, 150, 44
 
 
 def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
-    choices, drawing = scope.choices, Drawing(MARGIN)
-    everything = shares.by_group(scope, choices.by, (choices.first, choices.last))
+    choices, asked, drawing = scope.choices, scope.question, Drawing(MARGIN)
+    everything = shares.by_group(scope, asked.by, (choices.first, choices.last))
     found, left_out = largest(scope, everything, MOST_GROUPS)
     topics = [*dict.fromkeys(series.topic for series in found)]
     ceiling = max(0.001, *(1.04 * (each.rows[0]["high"] or each.rows[0]["estimate"]) for each in found))
@@ -64,10 +64,8 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         "Each point is the share of a group's sentences that show this, and n counts those sentences.",
         *highest,
         *differences_text(found),
-        *[f"The differences hold {listing(choices.holding)} fixed, and the shares do not."] * bool(choices.holding),
-        wording.method(
-            scope, found, as_sample=choices.interval == "sample" or (choices.compare and not choices.interval)
-        ),
+        *[f"The differences hold {listing(asked.holding)} fixed, and the shares do not."] * bool(asked.holding),
+        wording.method(scope, found, as_sample=asked.interval == "sample" or (asked.compare and not asked.interval)),
     ]
     dates = wording.dates_text(choices.first, choices.last)
     return Figure(

@@ -10,6 +10,7 @@ from statistics import median
 from frus_threats.archives.frus import covered_years
 from frus_threats.collections import Collection, is_own, load_collections
 from frus_threats.errors import FrusError
+from frus_threats.questions.question import Question
 from frus_threats.report.figures.choices import Choices, Event, dated_event
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import DAYS, GRAINS, day_name, last_day, period_sql, start_of
@@ -28,10 +29,14 @@ class Scope:
     query: Query
     choices: Choices
 
+    @property
+    def question(self) -> Question:
+        return self.choices.question
+
     @cached_property
     def collections(self) -> list[str]:
         loaded = [row["collection"] for row in self.query("SELECT DISTINCT collection FROM collections ORDER BY 1", [])]
-        chosen = self.choices.collection and self.choices.collection.lower()
+        chosen = self.question.collection and self.question.collection.lower()
         if not loaded:
             raise FrusError("No collection is loaded. Start with `frus-threats run`.")
         if chosen and chosen not in loaded:

@@ -41,16 +41,14 @@ MARGIN = 80
 
 
 def draw_series(scope: Scope, link: Link | None = None) -> Figure:
-    choices, timeline = scope.choices, Timeline(scope, MARGIN)
+    choices, asked, timeline = scope.choices, scope.question, Timeline(scope, MARGIN)
     panels = timeline.event_names()
     everything = shares.over_time(scope)
     found, left_out = largest(scope, everything, MOST_PANELS)
     contrasts, findings = compared(scope)
     topics = [*dict.fromkeys(series.topic for series in found)]
     for series in found:
-        title = [wording.topic_name(*series.topic)] * (len(topics) > 1) + [wording.group_name(series)] * bool(
-            choices.by
-        )
+        title = [wording.topic_name(*series.topic)] * (len(topics) > 1) + [wording.group_name(series)] * bool(asked.by)
         ceiling = _ceiling(
             [row for each in found + contrasts if each.construct == series.construct for row in each.rows]
         )
@@ -70,9 +68,9 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
         panels += _regimes(timeline, series) if choices.regimes else []
     panels += timeline.footing()
     subject = wording.topic_name(*topics[0]) if len(topics) == 1 else wording.shared_name(topics)
-    by = f" and {wording.columns_name(found[0])}" * bool(choices.by)
+    by = f" and {wording.columns_name(found[0])}" * bool(asked.by)
     explanation = [
-        f"Each point is the share of a {scope.grain}'s sentences{' in its group' * bool(choices.by)} that show this.",
+        f"Each point is the share of a {scope.grain}'s sentences{' in its group' * bool(asked.by)} that show this.",
         "A gap has no documents in which both actors figure."
         if found[0].source and "flagged" in found[0].rows[0]
         else "A gap has no sentences to count.",
@@ -80,7 +78,7 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
         *findings,
         *["The regime is each week's most likely state in a hidden Markov model."]
         * any(symbol.label in timeline.symbols for symbol in REGIMES.values()),
-        wording.method(scope, found + contrasts, as_sample=choices.interval == "sample"),
+        wording.method(scope, found + contrasts, as_sample=asked.interval == "sample"),
     ]
     return Figure(
         f"{subject} in {scope.name}, by {scope.grain}{by}",
@@ -125,7 +123,7 @@ def _regimes(timeline: Timeline, series: Series) -> list[Spec]:
     """A refresh fits them to whole collections and their leading pairs, and not to a user's groups."""
     scope = timeline.scope
     if (
-        scope.choices.where
+        scope.question.where
         or series.group
         or len(scope.collections) > 1
         or bool(series.perceiver) != bool(series.source)

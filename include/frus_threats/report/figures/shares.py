@@ -1,7 +1,7 @@
 """The numbers of a figure: from the tables where a refresh has made them, and else from the estimator."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from itertools import product
 from typing import Any
@@ -43,10 +43,11 @@ class Series:
 
 def is_stored(choices: Choices) -> bool:
     """Whether the tables can answer, in milliseconds. The estimator takes seconds."""
-    own = choices.where or choices.by or choices.compare or choices.people or choices.interval == "sample"
+    asked = choices.question
+    own = asked.where or asked.by or asked.compare or asked.people or asked.interval == "sample"
     pairs = [pair for pair in choices.actors if any(pair)]
     whole = choices.who_fears_whom or (all(map(all, pairs)) and (not pairs or [*choices.constructs] == ["threat"]))
-    return bool(choices.collection and whole and not own)
+    return bool(asked.collection and whole and not own)
 
 
 def over_time(scope: Scope) -> list[Series]:
@@ -55,7 +56,7 @@ def over_time(scope: Scope) -> list[Series]:
         if is_stored(scope.choices) and (rows := stored(scope, construct, *pair)):
             found.append(Series(construct, *pair, rows))
         else:
-            found += _estimated(scope, construct, pair, scope.choices.by, scope.window(scope.grain), scope.grain)
+            found += _estimated(scope, construct, pair, scope.question.by, scope.window(scope.grain), scope.grain)
     for series in found:
         enough = enough_sentences(series.rows)
         series.rows = [row | {"few_sentences": row["sentences"] < enough} for row in series.rows]
@@ -102,24 +103,15 @@ def _estimated(
     dates: tuple[date, date],
     grain: str | None = None,
 ) -> Iterator[Series]:
-    from frus_threats.questions.estimating import Question, answer
+    from frus_threats.questions.estimating import answer
 
-    choices, is_dated = scope.choices, dates != (date.min, date.max)
-    compare, periods = choices.compare and not grain, ["period"] if grain else []
-    question = Question(
-        collection=choices.collection,
-        construct=construct,
-        perceiver=pair[0],
-        source=pair[1],
-        where=[*choices.where, *["date BETWEEN '{}' AND '{}'".format(*dates)] * is_dated],
-        by=[*by, f"{period_sql(grain)} AS period"] if grain else by,
-        compare=compare,
-        against=choices.against if compare else None,
-        holding=choices.holding if compare else (),
-        interval=choices.interval,
-        people=choices.people,
-        release=choices.release,
-    )
+    asked, is_dated = scope.question, dates != (date.min, date.max)
+    where = [*asked.where, *["date BETWEEN '{}' AND '{}'".format(*dates)] * is_dated]
+    question = replace(asked, construct=construct, perceiver=pair[0], source=pair[1], where=where, by=by)
+    if grain:
+        by_period = [*by, f"{period_sql(grain)} AS period"]
+        question = replace(question, by=by_period, compare=False, against=None, holding=())
+    compare, periods = question.compare, ["period"] if grain else []
     frame = answer(scope.store, question)
     names = [*frame.columns[: len(by)]]
     groups: dict[tuple[Any, ...], list[Row]] = {}

@@ -103,14 +103,14 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
     """Where the numbers come from, and what the intervals allow for."""
     choices, rows = scope.choices, [row for series in found for row in series.rows]
     methods = {row["method"] for row in rows}
-    conditions = " and ".join(f"({each})" if len(choices.where) > 1 else each for each in choices.where)
+    conditions = " and ".join(f"({each})" if len(scope.question.where) > 1 else each for each in scope.question.where)
     parts = [f"Only sentences where {conditions} are counted."] * bool(conditions)
     parts.append(f"A classifier ({rows[0]['model_id']}) scored each sentence.")
     if methods - {"uncorrected"}:
         coders = scope.query(
             """SELECT DISTINCT coder_kind FROM error_labels
             WHERE corrects AND standard = ? AND list_contains(?, construct) ORDER BY 1""",
-            ["people" if choices.people else "everyone", [*choices.constructs]],
+            ["people" if scope.question.people else "everyone", [*choices.constructs]],
         )
         labels = LABELLED_BY.get(tuple(row["coder_kind"] for row in coders), "labelled sentences")
         parts.append(f"Shares are corrected for its errors with a random sample of {labels}.")

@@ -71,7 +71,7 @@ def vega() -> Response:
 
 
 def _chart(context: PageContext, choices: Choices) -> charts.Chart:
-    side = context.request.query_params.get("side", "") if choices.where else ""
+    side = context.request.query_params.get("side", "") if choices.question.where else ""
     if is_stored(choices):
         return charts.lay_out(context, choices, side)
     kept: LRUCache[Choices, charts.Chart] = context.snapshot.remember("figures", lambda: LRUCache(MOST_KEPT))
@@ -83,7 +83,9 @@ def _chart(context: PageContext, choices: Choices) -> charts.Chart:
 
 def _download(chart: charts.Chart, kind: str) -> Response:
     choices = chart.scope.choices
-    name = file_name(str(choices.collection), *choices.constructs) + {"csv": "-data", "txt": "-caption"}.get(kind, "")
+    name = file_name(str(choices.question.collection), *choices.constructs) + {"csv": "-data", "txt": "-caption"}.get(
+        kind, ""
+    )
     headers = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
     return Response(chart.figure.content(kind), media_type=MEDIA_TYPES[kind], headers=headers)
 

@@ -49,7 +49,7 @@ def overview(
 
 def _chart(context: PageContext, collection: str, construct: str, grain: str | None, source: str | None) -> Markup:
     """The same for every user, so it is laid out once."""
-    choices = Choices(
+    choices = Choices().with_options(
         collection=collection,
         constructs=(construct,),
         perceiver=source and UNITED_STATES,
