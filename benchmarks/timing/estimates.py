@@ -1,20 +1,16 @@
 """Times estimates, measuring and the export, on copies of the volumes of a home that has been run.
 
-    python benchmarks/estimates.py HOME FOLDER [--sentences 7000000] [--only estimates|measuring|export]
+    python benchmarks/timing/estimates.py HOME [FOLDER] [--sentences 7000000] [--only estimates|measuring|export]
 
 FOLDER becomes a home with that many sentences, all in the collection `everything`. A later call uses it as it is.
 """
 
 import argparse
 import os
-import resource
 import secrets
+import shlex
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -22,6 +18,9 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from clock import command, timed
+from figures import report
+from homes import scratch_copy
 
 from frus_threats import pipeline
 from frus_threats.settings import Settings
@@ -72,12 +71,13 @@ def put(store: Store, like: Record, tables: dict[str, pa.Table]) -> None:
 
 
 def collect(store: Store) -> None:
+    name = "all" if COLLECTIONS.get(store, "all") else "everything"
     with store.connect() as files:
-        members = files.sql("SELECT 'everything' AS collection, volume, document FROM documents").to_arrow_table()
+        members = files.sql(f"SELECT '{name}' AS collection, volume, document FROM documents").to_arrow_table()
     loaded = CORPUS.all(store)
     sentences = sum(record.info["sentences"] for record in loaded.values())
     info = {"volumes": sorted(loaded), "documents": len(members), "sentences": sentences, "fault": None}
-    store.put(COLLECTIONS.name("everything"), secrets.token_hex(8), {"collections": members}, info=info)
+    store.put(COLLECTIONS.name(name), secrets.token_hex(8), {"collections": members}, info=info)
 
 
 def drop_a_document(store: Store, volume: str) -> None:
@@ -94,33 +94,33 @@ def drop_a_document(store: Store, volume: str) -> None:
     collect(store)
 
 
-def timed(label: str, call: Callable[[], object], who: int = resource.RUSAGE_SELF) -> None:
-    started, before = time.perf_counter(), resource.getrusage(who)
-    call()
-    wall, after = time.perf_counter() - started, resource.getrusage(who)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{wall:6.1f} s, {cpu:5.1f} s of CPU, {after.ru_maxrss / 1e6:.1f} GB so far: {label}", flush=True)
+def measure(store: Store, volume: str) -> dict[str, dict[str, float]]:
+    only = {"volume": [volume], "collection": ["everything", "all"]}
+    return {
+        step.name: timed(partial(run_step, store, step, only.get(step.writes.per))) for step in pipeline.MEASUREMENTS
+    }
 
 
-def command(store: Store, *arguments: str) -> None:
-    call = [sys.executable, "-m", "frus_threats.cli", *arguments]
-    run = partial(subprocess.run, call, env=os.environ | {"FRUS_HOME": str(store.home)}, check=True)
-    timed(" ".join(arguments), partial(run, capture_output=True), resource.RUSAGE_CHILDREN)
-
-
-def measure(store: Store, volume: str) -> None:
-    for step in pipeline.MEASUREMENTS:
-        only = {"volume": [volume], "collection": ["everything", "all"]}.get(step.writes.per)
-        timed(step.name, partial(run_step, store, step, only))
+def measure_a_change(home: Path) -> None:
+    with scratch_copy(home) as copy:
+        store = Store(Settings.load(copy))
+        volume = max(CORPUS.all(store))
+        measure(store, volume)
+        drop_a_document(store, volume)
+        steps = measure(store, volume)
+    for name, figures in steps.items():
+        report(f"`{name}`", **figures)
+    report("All measurements", **{name: sum(each[name] for each in steps.values()) for name in figures})
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("home", type=Path)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--sentences", type=int, default=0)
     parser.add_argument("--only", choices=["estimates", "measuring", "export"])
     options = parser.parse_args()
+    options.folder = options.folder or options.home
     if is_new := not options.folder.exists():
         for part in ("records", "outputs"):
             shutil.copytree(options.home / part, options.folder / part, copy_function=os.link)
@@ -128,15 +128,11 @@ if __name__ == "__main__":
     store = Store(Settings.load(options.folder))
     if is_new:
         multiply(store, options.sentences)
-    print(f"{COLLECTIONS.get(store, 'everything').info['sentences']:,} sentences")
     if options.only in (None, "estimates"):
         for question in QUESTIONS:
-            command(store, "estimate", *question)
+            report(f"`estimate {shlex.join(question)}`", **command(store.home, "estimate", *question).figures)
     if options.only in (None, "measuring"):
-        volume = max(CORPUS.all(store))
-        timed("all that is due", partial(measure, store, volume))
-        drop_a_document(store, volume)
-        timed("all, after one volume has changed", partial(measure, store, volume))
+        measure_a_change(store.home)
     if options.only in (None, "export"):
         with tempfile.TemporaryDirectory(dir=options.folder) as release:
-            command(store, "export", release)
+            report("`export`", **command(store.home, "export", release).figures)

@@ -1,39 +1,33 @@
-"""Times a first `run --quick` on the built-in collections, and then one with nothing new, for each installation.
+"""Times a first run on the built-in collections, and then one with nothing new. It leaves the home for other parts.
 
-usage: python benchmarks/first_run.py SCRATCH_FOLDER [OTHER_FRUS_THREATS_COMMAND ...]
-
-They run one after the other, so the machine should be idle. "Results" is when the first series were published.
+usage: python benchmarks/timing/first_run.py HOME [--shipped] [--command OTHER_FRUS_THREATS]
 """
 
-import os
-import subprocess
-import sys
-import time
+import argparse
 from pathlib import Path
 
-from archives import prepare
+from clock import PROGRAM, Finished, command
+from figures import report
+from homes import new_home, volume_files
 
 
-def timed(command: str, environment: dict[str, str]) -> str:
-    start, before, results, refreshing = time.perf_counter(), os.times(), float("nan"), False
-    with subprocess.Popen([command, "run", "--quick"], env=environment, stdout=subprocess.PIPE, text=True) as run:
-        for line in run.stdout or ():
-            if refreshing and "publish: " in line:
-                results, refreshing = time.perf_counter() - start, False
-            refreshing |= "== refresh_models" in line
-    if run.returncode:
-        sys.exit(f"{command} failed. See {environment['FRUS_HOME']}/logs.")
-    after = os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return f"{time.perf_counter() - start:.1f} s, {cpu:.1f} CPU s, results after {results:.1f} s"
-
-
-def main(folder: str, *others: str) -> None:
-    for number, command in enumerate([str(Path(sys.executable).with_name("frus-threats")), *others]):
-        environment = os.environ | prepare("collections", Path(folder, str(number)))
-        for which in ("first run", "nothing new"):
-            print(f"{command}, {which}: {timed(command, environment)}", flush=True)
+def first_results(run: Finished) -> float:
+    """When the first series were published."""
+    refresh = next(seconds for seconds, line in run.lines if "== refresh_models" in line)
+    return next(seconds for seconds, line in run.lines if seconds > refresh and "publish: " in line)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home", type=Path)
+    parser.add_argument("--shipped", action="store_true", help="score with the whole shipped model, not `--quick`")
+    parser.add_argument("--command", default=PROGRAM, help="another installation's frus-threats")
+    options = parser.parse_args()
+    home, arguments = new_home(options.home, volume_files()), ["run"] if options.shipped else ["run", "--quick"]
+    first = command(home, *arguments, program=options.command)
+    report("A first run", **first.figures)
+    report("Until the series are published", seconds=first_results(first))
+    if options.command == PROGRAM:
+        report("Scoring", seconds=first.seconds_in("score"))
+        report("Who fears whom", seconds=first.seconds_in("attribute"))
+    report("A run with nothing new", **command(home, *arguments, program=options.command).figures)

@@ -1,13 +1,12 @@
 """Times the workbench's pages through Airflow's API server, login and compression included.
 
-    python benchmarks/pages.py HOME [--copies 9]
+    python benchmarks/timing/pages.py HOME [--copies 9]
 
 It works on a linked copy of the home, so the labels that it gives are thrown away. It needs PYTHONPATH=tests.
 """
 
 import argparse
 import html
-import os
 import random
 import re
 import time
@@ -18,6 +17,7 @@ import numpy as np
 import psutil
 from airflow_server import pages_server
 from copies import add_options, linked_copy
+from figures import report
 
 from frus_threats.store import Store
 
@@ -68,16 +68,14 @@ class Timer:
         self.times[kind].append((time.perf_counter() - start, seen[-1] - seen[0]))
 
     def report(self) -> None:
-        print(
-            f"{'milliseconds':24}{'median':>8}{'95th':>8}{'slowest':>9}{'CPU:':>8}{'median':>8}{'95th':>8}{'slowest':>9}"
-        )
         for kind, times in self.times.items():
             wall, cpu = 1000 * np.array(times).T
-            print(
-                f"{kind:24}{np.median(wall):8.0f}{np.percentile(wall, 95):8.0f}{wall.max():9.0f}"
-                f"{np.median(cpu):16.0f}{np.percentile(cpu, 95):8.0f}{cpu.max():9.0f}"
-            )
-        print(f"server memory at most {self.memory / 1e6:,.0f} MB; load average {os.getloadavg()[0]:.1f}")
+            if len(times) == 1:
+                report(kind, ms=wall[0], cpu_ms=cpu[0])
+            else:
+                high, cpu_high = np.percentile([wall, cpu], 95, axis=1)
+                report(kind, median_ms=np.median(wall), p95_ms=high, slowest_ms=wall.max(), p95_cpu_ms=cpu_high)
+        report("The server's memory", gb=self.memory / 1e9)
 
 
 def _cpu_seconds(processes: list[psutil.Process]) -> float:
