@@ -18,7 +18,7 @@ from frus_threats.store import Store
 from frus_threats.store.integrity import naming_damage
 
 ENVIRONMENT = """environment:
-  FRUS_HOME         where all data lives (default: ~/frus-data)
+  FRUS_HOME         the home: the folder for all data and results (default: ~/frus-data)
   FRUS_SOURCE       github (default), site, or a folder of <volume>.xml or .xml.xz files; the home remembers it
   FRUS_COLLECTIONS  a file of your own collections, or none; the home remembers it
   FRUS_ENCODER      the encoder to fine-tune, as name@revision on the model hub, or a folder
@@ -28,11 +28,14 @@ ENVIRONMENT = """environment:
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="frus-threats",
-        description="Measure threat in the Foreign Relations of the United States.",
+        description="Measure threat in the Foreign Relations of the United States, or in your own documents.\n"
+        "Start with `run`, and then ask with `estimate` or `figure`.",
         epilog=ENVIRONMENT,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--demo", action="store_true", help="use the invented corpus, in $FRUS_HOME/demo")
+    parser.add_argument(
+        "--demo", action="store_true", help="try the command on a small invented corpus, in $FRUS_HOME/demo"
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (pipeline, status, query, estimate, figure, score, constructs, labels, outputs, doctor):
         module.add_commands(commands)

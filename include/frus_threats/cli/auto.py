@@ -19,16 +19,28 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
     )
     add = parser.add_argument
     add("--construct", required=True, help="what is to be labelled")
-    add("--limit", type=int, required=True, metavar="N", help="the most sentences, those of earlier runs included")
+    add(
+        "--limit",
+        type=int,
+        required=True,
+        metavar="N",
+        help="how many sentences to label in all, counting earlier runs",
+    )
     add("--collection", help="the collection to draw from (default: all)")
-    add("--volume", dest="volumes", action="append", default=[], help="draw at random from it; may be repeated")
+    add(
+        "--volume",
+        dest="volumes",
+        action="append",
+        default=[],
+        help="draw from this volume, at random; may be repeated",
+    )
     add("--random", type=int, metavar="N", help="how many of the limit are drawn at random (default: a third)")
     add("--seed", type=int, help="fixes the draw (default: a new one, which is recorded)")
     add("--parallel", type=int, default=4, metavar="N", help="requests at once (default: %(default)s)")
-    add("--timeout", type=float, default=120, metavar="SECONDS", help="for each reply (default: %(default)s)")
+    add("--timeout", type=float, default=120, metavar="SECONDS", help="the wait for each reply (default: %(default)s)")
     add("--dry-run", action="store_true", help="say how much text would go where, and send nothing")
-    add("--yes", action="store_true", help="do not ask before sending, as when the input is no terminal")
-    add("--no-refresh", action="store_true", help="stop after labelling")
+    add("--yes", action="store_true", help="send without asking; a script with no terminal is never asked")
+    add("--no-refresh", action="store_true", help="stop after labelling, and train nothing")
     add("--quick", action="store_true", help="refresh as `run --quick` does")
     parser.set_defaults(handler=auto)
 

@@ -42,7 +42,9 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "--keep-labels", action="store_true", help="the meaning is the same, so the earlier labels go on counting"
     )
-    parser.add_argument("--replace", type=int, metavar="REVISION", help="you have seen this revision of a colleague's")
+    parser.add_argument(
+        "--replace", type=int, metavar="REVISION", help="go ahead, although it replaces this revision by a colleague"
+    )
     parser.set_defaults(handler=revise)
 
     parser = commands.add_parser("rename", parents=[signed], help="give a construct another name")

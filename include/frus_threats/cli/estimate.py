@@ -11,7 +11,13 @@ from frus_threats.store import Store
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
-    parser = subparsers.add_parser("estimate", help="a share with its interval, for any sentences")
+    parser = subparsers.add_parser(
+        "estimate",
+        help="estimate the share of sentences that show a threat, or compare groups",
+        description="Prints the share of sentences that show a threat, or another construct, with a 95% interval. "
+        "It is corrected for the classifier's errors.",
+        epilog="Example: frus-threats estimate --collection china --by agency --compare --against State",
+    )
     add = parser.add_argument
     add("--construct", default="threat", help="what is measured (default: threat)")
     add_question_options(parser)
@@ -24,21 +30,22 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
     """Those that `figure` has too."""
     add = parser.add_argument
     add("--collection", help="the collection (default: all that are loaded)")
-    add("--perceiver", metavar="ACTOR", help="count only the threats that this actor feels")
-    add("--source", metavar="ACTOR", help="count only the threats from this actor")
+    add("--perceiver", metavar="ACTOR", help="count only threats felt by this actor, such as 'United States'")
+    add("--source", metavar="ACTOR", help="count only threats from this actor, such as 'Soviet Union'")
     repeated: dict = {"action": "append", "default": [], "metavar": "SQL"}
-    add("--where", **repeated, help="which sentences, as in \"kind = 'telegram'\"; may be repeated")
+    add("--where", **repeated, help="keep only these sentences, as in \"kind = 'telegram'\"; may be repeated")
     add("--by", **repeated, help='a group for each value, as in year or "year >= 1961 AS late"; may be repeated')
     add("--compare", action="store_true", help="give the differences between the groups of the last --by")
     add("--against", metavar="VALUE", help="the group that the others are compared with (default: the first)")
-    add("--holding", **repeated, help="compare only within each value of this; may be repeated")
+    add("--holding", **repeated, help="control for this covariate in a comparison, as in kind; may be repeated")
     add(
         "--interval",
         choices=["printed", "sample"],
-        help="for the printed documents, or with them as a sample (default: printed, and sample with --compare)",
+        help="printed allows for the classifier's errors, and sample also for sampling error, clustered by document "
+        "(default: printed, and sample with --compare)",
     )
-    add("--people", action="store_true", help="correct to people's random labels alone")
-    add("--release", type=Path, metavar="FOLDER", help="estimate from an export, as things stood then")
+    add("--people", action="store_true", help="estimate what human coders would find, from their random labels")
+    add("--release", type=Path, metavar="FOLDER", help="use the data frozen in this folder by `export`")
 
 
 def estimate(args: argparse.Namespace, store: Store) -> None:

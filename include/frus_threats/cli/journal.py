@@ -22,19 +22,19 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
             default=[],
             type=_renaming,
             metavar="THERE=HERE",
-            help=f"the name here for a {name} of the file; may be repeated",
+            help=f"the file's name for a {name}, and the name to use here; may be repeated",
         )
     parser.set_defaults(handler=merge)
 
-    parser = commands.add_parser("backups", help="list the journal's backups")
+    parser = commands.add_parser("backups", help="list the backups of your labels")
     parser.set_defaults(handler=backups)
 
-    parser = commands.add_parser("restore", help="put back a journal that is lost or damaged")
+    parser = commands.add_parser("restore", help="restore your labels from a backup, after loss or damage")
     parser.add_argument("file", nargs="?", type=Path, help="the copy to put back (default: the newest backup)")
-    parser.add_argument("--accept-loss", action="store_true", help="even if the copy has less than the journal had")
+    parser.add_argument("--accept-loss", action="store_true", help="restore even if the copy lacks some of your work")
     parser.set_defaults(handler=restore)
 
-    parser = commands.add_parser("accept-loss", help="go on with a journal that has less than it had")
+    parser = commands.add_parser("accept-loss", help="give up labels that were lost, and go on with those that remain")
     parser.set_defaults(handler=accept_loss)
 
 

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
-    labels = subparsers.add_parser("labels", help="move labels in and out")
+    labels = subparsers.add_parser(
+        "labels", help="code sentences in a spreadsheet or by a language model, and share labels"
+    )
     commands = labels.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     parser = commands.add_parser("sample", help="draw sentences at random, and write a sheet to label")
@@ -35,20 +37,24 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--seed", type=int, help="fixes the order (default: a new one, which is recorded)")
     parser.set_defaults(handler=sample)
 
-    parser = commands.add_parser("plan", help="say how many labels a wanted width takes, and draw them")
+    parser = commands.add_parser("plan", help="say how many labels an interval of a given width needs, and draw them")
     parser.add_argument("file", nargs="?", type=Path, help="a .csv, .tsv or .xlsx sheet (default: draw nothing)")
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
-    parser.add_argument("--width", type=float, default=5, help="of each 95%% interval, in points (default: 5)")
+    parser.add_argument(
+        "--width", type=float, default=5, help="of the 95%% interval, end to end, in percentage points (default: 5)"
+    )
     parser.add_argument("--construct", default="threat", help="what is to be labelled (default: threat)")
     parser.add_argument("--collection", help="the collection to draw from (default: all)")
-    parser.add_argument("--from", dest="start", type=date.fromisoformat, metavar="DATE", help="as in 1958-11-01")
+    parser.add_argument(
+        "--from", dest="start", type=date.fromisoformat, metavar="DATE", help="the first day, as in 1958-11-01"
+    )
     parser.add_argument("--to", dest="end", type=date.fromisoformat, metavar="DATE", help="the last day")
     parser.add_argument(
         "--grain",
         choices=["week", "month", "quarter", "year"],
-        help="an interval for each period (default: one in all)",
+        help="reach that width in each period (default: in the whole span)",
     )
-    parser.add_argument("--people", action="store_true", help="count only the labels that people have given")
+    parser.add_argument("--people", action="store_true", help="count only human labels as already done")
     parser.add_argument("--seed", type=int, help="fixes the draw (default: a new one, which is recorded)")
     parser.set_defaults(handler=plan)
 
@@ -56,13 +62,13 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("file", type=Path, help="a sheet from `sample` or `export`, or one with columns text and label")
     parser.add_argument("--coder", help="who labelled, where the sheet does not say (default: your login name)")
     parser.add_argument("--construct", help="what was labelled, where the sheet does not say (default: threat)")
-    parser.add_argument("--model", action="store_true", help="the labels are a model's, not a person's")
+    parser.add_argument("--model", action="store_true", help="a language model gave these labels, not a person")
     parser.add_argument(
         "--replace",
         action="append",
         default=[],
         metavar="CODER",
-        help="the sheet holds this coder's own corrections; may be repeated (default: only the --coder's)",
+        help="let the sheet replace this coder's labels; may be repeated (default: only those of --coder)",
     )
     parser.add_argument(
         "--dry-run", action="store_true", help="say what would be added and replaced, and change nothing"

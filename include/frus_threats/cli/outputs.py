@@ -13,7 +13,9 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser("report", help="write the HTML report and its figures, and print where")
     parser.set_defaults(handler=report)
 
-    parser = subparsers.add_parser("export", help="write a frozen, citable release")
+    parser = subparsers.add_parser(
+        "export", help="freeze all tables as Parquet, CSV and Stata, to deposit with an article"
+    )
     parser.add_argument("folder", nargs="?", type=Path, help="a new folder (default: one under $FRUS_HOME/exports)")
     parser.add_argument("--all-stata", action="store_true", help="write tables of over a million rows for Stata too")
     parser.set_defaults(handler=export)

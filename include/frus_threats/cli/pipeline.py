@@ -16,22 +16,24 @@ WAIT_SECONDS = 30
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
-    parser = subparsers.add_parser("run", help="run the DAGs once, with no server, and print the headline results")
+    parser = subparsers.add_parser("run", help="load the documents, score them, and update all estimates")
     parser.add_argument("--collection", action="append", metavar="NAME", help="load only this one; may be repeated")
     parser.add_argument(
-        "--quick", action="store_true", help="train no encoder, and score a new home with the linear stage alone"
+        "--quick", action="store_true", help="train no encoder; on a first run, use only the fast, rough classifier"
     )
-    parser.add_argument("--ingest-only", action="store_true", help="load and publish, but train and score nothing")
+    parser.add_argument("--ingest-only", action="store_true", help="load the text, but train and score nothing")
     volumes: dict[str, Any] = {"action": "append", "default": [], "metavar": "VOLUME"}
-    parser.add_argument("--force", help="fetch and read it again, although it is unchanged", **volumes)
-    parser.add_argument("--accept-loss", help="load it, although it has lost over a tenth of its text", **volumes)
+    parser.add_argument("--force", help="fetch and read this volume again, even if it is unchanged", **volumes)
+    parser.add_argument(
+        "--accept-loss", help="load this volume even if it has lost over a tenth of its text", **volumes
+    )
     parser.set_defaults(handler=run)
 
-    parser = subparsers.add_parser("up", help="start Airflow with the DAGs scheduled, on loopback, behind a login")
+    parser = subparsers.add_parser("up", help="start the workbench and Airflow's nightly runs, on this machine only")
     parser.add_argument("--port", type=int, default=8080, help="default: %(default)s")
     parser.set_defaults(handler=up)
 
-    parser = subparsers.add_parser("publish", help="bring frus.duckdb up to date from the files, or rebuild it")
+    parser = subparsers.add_parser("publish", help="copy finished results into the database frus.duckdb, or rebuild it")
     parser.set_defaults(handler=publish)
 
     parser = subparsers.add_parser("paths", help="print where the DAGs or the plugin are, for an Airflow of your own")
