@@ -18,7 +18,6 @@ from frus_threats.corpus.tabulate import tabulate
 FILES = [
     *(SHARED / "labels" / f"{name}.csv" for name in ("labels", "wide", "wide-enriched", "attribution")),
     ROOT / "include" / "labels" / "extra.csv",
-    ROOT / "benchmarks" / "other_volumes.csv",
 ]
 SHARES = """
     SELECT

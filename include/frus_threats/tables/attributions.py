@@ -7,7 +7,7 @@ DOMAINS = ("nuclear", "military", "subversion", "economic", "political")
 LEAST_SCORE, LEAST_PAIR_PROBABILITY = 0.003, 0.01
 
 PERCEIVER = Column("perceiver", "VARCHAR", "Who feels the threat: an actor, non-state or unknown.")
-SOURCE = Column("source", "VARCHAR", "Who is feared: an actor, non-state, unknown, or none if nobody is its author.")
+SOURCE = Column("source", "VARCHAR", "Who is feared: an actor, non-state, unknown, or none if no actor causes it.")
 DOMAIN = Column("domain", "VARCHAR", "nuclear, military, subversion, economic or political.")
 
 TABLES = (
@@ -51,7 +51,7 @@ TABLES = (
     ),
     table(
         "document_actors",
-        "The actors that figure in each document: those that it refers to, and the sides that speak or are spoken to.",
+        "The actors that appear in each document: those that it refers to, and the sides that speak or are spoken to.",
         VOLUME,
         DOCUMENT,
         Column("actor", "VARCHAR", "As in attributions. An official's name stands for their state."),

@@ -15,7 +15,7 @@ HEADING = (
     Column("sender", "VARCHAR", "Sender, as the heading names them."),
     Column("recipient", "VARCHAR", "Recipient, as the heading names them."),
 )
-PRECISION = Column("date_precision", "VARCHAR", "day, or month or year where the date is only the first day of that.")
+PRECISION = Column("date_precision", "VARCHAR", "day, month or year. With month or year, date is the first day of it.")
 LINES = Column("lines", "DOUBLE", "Lines withheld, where the editors count lines. Less than one counts as a half.")
 PAGES = Column("pages", "DOUBLE", "Pages withheld, where the editors count pages.")
 
@@ -30,7 +30,7 @@ TABLES = (
         Column(
             "bad_dates",
             "INTEGER",
-            "Dates in the source that name no real day or are of another age, and were not used.",
+            "Dates that were not used, as impossible days or far outside its years.",
         ),
     ),
     table(
@@ -74,7 +74,7 @@ TABLES = (
         Column("text", "VARCHAR", "The sentence."),
         FINGERPRINT,
         Column("stems", "VARCHAR[]", "Porter stems in order, without stop words."),
-        Column("in_frame", "BOOLEAN", "Whether the sentence counts in the denominator of a rate."),
+        Column("in_frame", "BOOLEAN", "Whether it is in the sampling frame, and so in the denominator of shares."),
         Column(
             "frame_since",
             "INTEGER",

@@ -52,6 +52,6 @@ def view(name: str, meaning: str, *columns: Column) -> Table:
 VOLUME = Column("volume", "VARCHAR", "Volume id, such as frus1961-63v15.")
 DOCUMENT = Column("document", "VARCHAR", "Document id within the volume, such as d52.")
 POSITION = Column("position", "INTEGER", "Order of the sentence in its document.")
-FINGERPRINT = Column("fingerprint", "VARCHAR", "Hash of the sentence's letters and digits, by which labels attach.")
+FINGERPRINT = Column("fingerprint", "VARCHAR", "Hash of its letters and digits, by which a label finds the sentence.")
 COLLECTION = Column("collection", "VARCHAR", "Collection name, such as berlin.")
 CONSTRUCT = Column("construct", "VARCHAR", "What is measured: threat, danger, issued, or a user's own.")

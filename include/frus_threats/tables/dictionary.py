@@ -5,8 +5,11 @@ from frus_threats.tables.declare import Column, Table
 
 INTRODUCTION = """# Data dictionary
 
-The tables and views of `frus.duckdb`. This page is generated from their declarations by `make docs`, and the
-same text is in the database as comments."""
+The tables and views of `frus.duckdb`, and the meaning of each column. Most analyses start from `series` (shares over
+time), `dyad_series` and `dyad_years` (who fears whom), or `scores` joined to `sentences` and `documents`. A table's key
+is the columns that identify a row. Shares run from 0 to 1, and `docs/glossary.md` explains the other terms.
+
+`make docs` generates this page, and the same text is in the database as comments."""
 
 
 def render() -> str:

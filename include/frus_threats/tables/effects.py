@@ -30,7 +30,7 @@ TABLES = (
         Column("senior_documents", "BIGINT", "How many of those have a senior's sentences.", COUNT),
         Column("senior_share", "DOUBLE", "Share of the seniors' sentences, unadjusted."),
         Column("other_share", "DOUBLE", "Share of those of ambassadors, under secretaries and staff, unadjusted."),
-        Column("effect", "DOUBLE", "Senior minus other. The interval is clustered by document."),
+        Column("effect", "DOUBLE", "Seniors' share minus the others'. The interval is clustered by document."),
         *INTERVAL,
         MODEL,
         Column("side", "VARCHAR", "The state whose officials are compared."),

@@ -3,7 +3,7 @@
 from frus_threats.tables.declare import CONSTRUCT, COUNT, DOCUMENT, FINGERPRINT, SHARE, VOLUME, Column, table
 from frus_threats.tables.models import MODEL
 
-STANDARD = Column("standard", "VARCHAR", "everyone, or people for the fit that only people's labels correct.")
+STANDARD = Column("standard", "VARCHAR", "Whose labels the fit corrects to: everyone, or people alone.")
 ORDINAL = Column("ordinal", "INTEGER", "Order of the row in its fit.", COUNT)
 
 TABLES = (
@@ -15,11 +15,11 @@ TABLES = (
         ORDINAL,
         VOLUME,
         DOCUMENT,
-        Column("position", "INTEGER", "Order of the sentence in its document. Null if it only teaches the fit."),
+        Column("position", "INTEGER", "Order of the sentence in its document. Null if it is used only for the fit."),
         FINGERPRINT,
         Column("value", "INTEGER", "1 for yes, 0 for no. Null for a label that only predicts.", SHARE),
         Column("probability", "DOUBLE", "The score. A label that only predicts is averaged in.", SHARE),
-        Column("corrects", "BOOLEAN", "Whether the fit learns from it: it is random, and did not train its score."),
+        Column("corrects", "BOOLEAN", "Whether the fit uses it: it is random, and did not train the classifier."),
         Column("inclusion_probability", "DOUBLE", "Its chance of being drawn, if it was drawn by itself.", SHARE),
         Column("coder_kind", "VARCHAR", "person or model."),
         Column("archive", "VARCHAR", "The volume, if it is from outside FRUS."),

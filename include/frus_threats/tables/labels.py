@@ -112,7 +112,7 @@ TABLES = (
         CONSTRUCT,
         Column("value", "INTEGER", "1 for yes, 0 for no, null for a skip or where fields has the answer.", SHARE),
         CODER,
-        Column("queue", "VARCHAR", "random, uncertain, second_opinion, reading or imported."),
+        Column("queue", "VARCHAR", "random, uncertain, second_opinion, imported, or reading (outside the queues)."),
         DRAW,
         GIVEN_AT,
         Column("undone_at", "TIMESTAMP", "When the coder took the answer back, in UTC."),
@@ -145,10 +145,15 @@ TABLES = (
         Column(
             "left_out",
             "INTEGER",
-            "Its sentences that entered the frame after those draws, and had no such chance.",
+            "Its sentences that joined the frame later, so no draw could pick them.",
             COUNT,
         ),
-        Column("people_inclusion_probability", "DOUBLE", "The chance in the draws that people labelled.", SHARE),
+        Column(
+            "people_inclusion_probability",
+            "DOUBLE",
+            "The same chance, counting only draws that people labelled.",
+            SHARE,
+        ),
         key="construct volume document",
     ),
     table(

@@ -5,7 +5,7 @@ from frus_threats.tables.models import MODEL
 
 SENTENCES = Column("sentences", "BIGINT", "Sentences in the frame: the denominator.", COUNT)
 FLAGGED = Column("flagged", "BIGINT", "Those that the model predicts to show the construct.", COUNT)
-EXPECTED = Column("expected", "DOUBLE", "Sum of their probabilities: how many should show the construct.", COUNT)
+EXPECTED = Column("expected", "DOUBLE", "Sum of all the sentences' scores: how many should show the construct.", COUNT)
 INTERVAL = (
     Column("low", "DOUBLE", "Lower end of the 95% interval."),
     Column("high", "DOUBLE", "Upper end of the 95% interval."),
@@ -60,7 +60,7 @@ TABLES = (
         Column("grain", "VARCHAR", "week, month, quarter or year."),
         Column("period", "DATE", "First day of the period. Weeks start on Monday."),
         SENTENCES,
-        Column("estimate", "DOUBLE", "The share, by the row's method.", SHARE),
+        Column("estimate", "DOUBLE", "The estimated share, from 0 to 1. method says how it was corrected.", SHARE),
         Column("low", "DOUBLE", "Lower end of the 95% interval. Null only where uncorrected.", SHARE),
         Column("high", "DOUBLE", "Upper end of the 95% interval.", SHARE),
         Column(
@@ -73,18 +73,18 @@ TABLES = (
         Column("documents", "BIGINT", "Documents behind the sentences.", COUNT),
         Column("volumes", "VARCHAR", "Their volumes, separated by spaces."),
         FLAGGED,
-        Column(
-            "mean_probability", "DOUBLE", "The uncorrected share, in every row, for comparing like with like.", SHARE
-        ),
+        Column("mean_probability", "DOUBLE", "The uncorrected share: the mean score of the sentences.", SHARE),
         Column("frame_share", "DOUBLE", "Share of the sentences that a random draw could have picked.", SHARE),
         Column("labels", "BIGINT", "Random labels in the period that the model has not trained on.", COUNT),
         Column("positives", "BIGINT", "How many of those are positive.", COUNT),
         Column("labelled_by", "VARCHAR", "Who gave the period's own labels: model, person or both."),
-        Column("labels_only_low", "DOUBLE", "Where corrected, the lower end that the labels alone would give.", SHARE),
-        Column("labels_only_high", "DOUBLE", "The upper end that the labels alone would give.", SHARE),
+        Column("labels_only_low", "DOUBLE", "Where corrected, the interval's lower end from the labels alone.", SHARE),
+        Column("labels_only_high", "DOUBLE", "The upper end of that interval.", SHARE),
         MODEL,
         Column("expected", "DOUBLE", "How many sentences show the construct: estimate times sentences.", COUNT),
-        Column("design_estimate", "DOUBLE", "Where corrected, the share by the period's own labels and scores.", SHARE),
+        Column(
+            "design_estimate", "DOUBLE", "Where corrected, the design-based share, by the period's own labels.", SHARE
+        ),
         Column("design_low", "DOUBLE", "Lower end of its 95% interval, which rests on the random draw alone.", SHARE),
         Column("design_high", "DOUBLE", "Upper end of that interval.", SHARE),
         Column("disagrees", "BOOLEAN", "Whether estimate lies outside that interval."),

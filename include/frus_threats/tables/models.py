@@ -9,7 +9,7 @@ PREDICTED = Column("predicted", "BOOLEAN", "Whether the probability reaches the 
 TABLES = (
     table(
         "scores",
-        "Each body sentence's score for each construct, from the model in use.",
+        "Each sentence's probability of showing each construct, by the classifier in use.",
         VOLUME,
         DOCUMENT,
         POSITION,
@@ -22,7 +22,7 @@ TABLES = (
     ),
     table(
         "models",
-        "Every model made, one row for each construct, with the gate's decision and its figures.",
+        "Every classifier trained, and whether it passed the gate: the test for going into use.",
         MODEL,
         CONSTRUCT,
         Column("decided_at", "TIMESTAMP", "When the gate decided on this construct's classifier, in UTC."),
@@ -37,12 +37,14 @@ TABLES = (
         Column("test_labels", "INTEGER", "Held-out random labels that the gate used."),
         Column("test_positives", "INTEGER", "How many of those are positive."),
         Column("average_precision", "DOUBLE", "Average precision on those labels, each counted once."),
-        Column("compared_with", "VARCHAR", "The model that was challenged. Null for a construct's first."),
-        Column("difference", "DOUBLE", "Average precision minus that of the model challenged."),
+        Column(
+            "compared_with", "VARCHAR", "The earlier model that it was compared with. Null for a construct's first."
+        ),
+        Column("difference", "DOUBLE", "Average precision minus that of the earlier model."),
         Column("difference_low", "DOUBLE", "Lower end of its 95% interval, bootstrapped by document."),
         Column("difference_high", "DOUBLE", "Upper end of that interval."),
         Column("labels_hash", "VARCHAR", "Hash of the training and held-out labels, and of their text."),
-        Column("settings", "VARCHAR", "The recipe, as JSON."),
+        Column("settings", "VARCHAR", "The training settings, as JSON."),
         Column("code_version", "VARCHAR", "Hash of the code that made the classifier."),
         Column("codebook_version", "VARCHAR", "The construct's codebook when it was trained. Null if not recorded."),
         key="model_id construct",
@@ -53,12 +55,12 @@ TABLES = (
         "One row: the model whose scores are in scores.",
         MODEL,
         Column("since", "TIMESTAMP", "When it took over, in UTC."),
-        Column("pinned", "BOOLEAN", "Whether a user pinned it, so that no challenger replaces it."),
+        Column("pinned", "BOOLEAN", "Whether a user pinned it, so that no newer model replaces it."),
         key="model_id",
     ),
     table(
         "sealed_predictions",
-        "The model in use on the random labels of the sealed documents, which never train, tune or gate a model.",
+        "The test set: scores beside the random labels of sealed documents, which never train or choose a model.",
         MODEL,
         CONSTRUCT,
         VOLUME,

@@ -77,9 +77,9 @@ TABLES = (
         MODEL,
         Column("weeks", "BIGINT", "Weeks forecast."),
         Column("forecast", "DOUBLE", "Error of the hidden Markov model."),
-        Column("last_period", "DOUBLE", "Error of saying: the same as last period."),
-        Column("earlier_mean", "DOUBLE", "Error of saying: the mean so far."),
-        Column("recent_mean", "DOUBLE", "Error of saying: the mean of the last 13 weeks."),
+        Column("last_period", "DOUBLE", "Error of predicting the last period's share."),
+        Column("earlier_mean", "DOUBLE", "Error of predicting the mean so far."),
+        Column("recent_mean", "DOUBLE", "Error of predicting the mean of the last 13 weeks."),
         Column(
             "skill", "DOUBLE", "Share of the best rule's squared error that the forecast removes. Below 0 is worse."
         ),
