@@ -17,7 +17,7 @@ from frus_threats.ingest.loading import ingest_batch
 from frus_threats.ingest.planning import plan_ingest
 from frus_threats.labels.defaults import BUILT_IN, is_wide
 from frus_threats.labels.matching import GIVEN_KEY, place_all
-from frus_threats.labels.sealing import UNSEEN_VOLUMES, is_sealed
+from frus_threats.labels.sealing import UNSEEN_VOLUMES, sealed_rows
 from frus_threats.models.calibration import calibration_error
 from frus_threats.models.classifier import untrained
 from frus_threats.models.examples import document_ids
@@ -36,7 +36,7 @@ def load_labels(store: Store) -> pd.DataFrame:
         pd.read_csv(store.settings.default_labels / name, dtype=TEXT) for name in ("labels.csv", "wide.csv")
     )
     defaults = defaults[(defaults["sample"] == "random") & ~defaults.volume.isin(UNSEEN_VOLUMES)]
-    defaults = defaults[[*map(is_sealed, defaults.volume, defaults.document, strict=True)]]
+    defaults = defaults[sealed_rows(defaults)]
     defaults = defaults.assign(test_set=np.where(is_wide(defaults), "sealed, wide.csv", "sealed"), default=True)
     tests = pd.read_csv(Path(__file__).with_name("test_labels.csv"), dtype=TEXT).assign(default=False)
     labels = pd.concat([defaults, tests]).rename(columns={"document": "given_document"})

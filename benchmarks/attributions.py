@@ -19,7 +19,7 @@ from frus_threats.attribution.stages import first_stage
 from frus_threats.attribution.volume import attribute_volume
 from frus_threats.labels.attributions import default_attributions, placed
 from frus_threats.labels.journal import KEY
-from frus_threats.labels.sealing import UNSEEN_VOLUMES, is_sealed
+from frus_threats.labels.sealing import UNSEEN_VOLUMES, sealed_rows
 from frus_threats.models.scorer import Scorer
 from frus_threats.store import Store
 from frus_threats.store.datasets import CORPUS, VOICES
@@ -41,7 +41,7 @@ def attributed(store: Store, volume: str, sentences: pd.DataFrame, scores: np.nd
 def compared(store: Store, scorer: Scorer) -> Iterator[pd.DataFrame]:
     labels = pd.concat([default_attributions(store), pd.read_csv(TEST_LABELS, dtype="str", keep_default_na=False)])
     labels = labels[labels["sample"] == "random_threat"].drop_duplicates(KEY)
-    for volume, own in labels[list(map(is_sealed, labels.volume, labels.document, strict=True))].groupby("volume"):
+    for volume, own in labels[sealed_rows(labels)].groupby("volume"):
         corpus = CORPUS.get(store, volume)
         own = placed(store, corpus, own).merge(store.read(corpus, "sentences", [*PLACE, "text"]).to_pandas())
         if len(own):

@@ -8,12 +8,12 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import get_construct, save_construct
 from frus_threats.labels.exporting import sample_sheet
 from frus_threats.labels.journal import Answer, add_answers, open_journal
-from frus_threats.labels.renaming import rename, set_retired
+from frus_threats.labels.renaming import set_retired
 from frus_threats.labels.revising import revise
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps
 from frus_threats.models.examples import Examples
-from frus_threats.models.following import follow_constructs, outdated_results
+from frus_threats.models.following import follow_constructs, outdated_results, rename_unless_pinned
 from frus_threats.models.needs import standing
 from frus_threats.store.datasets import CHOSEN
 
@@ -58,7 +58,7 @@ def test_a_construct_from_its_first_labels_to_a_rewritten_codebook(home):
     set_retired(store, "harbor", "ada", True)
     assert "retired" in outdated_results(store)["harbor"]
     set_retired(store, "harbor", "ada", False)
-    rename(store, "harbor", "port", "ada")
+    rename_unless_pinned(store, "harbor", "port", "ada")
     assert follow_constructs(store) == ["renamed harbor to port"]
     assert chosen_constructs(store) == {"port"}
     home.score()
@@ -69,7 +69,7 @@ def test_a_construct_from_its_first_labels_to_a_rewritten_codebook(home):
     registry.pin(store, CHOSEN.get(store).key)
     assert not follow_constructs(store) and "unpinned" in outdated_results(store)["port"]
     with pytest.raises(FrusError, match="Unpin it first"):
-        rename(store, "port", "wine", "ada")
+        rename_unless_pinned(store, "port", "wine", "ada")
     registry.pin(store, "")
     attach_labels(store)
     assert str(run(store, steps.train_linear)) == "withdrew port"

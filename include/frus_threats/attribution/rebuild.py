@@ -24,7 +24,7 @@ from frus_threats.attribution.training import Example, Recipe, train
 from frus_threats.attribution.word_vectors import word_vectors
 from frus_threats.errors import FrusError
 from frus_threats.labels.attributions import default_attributions, placed
-from frus_threats.labels.sealing import is_sealed
+from frus_threats.labels.sealing import is_sealed, sealed_rows
 from frus_threats.store import Store
 from frus_threats.store.datasets import CORPUS, VOICES
 
@@ -49,7 +49,7 @@ def rebuild(store: Store, *, keep_first_stage: bool) -> None:
 def labelled(store: Store) -> tuple[dict[str, list[Example]], Counter[str]]:
     """The examples of each sample, and the counts of words in their volumes. No sealed document is read."""
     labels = default_attributions(store)
-    labels = labels[[not is_sealed(*key) for key in zip(labels.volume, labels.document, strict=True)]]
+    labels = labels[~sealed_rows(labels)]
     examples: dict[str, list[Example]] = {"enriched": [], "random_threat": []}
     words = Counter[str]()
     for volume, own in labels.groupby("volume"):

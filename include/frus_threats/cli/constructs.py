@@ -145,9 +145,9 @@ def revise(args: argparse.Namespace, store: Store) -> None:
 
 
 def rename(args: argparse.Namespace, store: Store) -> None:
-    from frus_threats.labels import renaming
+    from frus_threats.models.following import rename_unless_pinned
 
-    name = renaming.rename(store, args.name, args.new_name, _author(args))
+    name = rename_unless_pinned(store, args.name, args.new_name, _author(args))
     print(f"It is now named {name}, with all its labels. The database has the new name after the next refresh.")
 
 

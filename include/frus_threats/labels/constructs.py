@@ -62,6 +62,10 @@ class Construct:
     def supersedes(self, codebook_version: str | None) -> bool:
         return (codebook_version or "") in self.superseded
 
+    def outdates(self, codebook_version: str | None) -> bool:
+        """Whether a classifier that learnt this codebook no longer measures the construct."""
+        return self.retired or self.supersedes(codebook_version)
+
 
 def version_of(codebook: str) -> str:
     """The same in every home for the same text. The letters keep a spreadsheet from taking it for a number."""

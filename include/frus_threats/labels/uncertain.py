@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from cachetools import LRUCache, cached
 
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import Construct
 from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.journal import SentenceKey, open_journal
+from frus_threats.labels.ranking import worth_labelling
 from frus_threats.labels.scope import ALL_COLLECTIONS, Scope
-from frus_threats.labels.sealing import is_sealed
 from frus_threats.search.catalogue import Catalogue, catalogue_of
 from frus_threats.search.criteria import Criteria
 from frus_threats.search.engine import matching_rows, with_forms
@@ -62,14 +61,12 @@ def _pool(snapshot: Snapshot, construct: Construct, scope: Scope, round_: int) -
     )
     candidates = [*_by_score(catalogue, passes, construct)] or [*_by_words(catalogue, passes, construct)]
     known, total = _labelled(snapshot.store, construct), sum(len(each.rows) for each in candidates)
-    pool: dict[str, SentenceKey] = {}
+    pool: list[SentenceKey] = []
     looked_at = 0
     while len(pool) < POOL and looked_at < total:
         looked_at = min(total, 4 * looked_at or 2 * POOL)
-        keys = _nearest(catalogue, candidates, looked_at, known)
-        # No model learns from a sealed document, so a label there would be wasted.
-        pool = {key.fingerprint: key for key in keys if not is_sealed(key.volume, key.document)}
-    return list(pool.values())[:POOL]
+        pool = worth_labelling(_nearest(catalogue, candidates, looked_at), known, POOL)
+    return pool
 
 
 def _by_score(catalogue: Catalogue, passes: np.ndarray, construct: Construct) -> Iterator[Candidates]:
@@ -101,15 +98,14 @@ def _labelled(store: Store, construct: Construct) -> pa.Array:
     return pa.chunked_array([*pa.chunked_array(shipped).chunks, [row[0] for row in answered]], pa.string())
 
 
-def _nearest(catalogue: Catalogue, candidates: list[Candidates], count: int, known: pa.Array) -> list[SentenceKey]:
-    """The first `count` of the candidates, less those with a known fingerprint."""
+def _nearest(catalogue: Catalogue, candidates: list[Candidates], count: int) -> pa.Table:
+    """The first `count` of the candidates, and any that tie with the last."""
     border = np.partition(np.concatenate([each.distance for each in candidates]), count - 1)[count - 1]
     batches = []
     for volume, rows, distance in candidates:
         if len(near := np.flatnonzero(distance <= border)):
             sentences = catalogue.indexes[volume].sentences
             keys = {name: sentences[name].take(rows[near]) for name in ("document", "fingerprint")}
-            batches.append(pa.record_batch({"volume": pa.repeat(volume, len(near)), **keys, "by": distance[near]}))
-    found = pa.Table.from_batches(batches).sort_by([("by", "ascending"), ("fingerprint", "ascending")])[:count]
-    unknown = found.filter(pc.invert(pc.is_in(found["fingerprint"], known)))
-    return list(map(SentenceKey, *(unknown[name].to_pylist() for name in SentenceKey._fields), strict=True))
+            columns = {"volume": pa.repeat(volume, len(near)), **keys, "distance": distance[near]}
+            batches.append(pa.record_batch(columns))
+    return pa.Table.from_batches(batches)

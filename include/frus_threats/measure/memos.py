@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
 from frus_threats.labels.defaults import with_danger
-from frus_threats.labels.sealing import is_sealed
+from frus_threats.labels.sealing import sealed_rows
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.memo_scores import DOCUMENT, cross_fitted_scores
 from frus_threats.models.metrics import Bootstrap, Prediction, add_results, best_f1_threshold, result_rows
@@ -116,7 +116,7 @@ def _rows(code: str, memos: pd.DataFrame, predictions: dict[str, Prediction], in
     """The model in use has trained on sentences of most memos, so it is scored only on the sealed ones."""
     everything, sealed = (
         np.ones(len(memos), bool),
-        np.array([*map(is_sealed, memos["volume"], memos["document"], strict=True)]),
+        sealed_rows(memos),
     )
     predictions = {"always_yes": Prediction(everything, np.zeros(len(memos))), **predictions}
     rows = []

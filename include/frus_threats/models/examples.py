@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from frus_threats.labels.defaults import default_labels
-from frus_threats.labels.sealing import document_group, is_sealed
+from frus_threats.labels.sealing import document_group, sealed_rows
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.store import Store, digest
 
@@ -55,7 +55,7 @@ class Examples:
     def of(cls, construct: str, labels: pd.DataFrame, hold_out_all: bool = False) -> Examples:
         labels = labels.sort_values(["volume", "document", "fingerprint", "text"], ignore_index=True)
         labels = labels.astype({"value": int})
-        sealed = np.array([*map(is_sealed, labels.volume, labels.document, strict=True)], bool)
+        sealed = sealed_rows(labels)
         random = (labels["sample"] == "random").to_numpy(bool)
         held_out = random & ~sealed & (hold_out_all | (document_groups(labels) // 5 % 4 < 2))
         # FRUS prints some sentences twice, and a copy would give the answer away.

@@ -1,8 +1,11 @@
 """Keeping the model in step with the constructs, as they are revised, renamed and retired."""
 
 from dataclasses import replace
+from typing import Any
 
-from frus_threats.labels.constructs import Construct, constructs
+from frus_threats.errors import FrusError
+from frus_threats.labels.constructs import Construct, constructs, get_construct
+from frus_threats.labels.renaming import rename
 from frus_threats.models import registry
 from frus_threats.models.entries import Entry, put_model, standing_entries
 from frus_threats.store import Store
@@ -19,7 +22,7 @@ def follow_constructs(store: Store) -> list[str]:
         standing, kept, changes = standing_entries(store), {}, []
         for name, entry in standing.items():
             construct = known.get(name)
-            if not construct or construct.retired or construct.supersedes(entry.row["codebook_version"]):
+            if not construct or construct.outdates(entry.row["codebook_version"]):
                 changes.append(f"withdrew {name}")
                 continue
             kept[construct.name] = _named(entry, construct.name)
@@ -33,24 +36,39 @@ def follow_constructs(store: Store) -> list[str]:
 
 def outdated_results(store: Store) -> dict[str, str]:
     """By construct, as the results name it: why those of the model in use are not of the construct as it is now."""
-    if not (model := registry.model_at(store, IN_USE)):
+    if not (rows := rows_in_use(store)):
         return {}
     known, found = _by_any_name(store), {}
     when = "Once the model is unpinned, a refresh" if registry.is_pinned(store) else "The next refresh"
-    for row in store.read(model, "models").to_pylist():
+    for row in rows:
         name = row["construct"]
         if not (construct := known.get(name)):
             continue
-        if construct.retired:
-            found[name] = f"{name} is retired. {when} withdraws its model and its series."
-        elif construct.supersedes(row["codebook_version"]):
+        if construct.outdates(row["codebook_version"]):
             found[name] = (
-                f"The model and the series of {name} are of a codebook that has since been rewritten. "
+                f"{name} is retired. {when} withdraws its model and its series."
+                if construct.retired
+                else f"The model and the series of {name} are of a codebook that has since been rewritten. "
                 f"{when} withdraws them."
             )
         elif construct.name != name:
             found[name] = f"{name} is now named {construct.name}. {when} gives its results the new name."
     return found
+
+
+def rows_in_use(store: Store) -> list[dict[str, Any]]:
+    """The rows of `models` of the model in use, one for each construct."""
+    model = registry.model_at(store, IN_USE)
+    return store.read(model, "models").to_pylist() if model else []
+
+
+def rename_unless_pinned(store: Store, name: str, new_name: str, author: str) -> str:
+    """A pinned model would go on scoring under the old name, with no labels to correct its series."""
+    construct = get_construct(store, name, even_if_retired=True)
+    model = registry.model_at(store, CHOSEN) if registry.is_pinned(store) else None
+    if model and not construct.built_in and construct.name in model.info["classifiers"]:
+        raise FrusError(f"The pinned model {model.key} scores {construct.name} under this name. Unpin it first.")
+    return rename(store, name, new_name, author)
 
 
 def refreshed_codebooks(store: Store) -> dict[str, str]:

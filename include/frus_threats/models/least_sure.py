@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
-import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from frus_threats.labels.current import verdicts
 from frus_threats.labels.journal import KEY, open_journal, select
+from frus_threats.labels.ranking import worth_labelling
 from frus_threats.labels.scope import Scope
-from frus_threats.labels.sealing import is_sealed
+from frus_threats.labels.sealing import sealed_rows
 from frus_threats.models.linear import LinearModel, features
 from frus_threats.store import Store
 
@@ -23,7 +24,8 @@ class LeastSure:
         with scope.connect(store) as files:
             query = "SELECT fingerprint, volume, document, text FROM candidates ORDER BY ALL LIMIT ?"
             pool = files.execute(query, [POOL]).df()
-        self._store, self._pool = store, _unsealed(pool).drop_duplicates("fingerprint")
+        self._store, self._pool = store, pool[~sealed_rows(pool)].drop_duplicates("fingerprint")
+        self._keys = pa.Table.from_pandas(self._pool[KEY], preserve_index=False)
         self._matrix = features(self._pool.text.tolist())
 
     def next(self, construct: str, size: int, passed_over: Collection[str] = ()) -> pd.DataFrame:
@@ -31,15 +33,12 @@ class LeastSure:
         with open_journal(self._store) as journal:
             query = "SELECT * FROM current_labels WHERE construct = ? AND value NOT NULL ORDER BY turn"
             labels = select(journal, query, [construct])
-        known = self._pool.fingerprint.isin({*labels.fingerprint, *passed_over}).to_numpy(bool)
+        known = pa.array([*labels.fingerprint, *passed_over], pa.string())
         # Sorted, so that the order in which the answers came changes nothing.
-        labels = verdicts(_unsealed(labels.dropna(subset="text")), ["fingerprint"]).sort_values("fingerprint")
+        labels = labels[labels.text.notna() & ~sealed_rows(labels)]
+        labels = verdicts(labels, ["fingerprint"]).sort_values("fingerprint")
         if labels.value.nunique() < 2:
             return self._pool[[*KEY, "text"]][:0]
         model = LinearModel.fit(features(labels.text.tolist()), labels.value.to_numpy(int))
-        order = np.argsort(np.abs(model.logits(self._matrix)), kind="stable")
-        return self._pool[[*KEY, "text"]].iloc[order[~known[order]][:size]].reset_index(drop=True)
-
-
-def _unsealed(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[~np.array([*map(is_sealed, rows.volume.tolist(), rows.document.tolist(), strict=True)], bool)]
+        ranked = self._keys.append_column("distance", [abs(model.logits(self._matrix))])
+        return pd.DataFrame(worth_labelling(ranked, known, size), columns=KEY, dtype="str").merge(self._pool)

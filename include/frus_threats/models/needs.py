@@ -12,9 +12,9 @@ from frus_threats.labels.journal import open_journal
 from frus_threats.labels.training import sentences_labelled_now
 from frus_threats.models import registry
 from frus_threats.models.examples import MIN_TO_TEST, MIN_TO_TRAIN, Examples, can_test
+from frus_threats.models.following import rows_in_use
 from frus_threats.settings import can_fine_tune
 from frus_threats.store import Store
-from frus_threats.store.datasets import IN_USE
 
 
 class Tally(NamedTuple):
@@ -52,11 +52,9 @@ def standing(store: Store, construct: Construct) -> Standing:
             "value), count(*) FILTER (WHERE superseded) FROM kept_labels WHERE construct = ?",
             [construct.name],
         ).fetchone()
-    in_use = registry.model_at(store, IN_USE)
-    rows = store.read(in_use, "models").to_pylist() if in_use else []
-    model = next((row for row in rows if row["construct"] in construct.names), None)
+    model = next((row for row in rows_in_use(store) if row["construct"] in construct.names), None)
     state = model["decision"] if model else "none"
-    if model and (construct.retired or construct.supersedes(model["codebook_version"])):
+    if model and construct.outdates(model["codebook_version"]):
         state = "outdated"
     labels = Tally(yes, no)
     needs = [] if construct.built_in or construct.retired else _needs(store, construct, labels, state)

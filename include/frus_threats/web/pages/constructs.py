@@ -9,6 +9,7 @@ from frus_threats.labels import renaming, revising
 from frus_threats.labels.construct_rules import split_words
 from frus_threats.labels.constructs import Construct, constructs, revisions, save_construct
 from frus_threats.labels.journal import open_journal
+from frus_threats.models.following import rename_unless_pinned
 from frus_threats.models.needs import standing
 from frus_threats.web.page_context import Form, PageContext
 
@@ -67,7 +68,7 @@ def rename(context: PageContext, name: str, form: Form) -> Response:
     try:
         if construct.name != name:
             raise FrusError(f"Somebody has renamed it to {construct.name} since you opened this page.")
-        return context.redirect("constructs", renaming.rename(context.store, name, new_name, context.user.name))
+        return context.redirect("constructs", rename_unless_pinned(context.store, name, new_name, context.user.name))
     except FrusError as error:
         return _own_page(context, construct, 400, new_name=new_name, name_problem=str(error))
 
