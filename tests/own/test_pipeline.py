@@ -109,13 +109,18 @@ def test_a_renamed_collection_keeps_its_volume_and_its_labels(define, load, tmp_
     placed = "SELECT collection FROM labels JOIN collections USING (volume, document) WHERE position NOT NULL"
 
     store = define("words: {documents: a.csv}\nlate: {volume: own-words, from: 1962}\ntalks: {documents: b.csv}")
-    assert load_collections(store.settings)["talks"].loads("own-talks")
+    assert load_collections(store.settings)["words"].loads("own-talks")
     store = define("words: {documents: a.csv}\nlate: {volume: own-words, from: 1962}")
     assert plan_rereading(store) == load(store, "words") == load(store, "late") == []
     store = define("words: {documents: a.csv}\ntalks: {documents: b.csv}")
     assert load(store, "talks") == ["own-talks-2"]
     attach_labels(store)
     assert rows(store, placed) == [("words",)]
+
+    swapped = load_collections(define("talks: {documents: a.csv}\nwords: {documents: b.csv}").settings)
+    assert swapped["talks"].loads("own-talks") and swapped["words"].loads("own-talks-2")
+    # The other file is a new edition that was tried under a name of its own.
+    assert load_collections(define("words: {documents: b.csv}").settings)["words"].loads("own-talks")
 
     (tmp_path / "a.csv").rename(tmp_path / "c.csv")
     plan_rereading(store := define("moved: {documents: c.csv}"))

@@ -4,7 +4,7 @@ Labels, draws and the sealed documents all hang on the volume's id, so a renamed
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain, count
 from pathlib import Path
 
@@ -17,7 +17,7 @@ type Remembered = dict[str, dict[str, str]]
 
 
 def volume_ids(home: Path, collections: Mapping[str, OwnFiles]) -> dict[str, str]:
-    """The id that the collection gives, or else that of its name, or else that of a name that had its file."""
+    """The id that the collection gives, or else one that the home remembers for it, or else a new one."""
     ids: dict[str, str] = {}
     for name, files in collections.items():
         if files.volume in ids.values():
@@ -25,16 +25,28 @@ def volume_ids(home: Path, collections: Mapping[str, OwnFiles]) -> dict[str, str
         if files.volume:
             ids[name] = files.volume
     remembered = _remembered(home) if collections else {}
-    for name in collections.keys() & remembered.keys():
-        if remembered[name]["volume"] not in ids.values():
-            ids.setdefault(name, remembered[name]["volume"])
+    for _, name, volume in sorted(_claims(collections, remembered)):
+        if volume not in ids.values():
+            ids.setdefault(name, volume)
     for name in sorted(collections.keys() - ids.keys()):
-        source = _source(collections[name])
-        renamed = (each["volume"] for each in remembered.values() if each["source"] == source)
+        taken = {*ids.values(), *(each["volume"] for each in remembered.values())}
         new = chain([OWN_PREFIX + name], (f"{OWN_PREFIX}{name}-{number}" for number in count(2)))
-        unused = (volume for volume in new if all(volume != each["volume"] for each in remembered.values()))
-        ids[name] = next(volume for volume in chain(renamed, unused) if volume not in ids.values())
+        ids[name] = next(volume for volume in new if volume not in taken)
     return ids
+
+
+def _claims(collections: Mapping[str, OwnFiles], remembered: Remembered) -> Iterator[tuple[int, str, str]]:
+    """Each collection with a volume that may be its own, the surest with the lowest rank.
+
+    A volume goes with its file, unless that would take a collection from its labels for those of one long dropped.
+    """
+    for name, files in collections.items():
+        source = _source(files)
+        for former, each in remembered.items():
+            if each["source"] == source and (name not in remembered or former in collections):
+                yield int(former != name), name, each["volume"]
+            elif former == name:
+                yield 2, name, each["volume"]
 
 
 def remember_volumes(home: Path, loaded: Mapping[str, OwnFiles]) -> None:
