@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -69,10 +68,6 @@ def import_labels(
     return "\n".join([*_counts(found, dry_run), _randomness(found.new, random), *notes])
 
 
-def _with(label: SheetLabel, **cells: Any) -> SheetLabel:
-    return label._replace(answer=label.answer._replace(**cells))
-
-
 def _key(label: SheetLabel) -> tuple[str | None, str | None, str]:
     return label.answer.volume, label.answer.document, label.answer.fingerprint
 
@@ -86,7 +81,7 @@ def _as_recorded(journal: Journal, labels: list[SheetLabel]) -> list[SheetLabel]
         for coder in dict.fromkeys(label.answer.coder for label in labels)
     }
     return [
-        _with(each, coder=names[each.answer.coder], **({} if each.answer.volume else homes.get(_key(each)[2], {})))
+        each.changed(coder=names[each.answer.coder], **({} if each.answer.volume else homes.get(_key(each)[2], {})))
         for each in labels
     ]
 
@@ -109,7 +104,7 @@ def _with_true_draws(journal: Journal, labels: list[SheetLabel], notes: list[str
         for construct, rows in patchy.items()
     ]
     random = {label for label in from_draw if not (label.beside and label.answer.construct in patchy)}
-    return [label if label in random else _with(label, draw=None) for label in labels]
+    return [label if label in random else label.changed(draw=None) for label in labels]
 
 
 def _counts(found: Changes, dry_run: bool) -> list[str]:

@@ -4,7 +4,7 @@ import getpass
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from frus_threats.collections import is_own
 from frus_threats.errors import FrusError
@@ -15,6 +15,7 @@ from frus_threats.labels.journal import KEY, Answer
 from frus_threats.labels.matching import corpus_records, printed_twice
 from frus_threats.labels.sheet_cells import blanked, coder_name, row_fingerprint
 from frus_threats.labels.sheet_columns import Columns
+from frus_threats.labels.sheet_documents import OwnDocuments
 from frus_threats.labels.sheet_order import displaced_texts
 from frus_threats.sheets import read_sheet
 from frus_threats.sources.base import is_safe_id
@@ -31,6 +32,9 @@ class SheetLabel(NamedTuple):
     edited: bool
     # From a column beside `label`.
     beside: bool
+
+    def changed(self, **cells: Any) -> SheetLabel:
+        return self._replace(answer=self.answer._replace(**cells))
 
 
 def read_labels(
@@ -51,6 +55,9 @@ def read_labels(
             labels += reader.labels(row.number, row.cells)
         except FrusError as error:
             faults[row.number] = str(error)
+    own = OwnDocuments(store, (label.answer for label in labels))
+    labels = [label.changed(document=own.document_of(label.answer)) for label in labels]
+    faults |= {row: fault for row, answer, *_ in labels if (fault := _id_fault(answer.volume, answer.document))}
     fingerprints = {row.cells.get("fingerprint", "").lower() for row in rows}
     faults |= displaced_texts(store, [(label.row, label.answer) for label in labels], fingerprints)
     labels, clashes = distinct(labels)
@@ -100,6 +107,12 @@ def listed(rows: Iterable[int]) -> str:
     return ", ".join(map(str, numbers[:ROWS_SHOWN])) + (", …" if len(numbers) > ROWS_SHOWN else "")
 
 
+def _id_fault(volume: str | None, document: str | None) -> str | None:
+    if volume and document and not (is_safe_id(volume) and is_safe_id(document)):
+        return f"{volume[:80]!r} and {document[:80]!r} are not ids such as frus1961-63v15 and d52."
+    return None
+
+
 class _RowReader:
     def __init__(
         self, store: Store, columns: Columns, versions: dict[str, str], coder: str | None, coder_kind: str
@@ -145,7 +158,5 @@ class _RowReader:
         volume, document = cells.get("volume"), cells.get("document")
         if not volume or not document:
             return None, None
-        if not is_safe_id(volume) or not is_safe_id(document):
-            raise FrusError(f"{volume[:80]!r} and {document[:80]!r} are not ids such as frus1961-63v15 and d52.")
         document = document if is_own(volume) else re.sub(r"^D?(?=\d)", "d", document)
         return self.volumes.get(volume.lower(), volume), document
