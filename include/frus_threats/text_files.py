@@ -6,6 +6,8 @@ from frus_threats.errors import FrusError
 
 MAX_BYTES = 200_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Whatever their names, these are no plain text. TextEdit saves RTF unless it is told not to.
+SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "RTF", b"PK\x03\x04": "a Word document, a workbook or a zip archive"}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -22,6 +24,8 @@ def read_bytes(path: Path) -> bytes:
 def decoded(content: bytes, name: object) -> str:
     from charset_normalizer import from_bytes
 
+    if kind := next((kind for start, kind in SIGNATURES.items() if content.startswith(start)), None):
+        raise FrusError(f"{name} is not plain text, but {kind}. Save it as plain text.")
     best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
     if best is None:
         raise FrusError(f"{name} is not text in UTF-8, Windows-1252 or UTF-16. Save it as UTF-8.")

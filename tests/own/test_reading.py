@@ -151,3 +151,21 @@ def test_made_ids_outlast_any_order_and_added_rows(rows, added, random):
     after = dict(zip(map(repr, now), made_ids(now, earlier), strict=True))
     assert before.items() <= after.items()
     assert len(set(after.values())) == len(after)
+
+
+def test_tags_for_emphasis_leave_the_paragraphs_apart(tmp_path):
+    [document] = read(tmp_path / "a.csv", 'date,text\n1961,"<b>Berlin</b>\n\nWe stay."\n').documents
+    assert document.paragraphs == ["Berlin", "We stay."]
+
+
+def test_a_year_in_the_metadata_keeps_a_files_day_of_that_year(tmp_path):
+    for name in ("a 1961-06-04", "b 1961-06-04"):
+        (tmp_path / f"{name}.txt").write_text(TEXT[0])
+    (tmp_path / "metadata.csv").write_text("file,year\na 1961-06-04,1961\nb 1961-06-04,1962\n")
+    assert [document.date for document in read(tmp_path).documents] == ["1961-06-04", "1962"]
+
+
+def test_rich_text_under_the_name_of_plain_text_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT[0])
+    (tmp_path / "b.txt").write_text(rf"{{\rtf1\ansi {TEXT[0]}}}")
+    assert str(read(tmp_path).faults[-1]).startswith("b.txt is not plain text, but RTF.")

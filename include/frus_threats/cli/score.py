@@ -11,7 +11,6 @@ from frus_threats.text_files import decoded, read_bytes
 
 SHEETS = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".xml", ".json", ".jsonl"}
-DOCUMENT_SIGNATURES = (b"%PDF-", b"{\\rtf")
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
@@ -54,8 +53,9 @@ def read_texts(path: Path) -> tuple[str | list[str], list[str], list[list[str]]]
     """A plain text, or a sheet's texts with the header and the rows of its other columns."""
     from frus_threats.sheets import holds_table, read_table
 
-    if path.suffix.lower() in DOCUMENTS or (content := read_bytes(path)).startswith(DOCUMENT_SIGNATURES):
+    if path.suffix.lower() in DOCUMENTS:
         raise FrusError(f"{path} is not plain text. Save it as .txt, or as CSV with a text column.")
+    content = read_bytes(path)
     if path.suffix.lower() not in SHEETS and not holds_table(content, path, ["text"]):
         return decoded(content, path), [], []
     table = read_table(content, path, ["text"])

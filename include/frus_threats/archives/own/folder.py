@@ -99,7 +99,11 @@ def _file_draft(name: str, path: Path, row: dict[str, str], known: dict[str, Tex
     except FrusError as error:
         draft.fault = str(error).removeprefix(f"{path} ")
     in_name = _DATE_IN_NAME.search(path.stem.replace("_", " "))
-    cells = {"title": path.stem, "date": in_name[0] if in_name else "", **text.cells, **row, "file": name, "text": ""}
+    own = {"title": path.stem, "date": in_name[0] if in_name else "", **text.cells}
+    cells = {**own, **row, "file": name, "text": ""}
+    # A sheet that gives only the year takes nothing from a file that has a day of that year.
+    if re.fullmatch(r"\d{4}", cells["date"]) and re.search(rf"^{cells['date']}|{cells['date']}$", own["date"]):
+        cells["date"] = own["date"]
     draft.cells = {column: cell for column, cell in cells.items() if cell}
     draft.id, draft.paragraphs, draft.remark = cells.get("id") or _without_ending(name), text.paragraphs, text.remark
     return draft

@@ -16,6 +16,8 @@ from frus_threats.sheets.reading import column_name
 from frus_threats.text_files import MAX_BYTES, decoded
 
 _TAGS = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|h\d)>|<br ?/?>|<p>", re.IGNORECASE)
+_BLOCK_END = re.compile(r"</(?:p|div|li)>", re.IGNORECASE)
+_EMPTY_LINE = re.compile(r"\n[ \t\r]*\n")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1b\u200b\ufeff\ufffe\uffff]")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n\s*([\w -]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -37,7 +39,8 @@ def plain_paragraphs(text: str) -> list[str]:
     """Text that was taken from the web often has its tags or entities still. Excel writes a return as _x000D_."""
     text = text.replace("_x000D_", "\r")
     if _TAGS.search(text):
-        return _html_paragraphs(text)
+        # With tags only for italics and the like, empty lines are all that marks the paragraphs.
+        return _html_paragraphs(text if _BLOCK_END.search(text) else _EMPTY_LINE.sub(_END_OF_BLOCK, text))
     return paragraphs(_CONTROL.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)))
 
 
