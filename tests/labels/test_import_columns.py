@@ -8,6 +8,7 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.coding import answer
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.exporting import sample_sheet
+from frus_threats.labels.journal import open_journal
 from frus_threats.labels.revising import revise
 
 
@@ -31,6 +32,21 @@ def test_a_column_that_is_filled_only_for_threats_is_no_random_sample(take, own,
     assert set(own("construct", "sample")) == {("danger", "imported"), ("threat", "random")}
     take(list(rows), rows.assign(degree=[2, 0, 0, 0]).to_numpy())
     assert set(own("construct", "sample")) == {("danger", "random"), ("threat", "random")}
+
+
+def test_a_row_added_to_another_constructs_sheet_is_not_taken_for_threat(take, own, sentences):
+    header, rows = ["text", "label", "construct"], [(sentences[0][1], 1, "Resolve"), (sentences[1][1], 1, None)]
+    with pytest.raises(FrusError, match="row 3: its construct is empty, and other rows are of resolve"):
+        take(header, rows)
+    take(header, rows, construct="resolve")
+    assert own("construct") == [("resolve",)] * 2
+
+
+def test_no_sheet_is_drawn_or_written_under_another_formats_name(store, command, tmp_path):
+    with pytest.raises(FrusError, match=r"cannot be written as \.dta"):
+        command("sample", tmp_path / "sheet.dta")
+    with open_journal(store) as journal:
+        assert not journal.execute("SELECT * FROM draws").fetchall()
 
 
 def test_a_degree_that_contradicts_the_label_is_named(take, sentences):

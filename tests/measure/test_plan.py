@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import attach_labels, run
 
 from frus_threats import estimate
+from frus_threats.cli import main
 from frus_threats.errors import FrusError
 from frus_threats.labels.importing import import_labels
 from frus_threats.labels.journal import KEY, journal_path
@@ -48,6 +49,12 @@ def test_labels_that_there_are_count_and_a_narrower_width_takes_more():
 
 def test_a_period_too_small_to_sample_is_labelled_whole():
     assert allocate(cells(60), 0.5) == (60, 0, 0)
+
+
+def test_the_command_takes_dates_as_a_figure_does(measured, monkeypatch, capsys):
+    monkeypatch.setenv("FRUS_HOME", str(measured.home))
+    assert main(["labels", "plan", "--from", "1961-11", "--to", "1961", "--grain", "month"]) == 0
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[2:]] == ["1961-11-01", "1961-12-01"]
 
 
 def test_a_plan_without_a_file_records_nothing(measured):

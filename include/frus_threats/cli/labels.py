@@ -3,7 +3,6 @@
 import argparse
 import sys
 from dataclasses import fields
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,8 +40,8 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--width", type=float, default=5, help="of each 95%% interval, in points (default: 5)")
     parser.add_argument("--construct", default="threat", help="what is to be labelled (default: threat)")
     parser.add_argument("--collection", help="the collection to draw from (default: all)")
-    parser.add_argument("--from", dest="start", type=date.fromisoformat, metavar="DATE", help="as in 1958-11-01")
-    parser.add_argument("--to", dest="end", type=date.fromisoformat, metavar="DATE", help="the last day")
+    parser.add_argument("--from", dest="start", metavar="DATE", help="as 1958, 1958-11 or 1958-11-10")
+    parser.add_argument("--to", dest="end", metavar="DATE", help="the last year, month or day")
     parser.add_argument(
         "--grain",
         choices=["week", "month", "quarter", "year"],
@@ -90,7 +89,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 def sample(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.labels.exporting import sample_sheet
 
-    journal.check_output(args)
+    _check_output(args)
     sheet, summary = sample_sheet(
         store, args.construct, args.size, collection=args.collection, volumes=args.volume, seed=args.seed
     )
@@ -100,8 +99,10 @@ def sample(args: argparse.Namespace, store: Store) -> None:
 
 def plan(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.questions import planning
+    from frus_threats.search.dates import date_span
 
-    journal.check_output(args)
+    _check_output(args)
+    args.start, args.end = args.start and date_span(args.start)[0], args.end and date_span(args.end)[1]
     wanted = planning.Wanted(**{field.name: getattr(args, field.name) for field in fields(planning.Wanted)})
     periods, sheet = planning.plan(store, wanted, draw=args.file is not None)
     if store.settings.demo:
@@ -122,7 +123,7 @@ def check(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.labels.exporting import blank_sheet
     from frus_threats.llm.checking import agreement_with_models, sentences_to_check
 
-    journal.check_output(args)
+    _check_output(args)
     construct = get_construct(store, args.construct)
     if args.file:
         if (sentences := sentences_to_check(store, construct, args.size)).empty:
@@ -159,7 +160,7 @@ def import_(args: argparse.Namespace, store: Store) -> None:
 def export(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.labels.exporting import export_sheet
 
-    journal.check_output(args)
+    _check_output(args)
     _write(store, args.file, export_sheet(store, args.construct, with_defaults=not args.own))
     print("A sheet has no draws, codebooks or history. To move all your work, use `labels pack`.", file=sys.stderr)
 
@@ -167,6 +168,13 @@ def export(args: argparse.Namespace, store: Store) -> None:
 def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", type=Path, help="a .csv, .tsv or .xlsx file (default: print CSV)")
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+
+
+def _check_output(args: argparse.Namespace) -> None:
+    """Before anything is drawn."""
+    if args.file and args.file.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".txt", ""):
+        raise FrusError(f"A sheet cannot be written as {args.file.suffix}. Name a .csv, .tsv or .xlsx file.")
+    journal.check_output(args)
 
 
 def _write(store: Store, file: Path | None, sheet: pd.DataFrame) -> None:

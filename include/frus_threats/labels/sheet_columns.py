@@ -23,6 +23,9 @@ class Columns:
         self.notes: list[str] = []
         header = list(rows[0].cells) if rows else ["label"]
         self._rows = [blanked(row.cells) for row in rows]
+        # Among these, a row that was added by hand must not pass for one of threat.
+        in_column = {plain_name(cells.get("construct", "")) for cells in self._rows}
+        self._others = (in_column & constructs.keys()) - {"threat"}
         main = [name for name in ("label", "value") if name in header]
         # An export has a column `attached`, which is not the construct of that name.
         exported = {"attached"} if "given_at" in header else set()
@@ -36,7 +39,9 @@ class Columns:
         self.coder = self._coder_column(path, header, coder_named)
 
     def main_construct(self, cells: dict[str, str]) -> str:
-        name = plain_name(cells.get("construct") or self.construct or "threat")
+        if not (name := cells.get("construct") or self.construct) and self._others:
+            raise FrusError(f"its construct is empty, and other rows are of {min(self._others)}. Fill it in.")
+        name = plain_name(name or "threat")
         return self._names.get(name, name)
 
     def labels(self, cells: dict[str, str]) -> dict[str, int]:
