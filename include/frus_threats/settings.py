@@ -84,7 +84,7 @@ def can_fine_tune() -> bool:
 def workers() -> int:
     asked = _variable("FRUS_WORKERS")
     if not asked:
-        return min(os.cpu_count() or 1, 8)
+        return min(os.process_cpu_count() or 1, 8)
     if not asked.isdecimal() or int(asked) < 1:
         raise FrusError(f"FRUS_WORKERS must be a whole number of 1 or more, not {asked!r}.")
     return int(asked)
