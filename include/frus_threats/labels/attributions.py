@@ -11,7 +11,7 @@ import pandas as pd
 from frus_threats.corpus.actors import actors
 from frus_threats.errors import FrusError
 from frus_threats.labels.coders import DEFAULT_CODER, check_coder, recorded_name
-from frus_threats.labels.coding import READING, offer
+from frus_threats.labels.coding import READING, loaded_text
 from frus_threats.labels.journal import KEY, Answer, SentenceKey, add_answers, open_journal, select
 from frus_threats.labels.matching import place
 from frus_threats.store import Record, Store
@@ -75,14 +75,9 @@ def correct(store: Store, coder: str, key: SentenceKey, attribution: Attribution
     for (field, allowed), given in zip(choices().items(), attribution, strict=True):
         if given not in allowed:
             raise FrusError(f"{given[:80]!r} is no {field} that the tables know. Choose one from the list.")
-    sentence = offer(store, key, READING)
-    if sentence is None:
-        raise FrusError("That sentence is no longer in the loaded text, so the answer was not recorded.")
-    fields = json.dumps(attribution._asdict())
+    text, fields = loaded_text(store, key), json.dumps(attribution._asdict())
     with open_journal(store, write=True) as journal:
-        add_answers(
-            journal, [Answer(coder, "person", WHO_FEARS_WHOM, *key, sentence.text, None, READING, None, None, fields)]
-        )
+        add_answers(journal, [Answer(coder, "person", WHO_FEARS_WHOM, *key, text, None, READING, None, None, fields)])
 
 
 def withdraw(store: Store, coder: str, key: SentenceKey) -> None:

@@ -48,6 +48,13 @@ def offer(store: Store, key: SentenceKey, queue: str, draw: str | None = None) -
     return None
 
 
+def loaded_text(store: Store, key: SentenceKey) -> str:
+    """The text that an answer is recorded with."""
+    if (sentence := offer(store, key, READING)) is None:
+        raise FrusError("That sentence is no longer in the loaded text, so the answer was not recorded.")
+    return sentence.text
+
+
 def answer(
     store: Store,
     coder: str,
@@ -68,9 +75,7 @@ def answer(
         raise FrusError(f"{codebook_version[:80]!r} is not the version of a codebook.")
     if value not in (0, 1, None) or queue not in (*QUEUES, READING):
         raise FrusError(f"An answer is yes, no or skip, given in one of {', '.join((*QUEUES, READING))}.")
-    sentence = offer(store, key, queue)
-    if sentence is None:
-        raise FrusError("That sentence is no longer in the loaded text, so the answer was not recorded.")
+    construct, text = definition.name, loaded_text(store, key)
     with open_journal(store, write=True) as journal:
         coder, version = recorded_name(journal, coder), codebook_version or definition.codebook_version
         drawn = "SELECT 1 FROM drawn WHERE draw = ? AND volume = ? AND document = ? AND fingerprint = ?"
@@ -83,7 +88,7 @@ def answer(
         # A form that is posted twice must not take two undos.
         if not last or tuple(last) != (value, queue, draw, version):
             record_codebook(journal, definition)
-            add_answers(journal, [Answer(coder, "person", construct, *key, sentence.text, value, queue, draw, version)])
+            add_answers(journal, [Answer(coder, "person", construct, *key, text, value, queue, draw, version)])
         if value is None:
             _withdraw(journal, coder, construct, key)
 

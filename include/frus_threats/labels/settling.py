@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from frus_threats.errors import FrusError
 from frus_threats.labels.coders import SETTLED_BY, check_coder
-from frus_threats.labels.coding import READING, offer
+from frus_threats.labels.coding import READING, loaded_text
 from frus_threats.labels.constructs import get_construct, record_codebook
 from frus_threats.labels.current import given_labels
 from frus_threats.labels.journal import Answer, SentenceKey, add_answers, open_journal
@@ -14,11 +13,10 @@ from frus_threats.store import Store
 def settle(store: Store, user: str, construct: str, key: SentenceKey, value: int) -> None:
     check_coder(user)
     definition = get_construct(store, construct)
-    if (sentence := offer(store, key, READING)) is None:
-        raise FrusError("That sentence is no longer in the loaded text, so the answer was not recorded.")
+    text = loaded_text(store, key)
     with open_journal(store, write=True) as journal:
         coder, version = f"{SETTLED_BY}{user})", record_codebook(journal, definition)
-        add_answers(journal, [Answer(coder, "person", construct, *key, sentence.text, value, READING, None, version)])
+        add_answers(journal, [Answer(coder, "person", definition.name, *key, text, value, READING, None, version)])
 
 
 def settlements(store: Store, construct: str) -> dict[tuple[str, str], int]:
