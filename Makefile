@@ -1,6 +1,5 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
-BENCH ?= build/bench
 INSTALL = $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint requirements.txt --editable
 
 .PHONY: demo run up test lint pytest setup setup-train setup-test model docs images lock volumes bench test-cluster test-fab
@@ -40,17 +39,8 @@ test-fab: setup ## The workbench under Airflow's FAB auth manager
 volumes: setup ## The real volumes that tests and benchmarks read, from FRUS_SOURCE. For the tests only: ARGS=--tested
 	$(BIN)/python tests/real_volumes.py $(ARGS)
 
-bench: setup-test ## Takes hours, and needs `make volumes` first. See docs/benchmarks.md
-	$(BIN)/python benchmarks/ingest.py
-	$(BIN)/python benchmarks/paper.py
-	for size in one collections all full; do \
-		PYTHONPATH=tests $(BIN)/python benchmarks/interfaces.py $$size $(BENCH)/$$size || exit; \
-		PYTHONPATH=tests $(BIN)/python benchmarks/scheduler.py $$size $(BENCH)/$$size-scheduled || exit; \
-		PYTHONPATH=tests $(BIN)/python benchmarks/pages.py $(BENCH)/$$size/home || exit; \
-	done
-	PYTHONPATH=tests $(BIN)/python benchmarks/search.py $(BENCH)/all/home
-	$(BIN)/python benchmarks/queues.py $(BENCH)/all/home
-	PYTHONPATH=tests $(BIN)/python benchmarks/cores.py $(BENCH)/cores
+bench: setup-test ## All timings, after `make volumes`. It writes docs/benchmarks.md, takes about an hour, and resumes
+	$(BIN)/python benchmarks/timing $(ARGS)
 
 model: setup-train ## Rebuild include/model/ from the default labels and the public base. Takes hours, and resumes
 	FRUS_HOME=build/model $(BIN)/python -m frus_threats.models.shipped.rebuild

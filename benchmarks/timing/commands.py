@@ -1,66 +1,41 @@
-"""Times each command at one size: wall and CPU seconds, and the memory of its largest process.
+"""Times the commands that have no script of their own, and the example queries.
 
-usage: PYTHONPATH=tests python benchmarks/interfaces.py one|collections|all|full SCRATCH_FOLDER
+usage: python benchmarks/timing/commands.py HOME
 """
 
-import lzma
-import os
-import subprocess
+import shlex
 import sys
-import time
+from contextlib import chdir
 from pathlib import Path
 
-from archives import prepare
-from support import COMMAND
+from clock import command
+from figures import report
+from homes import scratch_copy
 
-EXAMPLES = sorted((Path(__file__).parents[1] / "sql" / "examples").glob("*.sql"))
-SAMPLE = """SELECT text, hash(text) % 2 AS label FROM sentences
-WHERE in_frame QUALIFY count(*) OVER (PARTITION BY fingerprint) = 1"""
-
-
-def timed(name: str, *arguments: object, output: Path | None = None) -> float:
-    start = time.perf_counter()
-    with (output or Path(os.devnull)).open("w") as file:
-        process = subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=file)
-        _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - start
-    if status:
-        sys.exit(f"{name} failed.")
-    print(f"{name:<44}{wall:8.2f}{usage.ru_utime + usage.ru_stime:8.2f}{usage.ru_maxrss / 1024:8.0f}", flush=True)
-    return wall
-
-
-def add_a_document(file: Path) -> None:
-    before, end, after = lzma.decompress(file.read_bytes()).rpartition(b"</body>")
-    added = b'<div type="document" xml:id="d9999"><head>Letter</head><p>This sentence is new.</p></div>'
-    file.unlink()
-    file.with_suffix("").write_bytes(before + added + end + after)
-
-
-def main(size: str, folder: Path) -> None:
-    os.environ.update(prepare(size, folder))
-    picked = ["--collection", "everything"] if size in ("all", "full") else []
-    print(f"{size:<44}{'wall s':>8}{'CPU s':>8}{'MB':>8}")
-    timed("run --ingest-only, from empty", "run", "--ingest-only", *picked, output=folder / "ingest.txt")
-    timed("run --quick, the first refresh", "run", "--quick", *picked, output=folder / "refresh.txt")
-    timed("run --quick, nothing new", "run", "--quick", *picked, output=folder / "unchanged.txt")
-    # Where all are loaded, one without labels, as most of the archive is.
-    add_a_document(folder / "source" / f"{'frus1964-68v14' if picked else 'frus1961-63v15'}.xml.xz")
-    timed("run --quick, one volume changed", "run", "--quick", *picked, output=folder / "changed.txt")
-    timed("--help", "--help")
-    timed("status", "status")
-    timed("sql 'SELECT 1'", "sql", "SELECT 1")
-    for example in EXAMPLES:
-        timed(f"sql {example.name}", "sql", example)
-    sheet = folder / "sheet.csv"
-    timed("sql --csv, 5,000 sentences", "sql", f"{SAMPLE} ORDER BY hash(text) LIMIT 5000", "--csv", output=sheet)
-    timed("score, 5,000 sentences", "score", sheet)
-    timed("labels sample", "labels", "sample", folder / "sample.csv")
-    timed("labels export", "labels", "export", folder / "labels.csv")
-    timed("report", "report")
-    timed("export", "export", folder / "release")
-    timed("labels import, 5,000 rows", "labels", "import", sheet, "--model", "--coder", "benchmark")
-
+EXAMPLES = sorted((Path(__file__).resolve().parents[2] / "sql" / "examples").glob("*.sql"))
+SHEET = """SELECT text, hash(text) % 2 AS label FROM sentences WHERE in_frame AND volume = 'frus1961-63v15'
+QUALIFY count(*) OVER (PARTITION BY fingerprint) = 1 ORDER BY hash(text) LIMIT 1000"""
+# Those that write to the journal come last.
+COMMANDS = [
+    "--help",
+    "status",
+    "sql 'SELECT 1'",
+    "report",
+    "figure series.pdf --collection berlin --grain quarter",
+    "figure fears.png --collection berlin --who-fears-whom",
+    "figure pair.svg --perceiver 'United States' --source 'Soviet Union' --grain year",
+    "score sheet.csv",
+    "constructs list",
+    "labels plan --collection berlin --grain year",
+    "labels export labels.csv",
+    "labels sample sample.csv",
+    "labels import sheet.csv --model --coder benchmark",
+]
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    with scratch_copy(Path(sys.argv[1])) as home, chdir(home):
+        Path("sheet.csv").write_text("".join(line for _, line in command(home, "sql", SHEET, "--csv").lines))
+        for example in EXAMPLES:
+            report(f"`sql {example.name}`", **command(home, "sql", example).figures)
+        for line in COMMANDS:
+            report(f"`{line}`", **command(home, *shlex.split(line)).figures)

@@ -16,8 +16,8 @@ from real_volumes import BENCHMARKED, FOLDER, absent, volume_file
 # Set by `make bench ARGS=--trial`, which only shows that every part works.
 TRIAL = "BENCH_TRIAL"
 IS_TRIAL = bool(os.environ.get(TRIAL))
-# A Berlin volume with random labels, and a short one with none.
-TRIAL_VOLUMES = ["frus1961-63v15", "frus1961-63v10-12mSupp"]
+# A Berlin volume with random labels, and a short one.
+TRIAL_VOLUMES = ["frus1961-63v15", "frus1917-72PubDip"]
 
 
 def volume_files() -> list[Path]:

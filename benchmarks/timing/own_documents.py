@@ -1,9 +1,8 @@
 """Time and memory to load and publish many short documents, as a sheet and as a folder.
 
-usage: python benchmarks/own_documents.py [SIZE ...]
+usage: python benchmarks/timing/own_documents.py [SIZE ...]
 
-The documents are invented, with three sentences and no id. Each load has a process and a home of its own. What ten
-documents cost is the fixed part, which is taken off before the rest is divided by the size of the text.
+The documents are invented, with three sentences and no id. Each load has a process and a home of its own.
 """
 
 import csv
@@ -16,8 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-
+from figures import report
 from support import ingest
 
 from frus_threats.ingest.steps import keep_columns
@@ -27,8 +25,7 @@ from frus_threats.steps import run_step
 from frus_threats.store import Store
 from frus_threats.store.datasets import CORPUS
 
-SIZES = (10_000, 100_000)
-FEW = 10
+SIZES = (10, 100_000)
 
 
 def write_documents(folder: Path, count: int, as_sheet: bool) -> int:
@@ -52,7 +49,7 @@ def write_documents(folder: Path, count: int, as_sheet: bool) -> int:
 
 
 def load(folder: Path, count: int) -> tuple[float, float, float]:
-    """CPU seconds of the first run, its peak memory in MB, and the CPU seconds of a run with nothing changed."""
+    """CPU seconds of the first run, its peak memory in GB, and the CPU seconds of a run with nothing changed."""
     os.environ.update(FRUS_HOME=str(folder / "home"), FRUS_COLLECTIONS=str(folder / "own.yaml"), FRUS_WORKERS="1")
     store, seconds = Store(), []
     for _ in range(2):
@@ -62,7 +59,7 @@ def load(folder: Path, count: int) -> tuple[float, float, float]:
         publish(store)
         seconds.append(time.process_time() - start)
     assert CORPUS.get(store, "own-many").info["documents"] == count
-    return seconds[0], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, seconds[1]
+    return seconds[0], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, seconds[1]
 
 
 def measure(count: int, as_sheet: bool) -> tuple[float, ...]:
@@ -71,16 +68,9 @@ def measure(count: int, as_sheet: bool) -> tuple[float, ...]:
         return size / 1e6, *in_own_process(lambda: load(Path(folder), count))
 
 
-def main() -> None:
-    print("form    documents  text MB  CPU s  peak MB  unchanged s  s per MB of text  MB per MB of text")
-    for form in ("sheet", "folder"):
-        _, fixed_seconds, fixed_memory, _ = measure(FEW, form == "sheet")
-        print(f"{form:6} {FEW:10,} {'':8} {fixed_seconds:6.1f} {fixed_memory:8.0f}")
-        for count in map(int, sys.argv[1:] or SIZES):
-            text, seconds, memory, again = measure(count, form == "sheet")
-            rates = f"{(seconds - fixed_seconds) / text:17.2f} {(memory - fixed_memory) / text:18.1f}"
-            print(f"{form:6} {count:10,} {text:8.1f} {seconds:6.1f} {memory:8.0f} {again:12.1f} {rates}", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    for form in ("sheet", "folder"):
+        for count in map(int, sys.argv[1:] or SIZES):
+            text, seconds, gb, again = measure(count, form == "sheet")
+            label = f"A {form} of {count:,} documents"
+            report(label, mb_of_text=text, cpu_seconds=seconds, gb=gb, cpu_seconds_with_nothing_new=again)

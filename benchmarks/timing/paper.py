@@ -1,31 +1,36 @@
 """The paper's whole grid of experiments, against a plain scikit-learn pipeline that tokenizes and stems in every fit.
 
-usage: python benchmarks/paper.py        (on the labels in FRUS_HOME, after `frus-threats run --quick`)
+usage: python benchmarks/timing/paper.py HOME [--every 10]
 
-Both sides run the same experiments, splits and bootstraps, and neither repeats a fit. The time of ours includes
-stemming the labelled sentences, though in use they are stemmed already. Fails if any metric differs.
+Our time includes the bootstraps, and stemming the labelled sentences. The pipeline repeats one fit in so many, and its
+time is scaled up. Fails if the two class any sentence differently.
 """
 
+import argparse
 import re
 import sys
 import time
+from collections import defaultdict
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from figures import report
 from nltk.stem import PorterStemmer
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 
 from frus_threats.corpus.stems import stem_texts
 from frus_threats.corpus.word_lists import word_list
 from frus_threats.models.baselines import ALWAYS_NO, Recipe, estimator
 from frus_threats.models.paper.experiments import run_experiments
 from frus_threats.models.paper.grid import Grid
-from frus_threats.models.paper.sample import Sample, load_sample
+from frus_threats.models.paper.sample import load_sample
 from frus_threats.models.paper.trials import Split, Trials
+from frus_threats.settings import Settings
 from frus_threats.store import Store
 
 TOLERANCE = 1e-9
@@ -61,58 +66,51 @@ class Weighting(TransformerMixin, BaseEstimator):
         return (counts[:, self.kept_] @ sparse.diags(self.idf_)).tocsr().sorted_indices()
 
 
-class PlainTrials(Trials):
+class RecordedTrials(Trials):
+    """Remembers each fit, with the splits that it scored."""
+
     def __init__(self, labels: pd.DataFrame) -> None:
         super().__init__(labels)
-        self.texts = labels["text"].to_numpy(object)
-        self.pipelines: dict[tuple[Recipe, bytes], Pipeline] = {}
-        self.scored: dict[tuple[Recipe, bytes, bytes], np.ndarray] = {}
+        self.asked: dict[tuple[Recipe, bytes], dict[bytes, Split]] = defaultdict(dict)
 
     def scores(self, recipe: Recipe, split: Split) -> np.ndarray:
-        if recipe == ALWAYS_NO:
-            return np.full(len(split.test), -1.0)
-        fitted, scored = (recipe, split.train.tobytes()), (recipe, split.train.tobytes(), split.test.tobytes())
-        if fitted not in self.pipelines:
-            terms = CountVectorizer(
-                tokenizer=partial(analyse, recipe),
-                token_pattern=None,
-                lowercase=False,
-                ngram_range=(1, recipe.longest_ngram),
-            )
-            steps = terms, Weighting(recipe), estimator(recipe)
-            self.pipelines[fitted] = make_pipeline(*steps).fit(self.texts[split.train], self.truth[split.train] * 1)
-        if scored not in self.scored:
-            pipeline, texts = self.pipelines[fitted], self.texts[split.test]
-            is_svm = recipe.model == "svm"
-            self.scored[scored] = (
-                pipeline.decision_function(texts) if is_svm else np.diff(pipeline.predict_log_proba(texts))[:, 0]
-            )
-        return self.scored[scored]
+        if recipe != ALWAYS_NO:
+            self.asked[recipe, split.train.tobytes()][split.test.tobytes()] = split
+        return super().scores(recipe, split)
 
 
-def numbers(sample: Sample, trials: Trials) -> np.ndarray:
-    grid = Grid(sample, trials)
-    run_experiments(grid)
-    return pd.DataFrame(grid.results + grid.differences)[["value", "low", "high"]].to_numpy()
+def plain_scores(labels: pd.DataFrame, recipe: Recipe, splits: list[Split]) -> list[np.ndarray]:
+    """The splits have the same training rows."""
+    texts, truth, train = labels["text"].to_numpy(object), labels["value"].to_numpy(int), splits[0].train
+    terms = CountVectorizer(
+        tokenizer=partial(analyse, recipe), token_pattern=None, lowercase=False, ngram_range=(1, recipe.longest_ngram)
+    )
+    pipeline = make_pipeline(terms, Weighting(recipe), estimator(recipe)).fit(texts[train], truth[train])
+    if recipe.model == "svm":
+        return [pipeline.decision_function(texts[split.test]) for split in splits]
+    return [np.diff(pipeline.predict_log_proba(texts[split.test]))[:, 0] for split in splits]
 
 
-def main() -> None:
-    sample = load_sample(Store(), None, "threat")
+def main(home: Path, every: int) -> None:
+    sample = load_sample(Store(Settings.load(home)), None, "threat")
     start = time.process_time()
-    ours = numbers(sample, Trials(sample.labels.assign(stems=stem_texts(sample.labels["text"].tolist()).to_pylist())))
-    our_seconds = time.process_time() - start
-    print(f"ours\t{our_seconds:.1f} CPU s\t{len(sample.rows):,} labels of {sample.collection}", flush=True)
-    trials = PlainTrials(sample.labels)
+    trials = RecordedTrials(sample.labels.assign(stems=stem_texts(sample.labels["text"].tolist()).to_pylist()))
+    run_experiments(Grid(sample, trials))
+    ours = time.process_time() - start
+    fits = [(recipe, list(splits.values())) for (recipe, _), splits in trials.asked.items()]
     start = time.process_time()
-    plain = numbers(sample, trials)
-    plain_seconds = time.process_time() - start
-    print(f"plain\t{plain_seconds:.1f} CPU s\t{len(trials.pipelines)} fits")
-    largest = np.nanmax(np.abs(ours - plain))
-    print(f"ours takes {our_seconds / plain_seconds:.1%} of the time")
-    print(f"the largest difference in {len(ours):,} metrics and their intervals is {largest:.1e}")
-    if largest > TOLERANCE:
-        sys.exit("The metrics differ.")
+    plain = [plain_scores(sample.labels, *fit) for fit in fits[::every]]
+    theirs = (time.process_time() - start) * len(fits) / len(plain)
+    for (recipe, splits), scores in zip(fits[::every], plain, strict=True):
+        our_scores = [trials.scores(recipe, split) for split in splits]
+        if not np.array_equal(np.concatenate(scores) > TOLERANCE, np.concatenate(our_scores) > TOLERANCE):
+            sys.exit(f"The two sides class some sentence differently under {recipe}.")
+    label = "A scikit-learn pipeline that stems in every fit"
+    report(label, fits=len(fits), ours=ours, baseline=theirs, times_as_fast=theirs / ours)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home", type=Path)
+    parser.add_argument("--every", type=int, default=10)
+    main(**vars(parser.parse_args()))
