@@ -88,6 +88,7 @@ class Runner:
             # The user's own settings would change what is timed.
             environment = {name: value for name, value in os.environ.items() if not name.startswith("FRUS_")}
             environment |= {ROWS_FILE: str(rows), "PYTHONPATH": str(ROOT / "tests")}
+            environment |= {"FRUS_WORKERS": "1"} if self.is_trial else {}
             failed = subprocess.run([sys.executable, HERE / script, *arguments], env=environment).returncode != 0
             reported = {} if failed else dict(map(json.loads, rows.read_text().splitlines()))
         minutes, day = (time.perf_counter() - start) / 60, str(date.today())

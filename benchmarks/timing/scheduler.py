@@ -32,7 +32,6 @@ if __name__ == "__main__":
         config.write_text(f"{config.read_text()}[scheduler]\nuse_job_schedule = False\n")
         ingests = [f"ingest_{file.stem}" for file in sorted(home.glob("records/collections/*.json"))]
         with Server(home, FRUS_SOURCE=str(home / "source")) as server:
-            server.api.pause("publish_database")
             report("A night with nothing new", **night(server.api, ingests))
             add_a_document(home, "frus1961-63v15")
             report("A night after a volume with random labels has changed", **night(server.api, ingests))
