@@ -1,5 +1,6 @@
 """A user's file as bytes or as text."""
 
+import math
 from pathlib import Path
 
 from frus_threats.errors import FrusError
@@ -26,7 +27,9 @@ def decoded(content: bytes, name: object) -> str:
 
     if kind := next((kind for start, kind in SIGNATURES.items() if content.startswith(start)), None):
         raise FrusError(f"{name} is not plain text, but {kind}. Save it as plain text.")
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    # The first that fits. The library's own choice may be Windows-1252 for UTF-8 that mixes scripts.
+    fitting = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(fitting, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if best is None:
         raise FrusError(f"{name} is not text in UTF-8, Windows-1252 or UTF-16. Save it as UTF-8.")
     if "\0" in (text := str(best)):
