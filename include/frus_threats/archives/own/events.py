@@ -5,6 +5,7 @@ from typing import Any
 from frus_threats.archives.own.dates import DateReader, first_day
 from frus_threats.archives.own.records import Fault
 from frus_threats.archives.own.sheet import sheet_rows
+from frus_threats.archives.own.texts import one_line
 from frus_threats.collections import OwnFiles
 
 
@@ -18,7 +19,7 @@ def read_events(timeline: str, files: OwnFiles) -> tuple[list[dict[str, Any]], l
             if row.cells is None:
                 raise ValueError(row.fault)
             date, precision = first_day(dates.read(row.cells.get("date", "")))
-            if not (name := " ".join(row.cells.get("name", "").split())) or not date:
+            if not (name := one_line(row.cells.get("name", ""))) or not date:
                 raise ValueError(f"has no {'date' if name else 'name'}.")
             events[date, name] = {"timeline": timeline, "date": date, "date_precision": precision, "name": name}
         except ValueError as error:

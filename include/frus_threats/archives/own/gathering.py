@@ -9,6 +9,7 @@ from frus_threats.archives.own.folder import folder_drafts
 from frus_threats.archives.own.ids import made_ids, safe_id
 from frus_threats.archives.own.records import Draft, Fault, Outcome, OwnDocument, OwnVolume, first_faults
 from frus_threats.archives.own.sheet import sheet_drafts
+from frus_threats.archives.own.texts import one_line
 from frus_threats.collections import OwnFiles
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.errors import FrusError
@@ -50,8 +51,7 @@ def _by_id(drafts: list[Draft], files: OwnFiles, last_good: list[OwnDocument]) -
 
 def _document(draft: Draft, dates: DateReader) -> OwnDocument:
     """Notes in the draft what is wrong with it."""
-    # Cells that look alike must fall into one group.
-    columns, date = {name: normalize("NFC", " ".join(cell.split())) for name, cell in (draft.cells or {}).items()}, ""
+    columns, date = {name: one_line(cell) for name, cell in (draft.cells or {}).items()}, ""
     try:
         date = dates.read(columns.pop("date", ""))
     except ValueError as error:

@@ -6,6 +6,7 @@ import re
 import zipfile
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 import lxml.html
 import yaml
@@ -42,6 +43,11 @@ def plain_paragraphs(text: str) -> list[str]:
         # With tags only for italics and the like, empty lines are all that marks the paragraphs.
         return _html_paragraphs(text if _BLOCK_END.search(text) else _EMPTY_LINE.sub(_END_OF_BLOCK, text))
     return paragraphs(_CONTROL.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)))
+
+
+def one_line(cell: str) -> str:
+    """So that cells that look alike are equal, and fit into a chart or a workbook."""
+    return normalize("NFC", " ".join(_CONTROL.sub("", cell).split()))
 
 
 def read_txt(content: bytes) -> Text:
