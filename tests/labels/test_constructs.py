@@ -55,6 +55,8 @@ def test_a_codebook_is_the_same_however_it_was_saved(store, constructs):
         ("already a construct", ("add", "resolve"), "Text."),
         ("needs a codebook", ("add", "other"), " \n"),
         ("not plain text, but RTF", ("add", "other"), r"{\rtf1 Text.}"),
+        ("names a column", ("add", "sentences"), "Text."),
+        ("a column of one name", ("add", "threat share"), "Text."),
         ("built in", ("retire", "threat"), None),
         ("no construct 'other'", ("revise", "other"), "Text."),
         ("Say what to change", ("revise", "resolve"), None),

@@ -43,7 +43,7 @@ def test_a_row_added_to_another_constructs_sheet_is_not_taken_for_threat(take, o
 
 
 def test_no_sheet_is_drawn_or_written_under_another_formats_name(store, command, tmp_path):
-    with pytest.raises(FrusError, match=r"cannot be written as \.dta"):
+    with pytest.raises(FrusError, match="cannot be a sheet's name"):
         command("sample", tmp_path / "sheet.dta")
     with open_journal(store) as journal:
         assert not journal.execute("SELECT * FROM draws").fetchall()

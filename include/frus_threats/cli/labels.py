@@ -172,8 +172,8 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
 
 def _check_output(args: argparse.Namespace) -> None:
     """Before anything is drawn."""
-    if args.file and args.file.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".txt", ""):
-        raise FrusError(f"A sheet cannot be written as {args.file.suffix}. Name a .csv, .tsv or .xlsx file.")
+    if args.file and args.file.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
+        raise FrusError(f"{args.file} cannot be a sheet's name. End it in .csv, .tsv or .xlsx.")
     journal.check_output(args)
 
 

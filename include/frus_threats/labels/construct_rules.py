@@ -16,7 +16,7 @@ NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
 SHEET_COLUMNS = frozenset(
     {"volume", "document", "fingerprint", "position", "text", "sentence", "label", "value", "construct", "degree"}
     | {"coder", "coder_kind", "sample", "stratum", "inclusion_probability", "draw", "order", "given_at", "notice"}
-    | {"model_id", "codebook_version", "exported_as", "superseded"}
+    | {"model_id", "codebook_version", "exported_as", "superseded", "sentences"}
 )
 MAX_CODEBOOK_CHARACTERS = 100_000
 MAX_WORDS = 100
@@ -42,7 +42,7 @@ def checked_name(name: str) -> str:
     if plain in BUILT_IN_WORDS:
         raise FrusError(f"{plain!r} is built in, and cannot be changed. Choose another name.")
     if plain in SHEET_COLUMNS:
-        raise FrusError(f"{plain!r} names a column of the label sheets. Choose another name.")
+        raise FrusError(f"{plain!r} names a column of the label sheets or of `score`. Choose another name.")
     return plain
 
 

@@ -131,6 +131,8 @@ def check_unused(journal: Journal, name: str, except_by: str | None = None) -> N
         if name == other.name:
             remedy = "It is retired: restore it" if other.retired else "Revise it"
             raise FrusError(f"There is already a construct {name!r}. {remedy}, or choose another name.")
+        if other.name != except_by and (name == f"{other.name}_share" or other.name == f"{name}_share"):
+            raise FrusError(f"`score` would give {name} and {other.name} a column of one name. Choose another.")
         if name in other.former_names and other.name != except_by:
             raise FrusError(f"{name!r} was the name of {other.name}, whose sheets may still have it. Choose another.")
 
