@@ -7,13 +7,12 @@ Those are the random labels of documents that are in no test set. Each row is ca
 
 from functools import partial
 
-from frus_threats.models.classifier import untrained
+from frus_threats.models.classifier import Classifier, SecondStage, untrained
 from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.encoder.runtime import load_tokenizer
 from frus_threats.models.linear import features
 from frus_threats.models.metrics import Prediction, evaluate
 from frus_threats.models.shipped import files as shipped
-from frus_threats.models.shipped.fitting import cascade
 from frus_threats.models.shipped.rebuild import load_examples
 from frus_threats.store import Store
 
@@ -29,8 +28,8 @@ def main() -> None:
         matrix, tokens = features(labels.text.tolist()), labels.text.map(lambda text: len(tokenizer.encode(text)))
         print(f"{examples.construct}: {labels.value.sum():,} of {len(labels):,}")
         for share in SHARES[examples.construct]:
-            second = whole.second
-            other = cascade(whole.linear, examples, encode, second.encoder_id, second.head, share, whole.trained)
+            second = SecondStage.passing(share, whole.linear.logits(matrix), whole.second.encoder_id, whole.second.head)
+            other = Classifier.calibrate(whole.linear, second, whole.trained, labels, encode)
             stated = other.probabilities(labels.text.to_numpy(object), matrix, encode)
             metrics = evaluate(labels.value, Prediction(stated >= other.threshold, stated))
             passed = whole.linear.logits(matrix) >= other.second.cut

@@ -25,7 +25,7 @@ from safetensors.numpy import load_file
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from frus_threats.models.classifier import HEAD_PENALTY, Classifier, SecondStage, cut_for
+from frus_threats.models.classifier import HEAD_PENALTY, Classifier, SecondStage, share_to_pass
 from frus_threats.models.encoder.network import padded
 from frus_threats.models.encoder.runtime import Encoder, parse_tokenizer
 from frus_threats.models.encoder.training import Training, train
@@ -84,7 +84,7 @@ def main(names: list[str]) -> None:
     examples = Examples.of("resolve", answers[apart])
     held_out, texts = examples.held_out, [*examples.held_out.text, *development.text]
     first = Classifier.fit(examples, no_encoder, None, np.zeros(0, np.uint64))
-    cut = cut_for(first.linear.logits(features(held_out.text.tolist())), held_out.value.to_numpy())
+    linear = first.linear.logits(features(held_out.text.tolist()))
     models = {"tf-idf": tf_idf(examples, development.text), "linear": predict(first, development.text)}
     for name in names:
         found = dict(zip(texts, logits(name, examples, texts, store.settings.workers), strict=True))
@@ -92,7 +92,7 @@ def main(names: list[str]) -> None:
         def encode(_: str, wanted: Sequence[str], found: dict[str, float] = found) -> np.ndarray:
             return np.array([[found[text]] for text in wanted])
 
-        second = SecondStage(name, cut, np.array([1.0, 0.0]), np.zeros(0))
+        second = SecondStage.passing(share_to_pass(held_out.value), linear, name, np.array([1.0, 0.0]))
         cascade = Classifier.calibrate(first.linear, second, first.trained, held_out, encode)
         models[name] = predict(cascade, development.text, encode)
     compare(development, models)

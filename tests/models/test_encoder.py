@@ -141,6 +141,9 @@ def test_one_command_rebuilds_the_shipped_files(linear_home, pretrained, texts, 
     scores = Scorer(Store(Settings.load(tmp_path / "new"))).score(labels.text)
     assert scores.model_id[0] == shipped.model_id()
     assert roc_auc_score(labels.value, scores.threat) > 0.9
+    # Attribution's encoder reads by the same tokenizer, so another corpus must not change it.
+    kept = rebuild._vocabulary(pretrained, ["Other words altogether"], shipped.FOLDER)
+    assert kept.tokenizer == (shipped.FOLDER / runtime.TOKENIZER_FILE).read_text("utf-8")
 
 
 def test_a_gpu_that_fails_its_first_step_leaves_the_work_to_the_cpu(pretrained, tmp_path, monkeypatch, caplog):

@@ -19,10 +19,9 @@ Encode = Callable[[str, Sequence[str]], np.ndarray]
 HEAD_PENALTY = 100
 
 
-def cut_for(logits: np.ndarray, values: np.ndarray) -> float:
-    """The linear logit from which the encoder is asked, given random labels. A rarer construct passes fewer."""
-    passed = min(1.0, 1.5 * np.sqrt(values.mean()))
-    return float(np.quantile(logits, 1 - passed))
+def share_to_pass(values: pd.Series) -> float:
+    """The share of sentences that the encoder reads, given random labels. A rarer construct passes fewer."""
+    return min(1.0, 1.5 * np.sqrt(values.mean()))
 
 
 def untrained(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
@@ -36,6 +35,11 @@ class SecondStage:
     # Weights on the encoder's outputs, then the intercept.
     head: np.ndarray
     calibration: np.ndarray
+
+    @classmethod
+    def passing(cls, share: float, logits: np.ndarray, encoder_id: str, head: np.ndarray) -> SecondStage:
+        """Not yet calibrated. Its cut passes this share of the linear `logits` of random sentences."""
+        return cls(encoder_id, float(np.quantile(logits, 1 - share)), head, np.zeros(0))
 
     def logits(self, texts: np.ndarray, linear: np.ndarray, encode: Encode) -> np.ndarray:
         outputs = encode(self.encoder_id, texts.tolist()).astype(float)
@@ -59,12 +63,13 @@ class Classifier:
         linear, second = LinearModel.fit(matrix, training.value, training_weights(training)), None
         if encoder_id:
             held_out = untrained(examples.held_out, trained)
-            cut = cut_for(linear.logits(features(held_out.text.tolist())), held_out.value.to_numpy())
+            logits = linear.logits(features(held_out.text.tolist()))
+            second = SecondStage.passing(share_to_pass(held_out.value), logits, encoder_id, np.zeros(0))
             # One in twenty of the rest, so that the head meets both values however well the linear model fits.
-            seen = (linear.logits(matrix) >= cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
+            seen = (linear.logits(matrix) >= second.cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
             outputs = encode(encoder_id, training.text[seen].tolist()).astype(float)
             head = LogisticRegression(alpha=HEAD_PENALTY, solver="newton-cholesky").fit(outputs, training.value[seen])
-            second = SecondStage(encoder_id, cut, np.append(head.coef_, head.intercept_), np.zeros(0))
+            second = replace(second, head=np.append(head.coef_, head.intercept_))
         return cls.calibrate(linear, second, trained, examples.held_out, encode)
 
     @classmethod

@@ -2,11 +2,8 @@
 
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
-from scipy.special import expit
 
-from frus_threats.models.calibration import best_threshold, fit_calibration
-from frus_threats.models.classifier import Classifier, Encode, SecondStage
-from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.calibration import fit_calibration
 from frus_threats.models.examples import Examples
 from frus_threats.models.linear import LinearModel, features
 
@@ -25,29 +22,6 @@ def linear_stage(examples: Examples, unlabelled: csr_matrix) -> LinearModel:
     labelled = np.arange(matrix.shape[0]) < len(examples.training)
     values = np.append(examples.training.value, np.zeros(unlabelled.shape[0]))
     linear = LinearModel.fit(matrix, values, np.where(labelled, 1, UNLABELLED_WEIGHT))
-    slope, shift = fit_calibration(_held_out_logits(linear, examples)[:, None], examples.held_out.value)
+    logits = linear.logits(features(examples.held_out.text.tolist()))
+    slope, shift = fit_calibration(logits[:, None], examples.held_out.value)
     return LinearModel(linear.columns, (slope * linear.weights).astype(np.float32), slope * linear.intercept + shift)
-
-
-def linear_threshold(linear: LinearModel, examples: Examples) -> float:
-    return best_threshold(expit(_held_out_logits(linear, examples)))
-
-
-def cascade(
-    linear: LinearModel,
-    examples: Examples,
-    encode: Encode,
-    encoder_id: str,
-    head: np.ndarray,
-    passed: float,
-    seen: np.ndarray,
-) -> Classifier:
-    """`seen` are the keys of the fingerprints that the encoder was trained on."""
-    cut = float(np.quantile(_held_out_logits(linear, examples), 1 - passed))
-    second = SecondStage(encoder_id, cut, head, np.zeros(0))
-    trained = np.union1d(text_keys(examples.training.fingerprint), seen)
-    return Classifier.calibrate(linear, second, trained, examples.held_out, encode)
-
-
-def _held_out_logits(linear: LinearModel, examples: Examples) -> np.ndarray:
-    return linear.logits(features(examples.held_out.text.tolist()))

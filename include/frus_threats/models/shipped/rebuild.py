@@ -13,17 +13,20 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
 from frus_threats.errors import FrusError
 from frus_threats.ingest.loading import ingest_batch
 from frus_threats.labels import loading, steps
 from frus_threats.labels.sealing import is_sealed
+from frus_threats.models.calibration import best_threshold
+from frus_threats.models.classifier import Classifier, SecondStage
 from frus_threats.models.encoder.build import Build, trained_fingerprints
-from frus_threats.models.encoder.cache import LABELS, OutputCache
+from frus_threats.models.encoder.cache import LABELS, OutputCache, text_keys
 from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
 from frus_threats.models.encoder.runtime import MODEL_FILE, TOKENIZER_FILE
-from frus_threats.models.encoder.vocabulary import cut_vocabulary
+from frus_threats.models.encoder.vocabulary import Vocabulary, cut_vocabulary
 from frus_threats.models.examples import Examples
 from frus_threats.models.features_check import features_digest
 from frus_threats.models.linear import LinearModel, features
@@ -43,7 +46,7 @@ SAMPLED_EVERY = 5
 def rebuild(store: Store, target: Path = FOLDER) -> None:
     constructs, recipe = load_examples(store), Recipe.named(store.settings.encoder)
     corpus = _corpus(store, constructs)
-    build = Build(recipe, constructs, cut_vocabulary(recipe.fetch(), corpus, VOCABULARY))
+    build = Build(recipe, constructs, _vocabulary(recipe.fetch(), corpus, target))
     folder = store.home / "training" / build.key
     build.fine_tune(folder, store.settings.workers)
     build.export(folder)
@@ -80,12 +83,23 @@ def load_examples(store: Store) -> list[Examples]:
     return constructs
 
 
+def _vocabulary(pretrained: Path, corpus: list[str], target: Path) -> Vocabulary:
+    """One that is there stays, since attribution's encoder reads by it too."""
+    if (target / TOKENIZER_FILE).exists():
+        return Vocabulary.of_cut(pretrained, target)
+    return cut_vocabulary(pretrained, corpus, VOCABULARY)
+
+
 def _fit(
     store: Store, examples: Examples, linear: LinearModel, encoder_id: str, head: np.ndarray, seen: np.ndarray
 ) -> tuple[bytes, ConstructInfo]:
     encode, labels = partial(OutputCache(store).of, shelf=LABELS), examples.held_out
-    classifier = fitting.cascade(linear, examples, encode, encoder_id, head, fitting.PASSED[examples.construct], seen)
-    content, matrix = classifier.to_bytes(), features(labels.text.tolist())
+    matrix = features(labels.text.tolist())
+    logits = linear.logits(matrix)
+    second = SecondStage.passing(fitting.PASSED[examples.construct], logits, encoder_id, head)
+    trained = np.union1d(text_keys(examples.training.fingerprint), seen)
+    classifier = Classifier.calibrate(linear, second, trained, labels, encode)
+    content = classifier.to_bytes()
     probabilities = classifier.probabilities(labels.text.to_numpy(object), matrix, encode)
     return content, ConstructInfo(
         classifier_id=_hash(content),
@@ -94,9 +108,9 @@ def _fit(
         test_positives=int(labels.value.sum()),
         average_precision={
             "cascade": round(average_precision_score(labels.value, probabilities), 4),
-            "linear": round(average_precision_score(labels.value, linear.logits(matrix)), 4),
+            "linear": round(average_precision_score(labels.value, logits), 4),
         },
-        linear_threshold=fitting.linear_threshold(linear, examples),
+        linear_threshold=best_threshold(expit(logits)),
     )
 
 
