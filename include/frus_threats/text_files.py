@@ -1,11 +1,14 @@
 """A user's file as bytes or as text."""
 
+import math
 from pathlib import Path
 
 from frus_threats.errors import FrusError
 
 MAX_BYTES = 200_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Whatever their names, these are no plain text. TextEdit saves RTF unless it is told not to.
+SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "RTF", b"PK\x03\x04": "a Word document, a workbook or a zip archive"}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -22,7 +25,11 @@ def read_bytes(path: Path) -> bytes:
 def decoded(content: bytes, name: object) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if kind := next((kind for start, kind in SIGNATURES.items() if content.startswith(start)), None):
+        raise FrusError(f"{name} is not plain text, but {kind}. Save it as plain text.")
+    # The first that fits. The library's own choice may be Windows-1252 for UTF-8 that mixes scripts.
+    fitting = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(fitting, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if best is None:
         raise FrusError(f"{name} is not text in UTF-8, Windows-1252 or UTF-16. Save it as UTF-8.")
     if "\0" in (text := str(best)):

@@ -62,6 +62,10 @@ class Construct:
     def supersedes(self, codebook_version: str | None) -> bool:
         return (codebook_version or "") in self.superseded
 
+    def outdates(self, codebook_version: str | None) -> bool:
+        """Whether a classifier that learnt this codebook no longer measures the construct."""
+        return self.retired or self.supersedes(codebook_version)
+
 
 def version_of(codebook: str) -> str:
     """The same in every home for the same text. The letters keep a spreadsheet from taking it for a number."""
@@ -127,6 +131,8 @@ def check_unused(journal: Journal, name: str, except_by: str | None = None) -> N
         if name == other.name:
             remedy = "It is retired: restore it" if other.retired else "Revise it"
             raise FrusError(f"There is already a construct {name!r}. {remedy}, or choose another name.")
+        if other.name != except_by and (name == f"{other.name}_share" or other.name == f"{name}_share"):
+            raise FrusError(f"`score` would give {name} and {other.name} a column of one name. Choose another.")
         if name in other.former_names and other.name != except_by:
             raise FrusError(f"{name!r} was the name of {other.name}, whose sheets may still have it. Choose another.")
 
