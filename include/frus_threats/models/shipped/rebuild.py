@@ -19,7 +19,7 @@ from sklearn.metrics import average_precision_score
 from frus_threats.errors import FrusError
 from frus_threats.ingest.loading import ingest_batch
 from frus_threats.labels import loading, steps
-from frus_threats.labels.sealing import is_sealed
+from frus_threats.labels.sealing import sealed_rows
 from frus_threats.models.calibration import best_threshold
 from frus_threats.models.classifier import Classifier, SecondStage
 from frus_threats.models.encoder.build import Build, trained_fingerprints
@@ -119,10 +119,9 @@ def _corpus(store: Store, constructs: Sequence[Examples]) -> list[str]:
     columns = ["volume", "document", "fingerprint", "text", "in_frame"]
     records = (CORPUS.get(store, volume) for volume in loading.wanted_volumes(store, to_train=True))
     sentences = pd.concat(store.read(record, "sentences", columns).to_pandas() for record in records if record)
-    documents = sentences[["volume", "document"]].drop_duplicates()
-    documents["sealed"] = [*map(is_sealed, documents.volume, documents.document, strict=True)]
-    sentences = sentences[sentences.in_frame].merge(documents)
-    tested = pd.concat([sentences.fingerprint[sentences.sealed], *(each.held_out.fingerprint for each in constructs)])
+    sentences = sentences[sentences.in_frame]
+    sealed = sentences.fingerprint[sealed_rows(sentences)]
+    tested = pd.concat([sealed, *(each.held_out.fingerprint for each in constructs)])
     return sorted(set(sentences.text[~sentences.fingerprint.isin(tested)].tolist()))
 
 
