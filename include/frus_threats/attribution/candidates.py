@@ -88,12 +88,11 @@ def _cases(
         -1,
         dtype=np.float32,
     )
-    camps = np.isin(named, [*communist_in(document.heading.year)])[chosen]
-    opposed = camps[:, :, None, None] != camps[:, None, :, None]
-    pairs = np.concatenate([around.pairs[numbers[:, :, None], numbers[:, None]], opposed], -1)
-    passage = _passage(document, rows)
-    for row, sentence in enumerate(sentences):
-        listed = named[chosen[row]].tolist()
+    communist = np.array([actor in communist_in(document.heading.year) for actor in named])
+    between = np.dstack([around.pairs[np.ix_(pool, pool)], communist[:, None] != communist]).reshape(len(pool) ** 2, -1)
+    pairs = between.take(chosen[:, :, None] * len(pool) + chosen[:, None], axis=0)
+    camps, passage = communist[chosen], _passage(document, rows)
+    for row, (sentence, listed) in enumerate(zip(sentences, named[chosen].tolist(), strict=True)):
         words, places = _masked(sentence, listed, camps[row])
         yield Case(
             document.id,
@@ -166,15 +165,17 @@ def _passage(document: Document, rows: np.ndarray) -> np.ndarray:
 
 
 def _masked(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -> tuple[list[str], np.ndarray]:
-    words = sentence.words.copy()
-    kept = np.ones(len(words), bool)
+    words, inside_names = sentence.words.copy(), set[int]()
     voices = [sentence.side, sentence.audience]
     for actor, start, end, manner in sentence.references:
         if manner != "group":
             words[start] = MASKS[(voices.index(actor) if actor in voices else 2) + 3 * (manner == "person")]
-            kept[start + 1 : end] = False
-    indices = np.flatnonzero(kept)[:LONGEST]
-    return [words[index] for index in indices], places_in(sentence, listed, is_communist)[:, indices]
+            inside_names.update(range(start + 1, end))
+    places = places_in(sentence, listed, is_communist)
+    if not inside_names:
+        return words[:LONGEST], places[:, :LONGEST]
+    kept = [index for index in range(len(words)) if index not in inside_names][:LONGEST]
+    return [words[index] for index in kept], places.take(kept, axis=1)
 
 
 def places_in(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -> np.ndarray:
@@ -188,7 +189,7 @@ def places_in(sentence: Sentence, listed: list[str], is_communist: np.ndarray) -
         if actor in listed:
             places[listed.index(actor), start] = 1
     for pronouns, meant in ((SPEAKER, sentence.side), (AUDIENCE, sentence.audience)):
-        if meant:
+        if meant and not pronouns.isdisjoint(sentence.words):
             # "US" is a name, although in lower case it looks like a pronoun.
             found = [index for index, word in enumerate(sentence.words) if word in pronouns and index not in named]
             places[listed.index(meant), found] = 1

@@ -45,7 +45,7 @@ class Model:
         for rows in map(list, batched(order, _BATCH, strict=False)):
             batch = batch_of([cases[row] for row in rows], *self.numbers)
             for member, layers in used:
-                found = logits(member, [each[batch.words] for each in layers], batch)
+                found = logits(member, [each.take(batch.words, axis=0) for each in layers], batch)
                 pairs[rows] += found.pairs
                 domains[rows] += found.domains
         return Logits(pairs / len(used), domains / len(used))

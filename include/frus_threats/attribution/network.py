@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from frus_threats.attribution.candidates import CANDIDATES, LONGEST, Case
-from frus_threats.attribution.padding import allowed_pairs, stacked
+from frus_threats.attribution.padding import allowed_pairs, filled, numbered, stacked
 
 # An array of NumPy or a tensor of torch.
 type Array = Any
@@ -25,7 +25,9 @@ class Batch(NamedTuple):
     words: Array
     present: Array
     actors: Array
-    # For each candidate, weights of the words at its references, after them and before them.
+    # For each case, the candidates that its sentence refers to, numbered through the whole batch.
+    referred_to: Array
+    # For each of those, weights of the words at its references, after them and before them.
     places: Array
     features: Array
     pairs: Array
@@ -41,18 +43,21 @@ class Logits(NamedTuple):
 
 
 def batch_of(cases: Sequence[Case], words: Mapping[str, int], actors: Mapping[str, int]) -> Batch:
-    count, length = len(cases), max(1, *(len(case.words) for case in cases))
-    numbers = stacked([np.array([words.get(word, 0) for word in case.words]) for case in cases], length)
-    known = stacked([np.array([actors.get(actor, 0) for actor in case.actors]) for case in cases], CANDIDATES)
+    said = [case.words for case in cases]
+    length = max(1, *map(len, said))
     places = stacked([case.places for case in cases], CANDIDATES, length)
-    places /= np.sqrt(places.sum(-1, keepdims=True).clip(min=1))
+    weights = places.sum(-1, keepdims=True)
+    # Most candidates are not in the sentence. Those that are come first here, and the rest are left out.
+    most = max(1, np.count_nonzero(weights, axis=1).max())
+    referred_to = np.argsort(weights[..., 0] == 0, axis=1, kind="stable")[:, :most]
+    places = (places / np.sqrt(weights.clip(min=1)))[np.arange(len(cases))[:, None], referred_to]
     following = _FOLLOWING[:length, :length]
-    around = np.stack([places, places @ following, places @ following.T], 2).reshape(count, -1, length)
     return Batch(
-        numbers.astype(np.int64),
-        stacked([np.ones((len(case.words), 1)) for case in cases], length),
-        known.astype(np.int64),
-        around,
+        numbered(said, words, length),
+        filled(said, length)[..., None].astype(np.float32),
+        numbered([case.actors for case in cases], actors, CANDIDATES),
+        referred_to + CANDIDATES * np.arange(len(cases))[:, None],
+        np.stack([places, places @ following, places @ following.T], 2).reshape(len(cases), -1, length),
         stacked([case.features for case in cases], CANDIDATES),
         stacked([case.pairs for case in cases], CANDIDATES, CANDIDATES),
         np.stack([case.passage for case in cases]),
@@ -73,21 +78,24 @@ def logits(
     def layer(name: str, *inputs: Array) -> Array:
         return _linear(weights, name, xp.concatenate(inputs, -1) if len(inputs) > 1 else inputs[0])
 
-    def convolved(name: str, values: Array, reach: int) -> Array:
-        edge = [xp.zeros_like(values[:, :1])] * reach
-        padded, length = xp.concatenate([*edge, values * batch.present, *edge], 1), values.shape[1]
-        return layer(name, *(padded[:, start : start + length] for start in range(2 * reach + 1))).clip(min=0)
+    def convolved(name: str, values: Array) -> Array:
+        edge = xp.zeros_like(values[:, :1])
+        padded = xp.concatenate([edge, values, edge], 1)
+        return layer(name, padded[:, :-2], values, padded[:, 2:]).clip(min=0) * batch.present
 
-    count = len(batch.words)
-    local = convolved("local", words[0], 1)
-    hidden = (local + convolved("wider", local, 1)) * batch.present
+    local = convolved("local", words[0] * batch.present)
+    hidden = local + convolved("wider", local)
     topical = words[1] * batch.present
-    size = (batch.present.sum(1) + 1) ** 0.5
-    wording = drop(xp.concatenate([xp.amax(hidden, 1), xp.amax(topical, 1), topical.sum(1) / size / 3], -1))
-    sentence = layer("sentence", wording, batch.passage)
+    total = (batch.present.swapaxes(1, 2) @ topical)[:, 0] / (batch.present.sum(1) + 1) ** 0.5
+    wording = drop(xp.concatenate([xp.amax(hidden, 1), xp.amax(topical, 1), total / 3], -1))
+    sentence = layer("sentence", wording, batch.passage) + weights["actor_bias"]
 
-    in_sentence = drop((batch.places @ hidden).reshape(count, CANDIDATES, -1))
-    actors = layer("actor", in_sentence, batch.features) + weights["actors"][batch.actors] + sentence[:, None]
+    # The layer "actor" takes the words around a candidate, which most lack, and then its features.
+    features = batch.features.reshape(-1, size := batch.features.shape[-1])
+    in_sentence = drop((batch.places @ hidden).reshape(*batch.referred_to.shape, -1))
+    actors = features @ weights["actor"][-size:]
+    actors[batch.referred_to.reshape(-1)] += in_sentence.reshape(-1, in_sentence.shape[-1]) @ weights["actor"][:-size]
+    actors = actors.reshape(*batch.actors.shape, -1) + weights["actors"][batch.actors] + sentence[:, None]
     actors = drop(actors.clip(min=0))
     # Each candidate is also compared with the strongest of the others.
     actors = actors + (layer("again", actors) + layer("rivals", xp.amax(actors, 1))[:, None]).clip(min=0)
@@ -99,5 +107,6 @@ def logits(
 
 
 def _linear(weights: Mapping[str, Array], name: str, values: Array) -> Array:
-    flat = values.reshape(-1, values.shape[-1]) @ weights[name] + weights[f"{name}_bias"]
+    flat = values.reshape(-1, values.shape[-1]) @ weights[name]
+    flat += weights[f"{name}_bias"]
     return flat.reshape(*values.shape[:-1], -1)

@@ -1,6 +1,7 @@
 """Bringing cases to one size, so that a network can read several at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Sized
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -12,16 +13,29 @@ IMPOSSIBLE = -1e4
 
 def stacked(arrays: Sequence[np.ndarray], *sizes: int) -> np.ndarray:
     """With their first dimensions padded with zeros to `sizes`."""
-    whole = np.zeros((len(arrays), *sizes, *arrays[0].shape[len(sizes) :]), np.float32)
+    shape = (*sizes, *arrays[0].shape[len(sizes) :])
+    if all(each.shape == shape for each in arrays):
+        return np.array(arrays, np.float32)
+    whole = np.zeros((len(arrays), *shape), np.float32)
     for row, each in zip(whole, arrays, strict=True):
         row[tuple(map(slice, each.shape))] = each
     return whole
 
 
+def numbered(names: Sequence[list[str]], numbers: Mapping[str, int], size: int) -> np.ndarray:
+    """A row of `size` for each list. Padding, and a name with no number, are 0."""
+    whole = np.zeros((len(names), size), np.int64)
+    whole[filled(names, size)] = [*map(numbers.get, chain.from_iterable(names), repeat(0))]
+    return whole
+
+
+def filled(lists: Sequence[Sized], size: int) -> np.ndarray:
+    """For each list, which of `size` places are no padding."""
+    return np.arange(size) < np.array([*map(len, lists)])[:, None]
+
+
 def allowed_pairs(cases: Sequence[Case]) -> np.ndarray:
     """To add to each pair's logit. It rules out padding, and nobody as the perceiver."""
-    allowed = np.full((len(cases), CANDIDATES, CANDIDATES), IMPOSSIBLE, np.float32)
-    for row, case in zip(allowed, cases, strict=True):
-        row[: len(case.actors), : len(case.actors)] = 0
-        row[case.actors.index(NONE)] = IMPOSSIBLE
-    return allowed
+    sources = filled([case.actors for case in cases], CANDIDATES)
+    perceivers = sources & (np.arange(CANDIDATES) != np.array([case.actors.index(NONE) for case in cases])[:, None])
+    return np.where(perceivers[:, :, None] & sources[:, None], np.float32(0), np.float32(IMPOSSIBLE))

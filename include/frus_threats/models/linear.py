@@ -42,7 +42,11 @@ class LinearModel:
     def fit(cls, matrix: csr_matrix, values: ArrayLike, weights: np.ndarray | None = None) -> LinearModel:
         """Fits rows of `features` to labels of 0 and 1. Both values must occur."""
         yes = np.asarray(values, bool)
-        columns, renumbered = np.unique(matrix.indices, return_inverse=True)
+        # As np.unique would, without its sort.
+        occurs = np.zeros(matrix.shape[1], bool)
+        occurs[matrix.indices] = True
+        columns = np.flatnonzero(occurs).astype(matrix.indices.dtype)
+        renumbered = occurs.cumsum(dtype=np.int32)[matrix.indices] - 1
         seen = csr_matrix((matrix.data, renumbered, matrix.indptr), shape=(len(yes), len(columns)), dtype=np.float64)
         # Features that naive Bayes finds telling are penalised less (Wang and Manning 2012).
         for_, against = (np.asarray(seen[side].sum(axis=0)).ravel() + 1 for side in (yes, ~yes))

@@ -57,6 +57,8 @@ class Bootstrap:
         self._times = np.ones((count, draws + 1))
         for draw in range(1, draws + 1):
             self._times[:, draw] = np.bincount(random.integers(count, size=count), minlength=count)
+        # A prediction is often measured alone, and then against several others.
+        self._drawn: dict[bytes, dict[str, np.ndarray]] = {}
 
     def intervals(self, prediction: Prediction) -> dict[str, Estimate]:
         return {metric: _estimate(values) for metric, values in self.draws(prediction).items()}
@@ -73,15 +75,19 @@ class Bootstrap:
 
     def draws(self, prediction: Prediction) -> dict[str, np.ndarray]:
         """Each metric on the sample, and then on every resample."""
-        rejected, false_alarms, missed, found = self._totals(
-            2 * self._truth + np.asarray(prediction.predicted, bool), 4
-        )
+        predicted, score = np.asarray(prediction.predicted, bool), np.asarray(prediction.score, float)
+        if (key := predicted.tobytes() + score.tobytes()) not in self._drawn:
+            self._drawn[key] = self._metrics(predicted, score)
+        return self._drawn[key]
+
+    def _metrics(self, predicted: np.ndarray, score: np.ndarray) -> dict[str, np.ndarray]:
+        rejected, false_alarms, missed, found = self._totals(2 * self._truth + predicted, 4)
         return {
             "accuracy": _ratio(found + rejected, found + rejected + false_alarms + missed),
             "precision": _ratio(found, found + false_alarms),
             "recall": _ratio(found, found + missed),
             "f1": _ratio(2 * found, 2 * found + false_alarms + missed),
-            "average_precision": self._average_precision(np.asarray(prediction.score, float)),
+            "average_precision": self._average_precision(score),
         }
 
     def _average_precision(self, score: np.ndarray) -> np.ndarray:

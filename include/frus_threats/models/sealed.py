@@ -11,7 +11,7 @@ from frus_threats.labels.defaults import is_wide
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.models import registry
-from frus_threats.models.baselines import MODELS, fit_predict
+from frus_threats.models.baselines import MODELS, count_terms, predict_last
 from frus_threats.models.calibration import calibration_error
 from frus_threats.models.classifier import untrained
 from frus_threats.models.examples import Examples, can_test, document_ids
@@ -29,7 +29,9 @@ def measure_on_sealed(work: Work, scores: list[Record]) -> Output[SealedInfo]:
         raise Wait("another model was put in use meanwhile")
     constructs = list(model.info["classifiers"])
     measure = partial(_measure_construct, work.store, model, scores)
-    predictions, by_construct = zip(*map_in_processes(measure, constructs, work.store.settings.workers), strict=True)
+    # The rarest constructs are listed last, and their SVMs take longest.
+    measured = [*map_in_processes(measure, constructs[::-1], work.store.settings.workers)]
+    predictions, by_construct = zip(*reversed(measured), strict=True)
     results = [row for rows in by_construct for row in rows]
     summary: dict[str, dict[str, float]] = {}
     for row in results:
@@ -77,7 +79,8 @@ def _kind(model: Record[ModelInfo], construct: str) -> str:
 
 def _compared(labels: pd.DataFrame, training: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, dict[str, Prediction]]:
     """The labels, with the predictions of the model in use, and of the paper's models from the same training labels."""
-    models = {recipe.model: fit_predict(recipe, training.stems, training.value, labels.stems) for recipe in MODELS}
+    counts = count_terms([*training.stems, *labels.stems]).counts
+    models = {recipe.model: predict_last(recipe, counts, training.value) for recipe in MODELS}
     return labels, {kind: Prediction(labels.predicted.to_numpy(), labels.probability.to_numpy()), **models}
 
 

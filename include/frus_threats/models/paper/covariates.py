@@ -1,5 +1,6 @@
 """The paper's proposal: does its SVM gain from knowing who wrote to whom, and in what kind of document?"""
 
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -7,7 +8,8 @@ import pandas as pd
 from frus_threats.models.baselines import SVM
 from frus_threats.models.metrics import add_results, result_rows
 from frus_threats.models.paper.sample import Sample
-from frus_threats.models.paper.trials import Trials
+from frus_threats.models.paper.trials import Trials, pool
+from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
 from frus_threats.store.datasets import CORPUS
 
@@ -34,9 +36,12 @@ def run(work: Work, sample: Sample) -> Output:
 def compare(sample: Sample, covariates: list[list[str]], workers: int) -> list[dict[str, Any]]:
     """Folds are grouped by document. Otherwise a sender's name would give away the document's other labels."""
     longer = [[*stems, *terms] for stems, terms in zip(sample.labels["stems"], covariates, strict=True)]
-    plain, extended = Trials(sample.labels, workers), Trials(sample.labels.assign(stems=pd.Series(longer)), workers)
+    plain, extended = Trials(sample.labels), Trials(sample.labels.assign(stems=pd.Series(longer)))
     folds, bootstrap = plain.grouped_folds(sample.rows), plain.bootstrap(sample.rows)
-    without, with_them = plain.predict(SVM, *folds), extended.predict(SVM, *folds)
+    # The slower fits come first, so that the cores finish together.
+    fits = [*product([extended, plain], folds)]
+    scores = [*map_in_processes(lambda each: each[0].scores(SVM, each[1]), fits, workers)]
+    with_them, without = pool(folds, scores[: len(folds)]), pool(folds, scores[len(folds) :])
     variants = {
         "text": bootstrap.intervals(without),
         "text_and_covariates": bootstrap.intervals(with_them),

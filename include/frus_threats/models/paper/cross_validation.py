@@ -1,6 +1,6 @@
 """The paper's two models under 10-fold cross-validation."""
 
-from frus_threats.models.baselines import MODELS
+from frus_threats.models.baselines import MODELS, SVM
 from frus_threats.models.metrics import add_results
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.sample import Sample
@@ -13,6 +13,7 @@ def run(work: Work, sample: Sample) -> Output[ExperimentInfo]:
     sample = sample.alone()
     work.depends_only_on(sample.key)
     grid = Grid(sample, Trials(sample.labels, work.store.settings.workers))
+    grid.trials.fit_side_by_side([(SVM, fold.train) for fold in grid.plain_folds])
     grid.compare_models("paper_cv", None, grid.plain_folds)
     info = sample.summary(add_results(work, "paper_cv", grid.results))
     metrics = info["metrics"] = {

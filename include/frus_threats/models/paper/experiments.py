@@ -1,6 +1,7 @@
 """Every experiment that fits a model to predict: the paper's own, and those that a reviewer would ask for."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -31,15 +32,18 @@ VARIANTS: tuple[tuple[str, str, Recipe], ...] = (
 
 
 def run_experiments(grid: Grid) -> None:
-    grid.compare_models("paper_folds", "plain", grid.plain_folds)
-    grid.compare_models("paper_folds", "grouped", grid.grouped_folds)
-    for experiment, variant, recipe in VARIANTS:
-        _add_variant(grid, experiment, variant, recipe.model, grid.trials.predict(recipe, *grid.plain_folds))
-    for recipe in LEARNERS:
-        _choose_inside_folds(grid, recipe)
-    _learning_curves(grid)
-    _other_collections(grid)
-    _later_years(grid)
+    # More than one experiment needs these.
+    shared = [(replace(SVM, min_count=count), fold.train) for count in MIN_COUNTS for fold in grid.plain_folds]
+    grid.trials.fit_side_by_side([*shared, *((SVM, fold.train) for fold in grid.grouped_folds)])
+    grid.add_side_by_side(
+        [
+            lambda part: part.compare_models("paper_folds", "plain", part.plain_folds),
+            lambda part: part.compare_models("paper_folds", "grouped", part.grouped_folds),
+            *(partial(_vary, *each) for each in VARIANTS),
+            *(partial(_choose_inside_folds, recipe) for recipe in LEARNERS),
+            *(_learning_curves, _other_collections, _later_years),
+        ]
+    )
 
 
 def holdout(grid: Grid) -> Split:
@@ -59,19 +63,22 @@ def half_size(sizes: list[int]) -> int:
     return min(sizes[:-1], key=lambda size: abs(size - sizes[-1] / 2))
 
 
+def _vary(experiment: str, variant: str, recipe: Recipe, grid: Grid) -> None:
+    _add_variant(grid, experiment, variant, recipe.model, grid.trials.predict(recipe, *grid.plain_folds))
+
+
 def _add_variant(grid: Grid, experiment: str, variant: str, model: str, prediction: Prediction) -> None:
     default = grid.trials.predict(Recipe(model), *grid.plain_folds)
     grid.add(experiment, model, grid.bootstrap.intervals(prediction), variant=variant)
     grid.add_difference(experiment, model, grid.bootstrap, prediction, default, variant=variant, baseline="default")
 
 
-def _choose_inside_folds(grid: Grid, recipe: Recipe) -> None:
+def _choose_inside_folds(recipe: Recipe, grid: Grid) -> None:
     """The best of a table is flattered by the choice. Here each fold chooses on a third of its own training rows."""
     trials, by_count, by_threshold = grid.trials, [], []
     candidates = [replace(recipe, min_count=count) for count in MIN_COUNTS]
-    inner_folds = [trials.grouped_folds(fold.train, 3)[0] for fold in grid.plain_folds]
-    trials.fit_side_by_side((candidate, inner.train) for candidate in candidates for inner in inner_folds)
-    for fold, inner in zip(grid.plain_folds, inner_folds, strict=True):
+    for fold in grid.plain_folds:
+        inner = trials.grouped_folds(fold.train, 3)[0]
         truth = trials.truth[inner.test]
         f1 = [evaluate(truth, trials.predict(candidate, inner))["f1"] for candidate in candidates]
         by_count.append(trials.scores(candidates[int(np.argmax(f1))], fold))
@@ -83,7 +90,6 @@ def _choose_inside_folds(grid: Grid, recipe: Recipe) -> None:
 def _learning_curves(grid: Grid) -> None:
     trials, (train, test), sizes = grid.trials, holdout(grid), training_sizes(grid)
     bootstrap, truth = trials.bootstrap(test), trials.truth[test]
-    trials.fit_side_by_side((SVM, np.sort(train[:size])) for size in sizes)
     for recipe in MODELS:
         predictions = {}
         for size in sizes:

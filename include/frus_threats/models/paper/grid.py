@@ -1,6 +1,7 @@
 """What the experiments share: the folds, and the rows of results that they add up to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +11,7 @@ from frus_threats.models.baselines import MODELS
 from frus_threats.models.metrics import Bootstrap, Estimate, Prediction, evaluate, result_rows
 from frus_threats.models.paper.sample import Sample
 from frus_threats.models.paper.trials import Split, Trials, tested_rows
+from frus_threats.parallel import map_in_processes
 
 MODEL_PAIRS = (("svm", "naive_bayes"), ("svm", "always_no"), ("naive_bayes", "always_no"))
 
@@ -18,6 +20,7 @@ class Grid:
     def __init__(self, sample: Sample, trials: Trials) -> None:
         self.sample = sample
         self.trials = trials
+        self.bootstrap = trials.bootstrap(sample.rows)
         self.results: list[dict[str, Any]] = []
         self.differences: list[dict[str, Any]] = []
 
@@ -29,10 +32,6 @@ class Grid:
     def grouped_folds(self) -> list[Split]:
         return self.trials.grouped_folds(self.sample.rows)
 
-    @cached_property
-    def bootstrap(self) -> Bootstrap:
-        return self.trials.bootstrap(self.sample.rows)
-
     def add(self, experiment: str, model: str, metrics: Mapping[str, float | Estimate], **columns: Any) -> None:
         self.results += self._rows(metrics, experiment=experiment, model=model, **columns)
 
@@ -42,6 +41,19 @@ class Grid:
         self.differences += self._rows(
             bootstrap.differences(first, second), experiment=experiment, model=model, **columns
         )
+
+    def add_side_by_side(self, experiments: Sequence[Callable[[Grid], None]]) -> None:
+        """Spreads experiments over the cores. Their rows come in order, and what they fit may be lost."""
+
+        def rows_of(experiment: Callable[[Grid], None]) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+            part = copy(self)
+            part.results, part.differences = [], []
+            experiment(part)
+            return part.results, part.differences
+
+        for results, differences in map_in_processes(rows_of, experiments, self.trials.workers):
+            self.results += results
+            self.differences += differences
 
     def compare_models(self, experiment: str, variant: str | None, splits: Sequence[Split], **columns: Any) -> None:
         """Adds both models and the baseline, on all test rows together and on each fold, and their differences."""

@@ -1,6 +1,6 @@
 """Splitting labelled sentences, and fitting a recipe on one side of a split to score the other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,22 +59,18 @@ class Trials:
             self._fits[key] = fit(recipe, self.term_counts(recipe).counts[train], self.truth[train])
         return self._fits[key]
 
-    def fit_side_by_side(self, wanted: Iterable[tuple[Recipe, np.ndarray]]) -> None:
-        """Spreads the SVMs among some fits over the cores, ahead of their use. The other models take no time."""
-        slow = {(recipe, train.tobytes()): (recipe, train) for recipe, train in wanted if recipe.model == "svm"}
-        missing = [key for key in slow if key not in self._fits and self.workers > 1]
-        for recipe, _ in missing:
+    def fit_side_by_side(self, wanted: Sequence[tuple[Recipe, np.ndarray]]) -> None:
+        """Spreads some fits over the cores, ahead of their use."""
+        for recipe, _ in wanted:
             self.term_counts(recipe)
-        self._fits.update(
-            zip(missing, map_in_processes(lambda key: self.fit(*slow[key]), missing, self.workers), strict=True)
-        )
+        fits = map_in_processes(lambda each: self.fit(*each), wanted, self.workers)
+        self._fits.update(zip([(recipe, train.tobytes()) for recipe, train in wanted], fits, strict=True))
 
     def scores(self, recipe: Recipe, split: Split) -> np.ndarray:
         return self.fit(recipe, split.train).scores(self.term_counts(recipe).counts[split.test])
 
     def predict(self, recipe: Recipe, *splits: Split) -> Prediction:
         """For the test rows of all the splits, in ascending order of row."""
-        self.fit_side_by_side((recipe, split.train) for split in splits)
         return pool(splits, [self.scores(recipe, split) for split in splits])
 
     @cached_property
