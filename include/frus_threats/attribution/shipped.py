@@ -11,4 +11,5 @@ FIRST_STAGE_FILE, SECOND_STAGE_FILE, BLEND_FILE = (
 
 def model_version() -> str:
     """The blend is fitted anew to any other second stage, so it stands for that large file."""
-    return hashlib.sha256(FIRST_STAGE_FILE.read_bytes() + BLEND_FILE.read_bytes()).hexdigest()
+    files = FIRST_STAGE_FILE, BLEND_FILE, SECOND_STAGE_FILE.with_name("tokenizer.json")
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -14,23 +14,25 @@ FOLDS = 5
 DOCUMENT = ["volume", "document"]
 
 
-def cross_fitted_scores(labels: dict[str, pd.DataFrame], sentences: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def cross_fitted_scores(
+    labels: dict[str, pd.DataFrame], sentences: pd.DataFrame, workers: int
+) -> dict[str, pd.DataFrame]:
     """For each construct, the sum and the top of each document's scores. They learn from the memos' volumes."""
-    matrix, found = features(sentences["text"].tolist()), {}
+    matrix, folds, found = features(sentences["text"].tolist()), _folds(sentences), {}
     for construct, known in labels.items():
-        scores = _scores(known[known["volume"].isin(sentences["volume"].unique())], matrix, _folds(sentences))
+        scores = _scores(known[known["volume"].isin(sentences["volume"].unique())], matrix, folds, workers)
         by_document = sentences.assign(score=scores).groupby(DOCUMENT, as_index=False)["score"]
         found[construct] = by_document.agg(predicted="sum", top="max")
     return found
 
 
-def _scores(labels: pd.DataFrame, matrix: csr_matrix, folds: np.ndarray) -> np.ndarray:
+def _scores(labels: pd.DataFrame, matrix: csr_matrix, folds: np.ndarray, workers: int) -> np.ndarray:
     """Trains on all labels, and calibrates on the random ones."""
     random, values = (labels["sample"] == "random").to_numpy(bool), labels["value"].to_numpy(int)
     if len(set(values[random])) < 2:
         return np.zeros(len(folds))
     known, known_folds = features(labels["text"].tolist()), _folds(labels)
-    model = CrossFit.fit(known, values, known_folds, FOLDS)
+    model = CrossFit.fit(known, values, known_folds, FOLDS, workers)
     calibration = LogisticRegression().fit(model.logits(known[random], known_folds[random])[:, None], values[random])
     return calibration.predict_proba(model.logits(matrix, folds)[:, None])[:, 1]
 

@@ -66,7 +66,7 @@ def compare_classifiers(work: Work) -> Outcome:
     splits = list(KFold(FOLDS, shuffle=True, random_state=0).split(memos))
     by_fold = list(map_in_processes(partial(_text_features, memos), splits, workers))
     by_text = {name: [fold[name] for fold in by_fold] for name in by_fold[0]}
-    cross_fitted = cross_fitted_scores(labels, sentences)
+    cross_fitted = cross_fitted_scores(labels, sentences, workers)
 
     def classify(code: str) -> list[dict[str, Any]]:
         linear = memos[DOCUMENT].merge(cross_fitted[POOLED_FROM[code]], "left")

@@ -106,7 +106,9 @@ def fit(recipe: Recipe, counts: sparse.csr_matrix, labels: np.ndarray) -> Fit:
     if recipe.idf:
         idf = np.log(len(labels) / (occurrences[vocabulary] if recipe.idf == "occurrences" else features.getnnz(0)))
         features.data *= idf[features.indices]
-    rows = _by_rough_score(recipe, features, labels) if recipe.model == "svm" and recipe.penalty == "l1" else slice(None)
+    rows = (
+        _by_rough_score(recipe, features, labels) if recipe.model == "svm" and recipe.penalty == "l1" else slice(None)
+    )
     fitted = estimator(recipe).fit(features[rows], labels[rows].astype(int))
     if recipe.model == "svm":
         return Fit(vocabulary, fitted.coef_[0] * idf, float(fitted.intercept_[0]), False)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
 
 from frus_threats.models.linear import LinearModel
+from frus_threats.parallel import map_in_processes
 
 
 @dataclass(frozen=True)
@@ -15,18 +16,12 @@ class CrossFit:
     models: dict[int, LinearModel]
 
     @classmethod
-    def fit(
-        cls, matrix: csr_matrix, values: ArrayLike, folds: np.ndarray, count: int, weights: np.ndarray | None = None
-    ) -> CrossFit:
+    def fit(cls, matrix: csr_matrix, values: ArrayLike, folds: np.ndarray, count: int, workers: int = 1) -> CrossFit:
         """`folds` numbers each row's fold, from 0 to `count` - 1."""
-        yes, others = np.asarray(values, bool), {fold: folds != fold for fold in range(count)}
-        return cls(
-            {
-                fold: LinearModel.fit(matrix[rows], yes[rows], None if weights is None else weights[rows])
-                for fold, rows in others.items()
-                if len(np.unique(yes[rows])) == 2
-            }
-        )
+        yes = np.asarray(values, bool)
+        others = {fold: folds != fold for fold in range(count) if len(np.unique(yes[folds != fold])) == 2}
+        models = map_in_processes(lambda rows: LinearModel.fit(matrix[rows], yes[rows]), [*others.values()], workers)
+        return cls(dict(zip(others, models, strict=True)))
 
     def logits(self, matrix: csr_matrix, folds: np.ndarray) -> np.ndarray:
         """0 in a fold that has no model."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # Each validation has a fixed cost, and takes a gigabyte for a million rows.
 ROWS_AT_ONCE = 300_000
 ROUNDING = 1e-9
+WIDER = {"int32": "int64", "float32": "float64"}
 # An expectation's class in Great Expectations, and its arguments.
 Expectation = tuple[str, dict[str, Any]]
 
@@ -79,5 +80,9 @@ def _rows(store: Store, table: Table, records: list[Record]) -> Iterator[pd.Data
         held.append(store.read(record, table.name, columns))
         if sum(map(len, held)) >= ROWS_AT_ONCE or record is records[-1]:
             if len(rows := pa.concat_tables(held)):
-                yield rows.to_pandas()
+                # Great Expectations compares narrower numbers one by one, and is slow to hash text.
+                frame = rows.to_pandas(strings_to_categorical=True)
+                yield frame.astype(
+                    {name: WIDER[kind.name] for name, kind in frame.dtypes.items() if kind.name in WIDER}
+                )
             held = []

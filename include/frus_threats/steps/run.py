@@ -14,7 +14,7 @@ from frus_threats.steps.code_hash import code_behind
 from frus_threats.steps.declare import Outcome, SameAsBefore, Step, Wait, Work
 from frus_threats.steps.plan import is_due, partition_of, partitions_of, plan
 from frus_threats.store import Record, Store
-from frus_threats.store.datasets import IN_USE
+from frus_threats.store.datasets import CORPUS, IN_USE
 
 # Partitions that are made between two commits, and so the most that a kill can cost.
 COMMITTED_TOGETHER = 48
@@ -66,7 +66,10 @@ def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
             import_module(module)
         alone = Store(replace(store.settings, workers=1))
         works = [replace(work, store=alone) for work in works]
-    return list(map_in_processes(lambda work: _make(step, work), works, workers))
+    # The largest come first, so that the cores finish together.
+    by_size = sorted(works, key=lambda work: -sum(record.info["sentences"] for record in work.of(CORPUS)))
+    made = dict(map_in_processes(lambda work: (work.partition, _make(step, work)), by_size, workers))
+    return [made[work.partition] for work in works]
 
 
 def _checked(store: Store, made: list[Made]) -> list[Made]:
