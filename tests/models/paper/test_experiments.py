@@ -61,6 +61,12 @@ def test_no_experiment_scores_a_sentence_that_its_model_was_trained_on(invented_
     assert grid.trials.overlapping == 0
 
 
+def test_two_cores_give_the_rows_of_one(invented_labels, finished):
+    grid = Grid(finished.sample, Trials(invented_labels, workers=2))
+    run_experiments(grid)
+    assert (grid.results, grid.differences) == (finished.results, finished.differences)
+
+
 def test_the_holdout_is_70_to_30_and_grows_from_100(finished):
     train, test = holdout(finished)
     assert (len(train), len(test)) == (630, 270)
