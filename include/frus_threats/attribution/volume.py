@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from frus_threats.attribution.candidates import CANDIDATES, Case, cases
 from frus_threats.attribution.reading import Reading, read_volume
 from frus_threats.attribution.stages import probabilities
+from frus_threats.corpus.garbage_collection import garbage_collection_paused
 from frus_threats.store import parquet
 from frus_threats.store.query import exact_sum
 from frus_threats.tables.attributions import DOMAINS, LEAST_PAIR_PROBABILITY, LEAST_SCORE
@@ -41,6 +42,7 @@ _POOLED = f"""
 """
 
 
+@garbage_collection_paused()
 def attribute_volume(files: DuckDBPyConnection, volume: str, encoder_threads: int) -> dict[str, pa.Table]:
     """From a connection to one volume's text, voices, scores and labels. With no threads, no encoder is used."""
     reading = read_volume(files)
