@@ -24,7 +24,7 @@ from frus_threats.parallel import in_own_process
 from frus_threats.store import parquet
 
 # Each baseline reads one volume in so many. The paper's recipe is very slow.
-SAMPLES = {"spacy": ("spaCy's sentencizer and cached Porter", 5), "paper": ("BeautifulSoup, Punkt and Porter", 40)}
+SAMPLES = {"spacy": ("spaCy's sentencizer and cached Porter", 5), "paper": ("BeautifulSoup, Punkt and Porter", 20)}
 TINY = '<div xmlns="http://www.tei-c.org/ns/1.0" type="document" xml:id="d1"><p>Libraries load.</p></div>'
 
 
