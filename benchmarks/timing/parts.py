@@ -13,12 +13,14 @@ class Part(NamedTuple):
 
     @property
     def homes(self) -> list[str]:
-        return re.findall(r"\{(small|large|full)\}", self.command)
+        return re.findall(r"\{(small|shipped|large|full)\}", self.command)
 
 
-# The parts small, large and full make the homes of those names.
+# The parts small, shipped, large and full make the homes of those names.
 PARTS = [
     Part("small", "first_run.py {small}"),
+    Part("shipped", "first_run.py {shipped} --shipped"),
+    Part("release", "first_run.py {scratch} --command {release}"),
     Part("large", "large_homes.py {large}"),
     Part("full", "large_homes.py {full} --copy {large}", "--times 3"),
     Part("export-full", "estimates.py {full} --only export"),
@@ -30,8 +32,6 @@ PARTS = [
     Part("nights-full", "nights.py {full}"),
     Part("scoring", "scoring.py {large}", "--sentences 64 --baseline-sentences 32"),
     Part("ingest", "ingest.py"),
-    Part("shipped", "first_run.py {scratch} --shipped"),
-    Part("release", "first_run.py {scratch} --command {release}"),
     Part("export-small", "estimates.py {small} --only export"),
     Part("commands-small", "commands.py {small}"),
     Part("commands-full", "commands.py {full}"),
