@@ -42,7 +42,9 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "--keep-labels", action="store_true", help="the meaning is the same, so the earlier labels go on counting"
     )
-    parser.add_argument("--replace", type=int, metavar="REVISION", help="you have seen this revision of a colleague's")
+    parser.add_argument(
+        "--replace", type=int, metavar="REVISION", help="go ahead, although it replaces this revision by a colleague"
+    )
     parser.set_defaults(handler=revise)
 
     parser = commands.add_parser("rename", parents=[signed], help="give a construct another name")
@@ -145,9 +147,9 @@ def revise(args: argparse.Namespace, store: Store) -> None:
 
 
 def rename(args: argparse.Namespace, store: Store) -> None:
-    from frus_threats.labels import renaming
+    from frus_threats.models.following import rename_unless_pinned
 
-    name = renaming.rename(store, args.name, args.new_name, _author(args))
+    name = rename_unless_pinned(store, args.name, args.new_name, _author(args))
     print(f"It is now named {name}, with all its labels. The database has the new name after the next refresh.")
 
 
