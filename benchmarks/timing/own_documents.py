@@ -1,6 +1,6 @@
 """Time and memory to load and publish many short documents, as a sheet and as a folder.
 
-usage: python benchmarks/timing/own_documents.py [SIZE ...]
+usage: PYTHONPATH=tests python benchmarks/timing/own_documents.py [SIZE ...]
 
 The documents are invented, with three sentences and no id. Each load has a process and a home of its own.
 """

@@ -1,6 +1,6 @@
 """Times two nights under the real scheduler: one with nothing new, and one after a Berlin volume has changed.
 
-usage: python benchmarks/timing/scheduler.py HOME
+usage: PYTHONPATH=tests python benchmarks/timing/scheduler.py HOME
 """
 
 import sys
