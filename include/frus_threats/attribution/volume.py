@@ -53,6 +53,8 @@ def attribute_volume(files: DuckDBPyConnection, volume: str, encoder_threads: in
         best, pairs = _answers(volume, chunk, *probabilities(chunk, scores, encoder_threads))
         likeliest.append(parquet.conform("attributions", best))
         likely.append(parquet.conform("pair_probabilities", pairs))
+        # Or it would stay in memory while the next one is made.
+        del chunk
     files.register("likeliest", pa.concat_tables(likeliest))
     files.register("likely", pa.concat_tables(likely))
     files.register("pairs", pairs := files.sql(_PAIRS).to_arrow_table())
