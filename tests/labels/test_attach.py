@@ -29,7 +29,7 @@ def test_shipped_labels_are_whole_and_model_labelled(tmp_path):
 
 def test_with_no_volume_loaded_labels_are_kept_and_the_volumes_named(tmp_path):
     store = Store(Settings.load(tmp_path))
-    assert re.match(r"0 of [\d,]+ labels attach.*frus1961-63v06", attach_labels(store).detail)
+    assert re.match(r"0 of [\d,]+ labels attach.*not loaded: [1-9]", attach_labels(store).detail)
     assert store.record("labels").info["missing_volumes"] == labelled_volumes(store)
     assert labelled_sentences(store, "threat").empty
 

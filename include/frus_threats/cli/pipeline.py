@@ -42,15 +42,16 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace, store: Store) -> int:
-    from frus_threats.collections import load_collections
+    from frus_threats.collections import is_own, load_collections
     from frus_threats.sources import open_source
 
     settings, runs = store.settings, _ingests(args, store)
     own = {f"ingest_{name}" for name, each in load_collections(settings).items() if each.archive == "own"}
     logging.basicConfig(format="%(message)s")
     mend(store)
+    may_be_own_alone = bool(own) and not args.collection and all(map(is_own, CORPUS.all(store)))
     try:
-        open_source(settings).listing(lambda volume: False)
+        offered = open_source(settings).listing(lambda volume: may_be_own_alone)
     except FrusError as error:
         runs = {dag: params for dag, params in runs.items() if dag in own}
         if not runs and (args.ingest_only or not CORPUS.all(store)):
@@ -60,6 +61,9 @@ def run(args: argparse.Namespace, store: Store) -> int:
     else:
         for change in settings.remember():
             print(change)
+        if may_be_own_alone and not offered:
+            runs = {dag: params for dag, params in runs.items() if dag in own}
+            print("The source has no FRUS volumes. Going on with your own documents.")
     if not args.ingest_only:
         runs["refresh_models"] = {"quick": args.quick}
 

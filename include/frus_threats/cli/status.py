@@ -4,6 +4,7 @@ import argparse
 import textwrap
 
 from frus_threats.cli.text_table import print_table
+from frus_threats.collections import is_own
 from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
@@ -27,12 +28,13 @@ def print_status(store: Store) -> None:
     if not status.volumes:
         print("Nothing is loaded yet. Start with `frus-threats run`.")
         return
+    absent = [each.name for each in status.collections if each.has_run and each.missing and not each.volumes]
     print_table(
         ["collection", "volumes", "documents", "sentences", "not in source"],
         [
             [each.name, len(each.volumes), each.documents, each.sentences, len(each.missing)]
             for each in status.collections
-            if each.has_run
+            if each.has_run and each.name not in absent
         ]
         + [
             [
@@ -46,8 +48,9 @@ def print_status(store: Store) -> None:
     )
     print()
     _print_list("Not run yet", [each.name for each in status.collections if not each.has_run])
+    _print_list("No volume in the source", absent)
     for collection in status.collections:
-        _print_list(f"Not in the source, of {collection.name}", collection.missing)
+        _print_list(f"Not in the source, of {collection.name}", collection.missing if collection.volumes else [])
     _print_list("No documents yet", [each.volume for each in status.volumes if each.state == "no_documents"])
     _print_list("Withdrawn from the source, and kept", [v.volume for v in status.volumes if v.state == "withdrawn"])
     _print_list("Warnings, in the table `checks`", [each.volume for each in status.volumes if each.warnings])
@@ -58,7 +61,7 @@ def print_status(store: Store) -> None:
         print(f"In {line}")
     for line in (*status.stale, *_outdated(store)):
         print(f"Stale: {line}")
-    _print_results(store)
+    _print_results(store, has_frus=any(each.documents and not is_own(each.volume) for each in status.volumes))
 
 
 def _outdated(store: Store) -> list[str]:
@@ -71,8 +74,12 @@ def _outdated(store: Store) -> list[str]:
         return [str(error)]
 
 
-def _print_results(store: Store) -> None:
-    if labels := LABELS.get(store):
+def _print_results(store: Store, *, has_frus: bool) -> None:
+    if (labels := LABELS.get(store)) and not has_frus:
+        # The default labels are all of FRUS, and are no news to someone who has only their own documents.
+        print(f"\nLabels of your documents, counted once for each construct: {labels.info['attached']:,}.")
+        _print_list("Labelled volumes that are not loaded", [*filter(is_own, labels.info["missing_volumes"])])
+    elif labels:
         counts = "{attached:,} attach to a sentence, and {unattached:,} do not".format(**labels.info)
         print(f"\nLabels, counted once for each construct: {counts}.")
         _print_list("Labelled volumes that are not loaded", labels.info["missing_volumes"])

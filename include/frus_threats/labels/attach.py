@@ -120,5 +120,5 @@ def _summary(info: LabelsInfo) -> str:
     share = info["attached"] / max(info["labels"], 1)
     summary = f"{info['attached']:,} of {info['labels']:,} labels attach ({share:.1%}), {info['unattached']:,} do not"
     if info["missing_volumes"]:
-        summary += f"; labelled volumes that are not loaded: {', '.join(info['missing_volumes'])}"
+        summary += f"; labelled volumes that are not loaded: {len(info['missing_volumes'])}"
     return summary
