@@ -13,6 +13,7 @@ from frus_threats.report.write import REPORT, has_lost_files, put_report, report
 from frus_threats.search.steps import index_text
 from frus_threats.steps import Outcome, Output, Step, Wait, Work, due_partitions, run_step, step
 from frus_threats.steps.declare import SameAsBefore
+from frus_threats.store import Store
 from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, STATES, Dataset, InUseInfo
 from frus_threats.voices.steps import find_voices
 
@@ -59,16 +60,23 @@ def _with_tables(steps: Iterable[Step]) -> list[Dataset]:
 RESULTS = [*TEXT, *LABELS, train_linear, score, *MEASUREMENTS, switch_model]
 
 
+def _said_of_the_model(store: Store) -> object:
+    """What the report says that no table holds."""
+    from frus_threats.models.following import outdated_results
+
+    return registry.is_pinned(store), outdated_results(store)
+
+
 @step(
     reads=[CORPUS, STATES, *_with_tables([*RESULTS, *EVALUATION, *PAPER])],
     writes=REPORT,
-    watches=lambda store: (has_lost_files(store), registry.is_pinned(store)),
+    watches=lambda store: (has_lost_files(store), _said_of_the_model(store)),
 )
 def write_report(work: Work) -> Output:
     """The HTML report, and its figures."""
     try:
         work.depends_only_on(
-            [(record.name, record.key) for record in work.records if record.tables], registry.is_pinned(work.store)
+            [(record.name, record.key) for record in work.records if record.tables], _said_of_the_model(work.store)
         )
     except SameAsBefore:
         if not has_lost_files(work.store):

@@ -15,10 +15,15 @@ import frus_threats
 from frus_threats.cli import main
 from frus_threats.errors import FrusError
 from frus_threats.ingest.steps import load_events
+from frus_threats.labels.constructs import Construct
+from frus_threats.pipeline import write_report
 from frus_threats.questions import estimating
+from frus_threats.report import page as report_page
 from frus_threats.report.figures import drawing, fears
 from frus_threats.report.figures.periods import GRAINS, last_day, next_start, peaks, start_of
+from frus_threats.report.formats import number
 from frus_threats.settings import DEMO_NOTICE
+from frus_threats.steps.plan import plan
 from frus_threats.store import Store
 
 US, USSR = "United States", "Soviet Union"
@@ -87,6 +92,58 @@ def test_the_caption_gives_the_filter_as_it_is_applied_and_any_disagreement(draw
     assert "the design-based estimate disagrees" in figure.caption and figure.data.disagrees.all()
 
 
+@pytest.mark.parametrize("by", ["kind", None])
+def test_the_caption_and_the_axis_keep_to_the_sentences_that_a_filter_leaves(measured_copy, by):
+    [file] = measured_copy.settings.collection_files
+    file.write_text("marenport: [demo1961v01, demo1962v02, frus1961v11, frus1962v09]")
+    figure = frus_threats.figure("marenport", where="year = 1962", by=by, home=measured_copy.home)
+    assert "United States (demo1962v02)." in figure.caption
+    assert "missing 2 of its 4 volumes. For the figure's years (1962) it lacks frus1962v09." in figure.caption
+    if not by:
+        bars = drawn_rows(figure, type="rect", fill=drawing.GREY)
+        assert sum(row["documents"] for row in bars) == figure.data.documents.sum()
+
+
+def test_of_many_differences_the_caption_gives_the_highest_and_the_lowest(draw):
+    figure = draw(by="month", compare=True, end=1961)
+    differences = figure.data.difference[figure.data.sentences >= 50]
+    assert figure.caption.count("percentage points") == 2 < len(differences)
+    assert all(
+        f", {number(100 * end, 1)} percentage" in figure.caption for end in (differences.max(), differences.min())
+    )
+
+
+def test_a_character_that_xml_forbids_does_not_end_the_process(draw):
+    assert "a b" in etree.fromstring(draw(events={"1961-08": "a\x01b"}, title="\x00\uffff").content("svg")).itertext()
+
+
+def test_the_sources_are_those_of_the_groups_that_were_picked(draw):
+    assert "United States (demo1961v01)." in draw(by="volume", groups="Demo1961v01").caption
+
+
+def test_every_way_to_a_figure_says_when_its_construct_is_out_of_date(measured_copy, monkeypatch):
+    store, client = measured_copy, client_for(measured_copy)
+    pages = ["/?whose=anyone", "/figure?collection=marenport&view=groups&by=kind&format=txt"]
+    assert not any("Out of date:" in client.get(page).text for page in pages)
+    [work] = plan(store, write_report, {"": None})
+    monkeypatch.setattr(Construct, "supersedes", lambda construct, version: construct.name == "threat")
+    assert all("Out of date:" in client.get(page).text for page in pages)
+    assert "has since been rewritten" in frus_threats.figure("marenport", home=store.home).notes[1]
+    assert "Out of date" not in frus_threats.figure("marenport", "issued", home=store.home).caption
+    assert plan(store, write_report, {"": None})[0].made_from != work.made_from
+    monkeypatch.setattr(report_page, "SECTIONS", ())
+    assert "has since been rewritten" in report_page.render(store, store.live())[0]
+
+
+def test_periods_too_thin_to_point_at_lead_to_their_year(measured):
+    client, chosen = client_for(measured), {"collection": "marenport", "grain": "week", "from": "1930"}
+    series, *_ = json.loads(html.fromstring(client.get("/figure", params=chosen).text).findtext(".//figure/script"))[
+        "vconcat"
+    ]
+    targets = series["layer"][-1]["data"]["values"]
+    assert [row["link"][-29:] for row in targets] == [f"from={year}-01-01&to={year}-12-31" for year in (1961, 1962)]
+
+
 def test_groups_over_time_and_pairs_get_a_panel_each(draw):
     def titles(figure):
         return [panel["title"]["text"] for panel in figure.panels if "title" in panel]
@@ -141,7 +198,7 @@ def test_a_figure_says_what_its_collection_lacks_and_marks_a_sheet_of_events(mea
     file.write_text("marenport: [demo1961v01, demo1962v02, frus1961-63v11, frus1945v09]\ncrises: {events: crises.csv}")
     run(store, load_events)
     figure = frus_threats.figure("marenport", timeline="crises", home=store.home)
-    note = "missing 2 of its 4 volumes. For these years it lacks frus1961-63v11."
+    note = "missing 2 of its 4 volumes. For the figure's years (1961 to 1962) it lacks frus1961-63v11."
     assert note in figure.caption and note in " ".join(figure.spec()["title"]["subtitle"])
     assert "Missing volume" in figure.drawing.labels
     assert {row["text"] for row in drawn_rows(figure, type="text") if "text" in row} == {"Closure"}
@@ -158,6 +215,10 @@ def test_a_figure_says_what_its_collection_lacks_and_marks_a_sheet_of_events(mea
         ({"events": {"soon": "Later"}}, "is not a date"),
         ({"timeline": "wars"}, "No sheet of events is named 'wars'"),
         ({"compare": True}, "--compare needs --by, or one --event"),
+        ({"start": 1950, "events": {"1955": "Early"}, "compare": True}, "no documents on both sides"),
+        ({"where": "year = 1961", "start": 1962}, "that meet the conditions run from .* 1961"),
+        ({"where": "year = 1800"}, "No sentence meets"),
+        ({"where": "colour = 'red'"}, "no column 'colour'"),
         ({"who_fears_whom": True, "source": "Peru"}, "No such pair"),
     ],
 )
@@ -190,6 +251,19 @@ def test_the_page_estimates_afterwards_and_its_command_draws_the_same(measured, 
     assert main(shlex.split(part.xpath("//pre/text()")[0])[1:]) == 0
     assert data.content == (tmp_path / "figure-data.csv").read_bytes()
     assert client.get("/figure", params=chosen | {"by": "(SELECT 1)"}).status_code == 400
+    assert "“Compare” needs “Groups”" in client.get("/figure", params={"compare": "on"}).text
+
+
+def test_the_page_groups_by_a_users_own_columns_whatever_their_names(measured_copy):
+    store, document = measured_copy, {"volume": "demo1961v01", "document": "d1"}
+    columns = [document | {"name": name, "value": f"my {name}"} for name in ("source", "group")]
+    store.put("document_columns", "own", {"document_columns": columns}, info={"faults": []})
+    client, chosen = client_for(store), {"collection": "marenport", "view": "groups"}
+    offered = html.fromstring(client.get("/figure", params=chosen).text).xpath(
+        "//option[starts-with(., 'Your')]/@value"
+    )
+    assert offered == ['"group"', "own_source"]
+    assert "my group" in client.get("/figure", params=chosen | {"by": offered[0], "format": "part"}).text
 
 
 def test_the_dark_theme_has_a_partner_for_each_shade():

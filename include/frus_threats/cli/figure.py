@@ -39,7 +39,6 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 
 def figure(args: argparse.Namespace, store: Store) -> None:
-    from frus_threats.models.following import outdated_results
     from frus_threats.questions.question import Question
     from frus_threats.report.figures.choices import Choices
     from frus_threats.report.figures.choosing import draw_from_files
@@ -51,6 +50,3 @@ def figure(args: argparse.Namespace, store: Store) -> None:
     drawn = draw_from_files(store, Choices().with_options(**given))
     print("Wrote", ", ".join(map(str, drawn.save(args.file))), file=sys.stderr)
     print(drawn.caption)
-    for construct, notice in outdated_results(store).items():
-        if construct in (args.constructs or ()):
-            print(notice, file=sys.stderr)

@@ -24,25 +24,32 @@ class Join(NamedTuple):
     clause: str = ""
 
 
-def joins(files: DuckDBPyConnection) -> list[Join]:
+def _built_in() -> list[Join]:
     correspondents = {
         f"{role}_{name}": f"any_value({name}) FILTER (role = '{role}')"
         for role in ("sender", "recipient")
         for name in ("country", "agency", "seniority")
     }
-    built_in = [
+    return [
         Join("documents", DOCUMENT, _declared("documents") | PERIODS),
         Join("collections", DOCUMENT, {"collection": "collection"}),
         Join("correspondents", DOCUMENT, correspondents, "GROUP BY ALL"),
         Join("voices", SENTENCE, _declared("voices")),
         Join("mentions", SENTENCE, {"mentions": "list_sort(list(actor))"}, "GROUP BY ALL"),
     ]
-    taken = {*OF_SENTENCES, *ATTRIBUTION, *(name for join in built_in for name in join.columns)}
+
+
+def own_column(name: str) -> str:
+    """What a question calls a column of the user's sheet."""
+    return f"own_{name}" if name in column_names(_built_in()) else name
+
+
+def joins(files: DuckDBPyConnection) -> list[Join]:
     own = {
-        f"own_{name}" if name in taken else name: f"any_value(value) FILTER (name = {literal(name)})"
+        own_column(name): f"any_value(value) FILTER (name = {literal(name)})"
         for (name,) in files.sql("SELECT DISTINCT name FROM document_columns ORDER BY name").fetchall()
     }
-    return [*built_in, Join("document_columns", DOCUMENT, own, "GROUP BY ALL")]
+    return [*_built_in(), Join("document_columns", DOCUMENT, own, "GROUP BY ALL")]
 
 
 def column_names(available: Collection[Join]) -> list[str]:

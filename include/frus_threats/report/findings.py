@@ -4,7 +4,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from frus_threats.report.figures import shares
+from frus_threats.report.figures import coverage, shares
 from frus_threats.report.figures.choosing import draw
 from frus_threats.report.figures.fears import leading_pairs
 from frus_threats.report.figures.periods import peaks, period_name
@@ -39,7 +39,7 @@ def _collection(figures: Gallery, name: str) -> dict[str, Any]:
     return {
         "name": name,
         "found": found,
-        "gaps": scope.gaps(),
+        "gaps": coverage.gaps(scope),
         "fears": figures.add(file_name("fears", name), draw(scope)) if pairs else None,
     }
 

@@ -3,9 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MISSING = "–"
 
@@ -14,6 +17,11 @@ def rows(files: DuckDBPyConnection, query: str, *parameters: object) -> list[dic
     result = files.execute(query, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """With None for what is missing."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 def number(value: float | None, decimals: int = 0) -> str:
@@ -40,6 +48,17 @@ def listing(names: Sequence[str], most: int | None = None) -> str:
     if most and len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def value_name(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "not known" if value is None else str(value).replace("_", " ")
+
+
+def group_key(value: object) -> str:
+    """By which --group finds a group, as it is printed or as the tables have it."""
+    return value_name(value).casefold()
 
 
 def file_name(*parts: str) -> str:

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from frus_threats.models.following import outdated_results
 from frus_threats.report import findings, measurements, model_card, paper
 from frus_threats.report.gallery import Gallery
 from frus_threats.report.templating import templates_in
@@ -24,5 +25,7 @@ def render(store: Store, records: list[Record]) -> tuple[str, dict[str, bytes]]:
         ]
     templates = templates_in(Path(__file__).parent / "templates")
     notice = DEMO_NOTICE if store.settings.demo else None
-    html = templates.get_template("page.html").render(sections=sections, notice=notice, written=datetime.now(UTC))
+    html = templates.get_template("page.html").render(
+        sections=sections, notice=notice, outdated=outdated_results(store), written=datetime.now(UTC)
+    )
     return html, figures.files

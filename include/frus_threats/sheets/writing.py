@@ -29,15 +29,19 @@ def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Iterable[obj
     writer.writerows(map(safe_cell, row) for row in rows)
 
 
+def csv_file(header: Sequence[str], rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
+    text = io.StringIO()
+    write_csv(text, header, rows, separator)
+    # Excel takes a file for UTF-8 only if it starts with the mark.
+    return text.getvalue().encode("utf-8-sig")
+
+
 def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Writes xlsx, TSV or else CSV, by the file's ending. An empty cell is None."""
     if path.suffix.lower() == ".xlsx":
         content = _workbook(header, rows)
     else:
-        text = io.StringIO()
-        write_csv(text, header, rows, "\t" if path.suffix.lower() == ".tsv" else ",")
-        # Excel takes a file for UTF-8 only if it starts with the mark.
-        content = text.getvalue().encode("utf-8-sig")
+        content = csv_file(header, rows, "\t" if path.suffix.lower() == ".tsv" else ",")
     try:
         write_whole(path, content)
     except OSError as error:

@@ -1,7 +1,7 @@
 """A figure as a page shows it. The server lays it out, and the browser draws it at the window's width."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from datetime import date
 from functools import cache
 from importlib.metadata import version
@@ -17,9 +17,7 @@ from frus_threats.report.figures.estimates import Link
 from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.periods import last_day, peaks, period_name
 from frus_threats.report.figures.scope import Query, Scope
-from frus_threats.report.figures.wording import value_name
-from frus_threats.settings import Settings
-from frus_threats.store import Store
+from frus_threats.report.formats import value_name
 from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.page_context import PageContext
 from frus_threats.web.rendering import TEMPLATES
@@ -38,10 +36,18 @@ class Chart(NamedTuple):
     link: Link
 
 
+def scope_of(context: PageContext, choices: Choices) -> Scope:
+    return Scope(context.present_store, _query(context.snapshot), choices)
+
+
+def cache_key(context: PageContext, choices: Choices) -> Hashable:
+    """A codebook is rewritten in the journal, which changes a figure's notes and not the snapshot."""
+    return choices, *map(context.outdated.get, choices.constructs)
+
+
 def lay_out(context: PageContext, choices: Choices, side: str = "") -> Chart:
     """`side` is the one that the choices keep to, if any."""
-    # A command may have named another collections file since the server started.
-    scope = Scope(Store(Settings.load(context.store.home)), _query(context.snapshot), choices)
+    scope = scope_of(context, choices)
     search = cache(lambda *filters: context.url("search", order="score", **dict(filters)))
     link = _link(scope, search, {"collection": choices.question.collection, "side": side})
     return Chart(draw(scope, link), scope, link)
@@ -81,7 +87,7 @@ def _link(scope: Scope, search: Callable[..., str], fixed: Row) -> Link:
             return None
         first, last = choices.first, choices.last
         if period := row.get("period"):
-            first, last = period, last_day(period, scope.grain)
+            first, last = period, last_day(period, row.get("grain") or scope.grain)
         elif (after := row.get("after_event")) is not None:
             day = choices.marked[0].date
             first, last = (day, last) if after else (first, day - date.resolution)

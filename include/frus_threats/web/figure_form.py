@@ -1,14 +1,16 @@
 """The figure page's form, as the choices of `frus-threats figure`."""
 
+import re
 import shlex
 from dataclasses import replace
 
 from fastapi.datastructures import QueryParams
 
 from frus_threats.errors import FrusError
+from frus_threats.questions.columns import own_column
 from frus_threats.report.figures.choices import Choices
-from frus_threats.report.figures.scope import Scope
-from frus_threats.store.query import literal
+from frus_threats.store.query import literal, quoted
+from frus_threats.web.charts import scope_of
 from frus_threats.web.page_context import PageContext
 
 VIEWS = {"series": "Over time", "groups": "Groups side by side", "fears": "Who fears whom"}
@@ -24,9 +26,9 @@ GROUPINGS = {
     "volume": "Volume",
 }
 OWN_COLUMNS = """
-    SELECT DISTINCT name FROM document_columns
-    SEMI JOIN (FROM collections WHERE collection = ?) USING (volume, document)
-    WHERE regexp_full_match(name, '[a-z_][a-z0-9_]*') ORDER BY name
+    SELECT DISTINCT name, name IN (SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category != 'unreserved')
+        OR NOT regexp_full_match(name, '[a-z_][a-z0-9_]*') AS needs_quotes
+    FROM document_columns SEMI JOIN (FROM collections WHERE collection = ?) USING (volume, document) ORDER BY name
 """
 PAIR_MARK = " fears "
 OPTIONS = {
@@ -35,11 +37,20 @@ OPTIONS = {
     **{"compare": "compare", "against": "against", "grain": "grain", "start": "from", "end": "to", "events": "event"},
     **{"timelines": "timeline", "regimes": "regimes"},
 }
+FIELDS = {
+    **{"perceiver": "Who fears", "source": "Who is feared", "from": "From", "to": "To", "grain": "Periods"},
+    **{"by": "Groups", "event": "Event", "compare": "Compare", "against": "Compare with"},
+}
 
 
 def groupings(context: PageContext, collection: str) -> dict[str, str]:
-    """With the columns of a user's own documents."""
-    return {name: name for name in context.snapshot.column(OWN_COLUMNS, [collection])} | GROUPINGS
+    """The label of each --by that the page offers, the columns of a user's own documents first."""
+    snapshot = context.snapshot
+    own = {
+        (quoted if row["needs_quotes"] else str)(own_column(row["name"])): f"Your column {row['name']}"
+        for row in snapshot.remember(("columns", collection), lambda: snapshot.rows(OWN_COLUMNS, [collection]))
+    }
+    return own | GROUPINGS
 
 
 def read_choices(context: PageContext, form: QueryParams, collection: str) -> Choices:
@@ -59,7 +70,7 @@ def read_choices(context: PageContext, form: QueryParams, collection: str) -> Ch
         return choices.with_options(who_fears_whom=True, perceiver=one("perceiver"), source=one("source"))
     pairs = tuple(tuple(pair.split(PAIR_MARK)) for pair in form.getlist("pair"))
     if view == "series" and by:
-        choices = replace(choices, grain=Scope(context.store, context.snapshot.rows, choices).grain)
+        choices = replace(choices, grain=scope_of(context, choices).grain)
     by = by or ("agency" if view == "groups" else None)
     return choices.with_options(
         constructs=(context.construct(one("construct") or "threat"),),
@@ -73,6 +84,11 @@ def read_choices(context: PageContext, form: QueryParams, collection: str) -> Ch
         against=one("against") if by and "compare" in form else None,
         regimes="regimes" in form and view == "series",
     )
+
+
+def in_the_forms_words(message: str) -> str:
+    """A figure's errors name the command's options."""
+    return re.sub(rf"--({'|'.join(FIELDS)})\b", lambda option: f"“{FIELDS[option[1]]}”", message)
 
 
 def command(choices: Choices) -> str:

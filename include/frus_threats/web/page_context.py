@@ -1,6 +1,6 @@
 """What every page is given: who asks, the data as it is now, and ways to answer."""
 
-from functools import partial
+from functools import cached_property
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request, Response
@@ -12,6 +12,7 @@ from frus_threats.models.following import outdated_results
 from frus_threats.publishing.status import Status, summarise
 from frus_threats.settings import Settings
 from frus_threats.store import Store
+from frus_threats.store.datasets import COLLECTIONS
 from frus_threats.store.snapshot import Snapshot, current_snapshot
 from frus_threats.web.choices import recall, remember
 from frus_threats.web.guards import MAX_FORM_BYTES, User
@@ -25,13 +26,26 @@ class _PageContext:
         self.store: Store = request.app.state.store
         self.snapshot: Snapshot = current_snapshot(self.store)
         self.constructs: list[str] = list(construct_names(self.store))
-        self.collections = [name.partition("/")[2] for name in self.snapshot.records if name.startswith("collections/")]
+        loaded = self.snapshot.remember(
+            "collections", lambda: [*filter(COLLECTIONS.holds, self.snapshot.records.values())]
+        )
+        # How many documents each has. One with none is nothing to choose.
+        self.sizes = {each.name.partition("/")[2]: each.info["documents"] for each in loaded if each.info["documents"]}
+        self.collections = [*self.sizes]
         recall(request, {"construct": self.constructs, "queue": list(QUEUES), "collection": self.collections})
+
+    @cached_property
+    def present_store(self) -> Store:
+        """A command may have named another collections file since the server started."""
+        return Store(Settings.load(self.store.home))
 
     @property
     def status(self) -> Status:
-        # A command may have named another collections file since the server started.
-        return summarise(Store(Settings.load(self.store.home)), list(self.snapshot.records.values()))
+        return summarise(self.present_store, list(self.snapshot.records.values()))
+
+    @cached_property
+    def outdated(self) -> dict[str, str]:
+        return outdated_results(self.store)
 
     def construct(self, name: str) -> str:
         if name not in self.constructs:
@@ -48,7 +62,7 @@ class _PageContext:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         choices = {"constructs": self.constructs, "collections": self.collections}
-        values["outdated_results"] = partial(outdated_results, self.store)
+        values["outdated_results"] = lambda: self.outdated
         return remember(self.request, render(self.request, template, choices | values, status))
 
     def redirect(self, *path: str, **query: object) -> Response:

@@ -28,4 +28,4 @@ def draw_from_files(store: Store, choices: Choices) -> Figure:
     if not choices.grain and not asked.compare and (grains := [each for each in asked.by if each in GRAINS]):
         choices = choices.with_options(grain=grains[0], by=[each for each in asked.by if each != grains[0]])
     with open_source(store, asked.collection and asked.collection.lower(), asked.release) as source:
-        return draw(Scope(store, lambda sql, parameters: rows(source.files, sql, *parameters), choices))
+        return draw(Scope(store, lambda sql, parameters: rows(source.files, sql, *parameters), choices, source.notices))

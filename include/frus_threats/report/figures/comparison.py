@@ -4,7 +4,7 @@ from frus_threats.errors import FrusError
 from frus_threats.report.figures import shares, wording
 from frus_threats.report.figures.drawing import RED, Row, Symbol
 from frus_threats.report.figures.groups import differences_text
-from frus_threats.report.figures.periods import day_name
+from frus_threats.report.figures.periods import dates_text, day_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.figures.timeline import Timeline, instant
@@ -25,7 +25,8 @@ def compared(scope: Scope) -> tuple[list[Series], list[str]]:
     [event] = scope.choices.marked
     if scope.question.against is not None:
         raise FrusError("The time after an event is compared with the time before it. Leave out --against.")
-    if not dates[0] < event.date <= dates[1]:
+    sides = scope.of_documents(f"DISTINCT date >= '{event.date}'", "WHERE date BETWEEN ? AND ?", *dates)
+    if len(sides) < 2:
         raise FrusError(f"There are no documents on both sides of {event.date} to compare.")
     found = shares.by_group(scope, [f"date >= '{event.date}' AS after_event"], dates)
     sentences = [
@@ -51,4 +52,4 @@ def _as_sample(scope: Scope) -> str:
         "keeps to the printed documents" if scope.question.interval == "printed" else "treats the documents as a sample"
     )
     held = f", holds {listing(scope.question.holding)} fixed" * bool(scope.question.holding)
-    return f"This comparison covers{wording.dates_text(*scope.dates).removeprefix(',')}{held}, and {how}."
+    return f"This comparison covers{dates_text(*scope.dates).removeprefix(',')}{held}, and {how}."

@@ -133,6 +133,19 @@ def names(domain: Iterable[str], /, **axis: Any) -> Spec:
     return {"type": "nominal", "scale": {"domain": domain}, "axis": {"title": None, "ticks": False, **lines, **axis}}
 
 
+def free_lanes(spans: list[tuple[float, float]]) -> list[int]:
+    """The first lane in which each span overlaps no earlier one."""
+    taken: list[list[tuple[float, float]]] = []
+    lanes = []
+    for left, right in spans:
+        free = (lane for lane, others in enumerate(taken) if all(right <= a or b <= left for a, b in others))
+        lanes.append(lane := next(free, len(taken)))
+        if lane == len(taken):
+            taken.append([])
+        taken[lane].append((left, right))
+    return lanes
+
+
 def config(key_columns: int) -> Mapping[str, Any]:
     sizes = {"labelFontSize": FONT_SIZE, "titleFontSize": FONT_SIZE, "labelColor": INK, "titleColor": INK}
     return {

@@ -39,11 +39,9 @@ def leading_pairs(scope: Scope) -> list[Row]:
 def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
     timeline, found = Timeline(scope, MARGIN), _series(scope)
     panels = timeline.event_names()
-    cells: list[Row] = [
-        row | {"pair": f"{series.perceiver}\nfears {wording.actor_name(str(series.source))}"}
-        for series in found
-        for row in timeline.leads(series, link) or timeline.place(series.rows)
-    ]
+    pairs = {f"{each.perceiver}\nfears {wording.actor_name(str(each.source))}": each for each in found}
+    cells: list[Row] = [row | {"pair": pair} for pair, each in pairs.items() for row in timeline.place(each.rows)]
+    leads = [row | {"pair": pair} for pair, each in pairs.items() for row in timeline.leads(each, link)]
     solid = [cell for cell in cells if not cell["few_sentences"]]
     edges = _edges(max((cell["estimate"] for cell in solid), default=0))
     bounds = [f"{100 * edge:g}%" for edge in edges]
@@ -64,9 +62,9 @@ def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
             y="pair",
         ),
         timeline.event_lines(),
-        targets(cells if link else [], **box),
+        targets(leads, **box),
     ]
-    y = names(dict.fromkeys(cell["pair"] for cell in cells), domain=False)
+    y = names(pairs, domain=False)
     y["scale"]["paddingInner"] = 0.15
     panels += [timeline.panel(layers, y, ROW_HEIGHT * len(found), dated=True), *timeline.footing()]
     return Figure(
@@ -89,9 +87,11 @@ def _series(scope: Scope) -> list[Series]:
     pairs = [
         row for row in every if all(row[role].lower() == (name or row[role]).lower() for role, name in wanted.items())
     ]
+    if not every:
+        raise FrusError(f"No pair has enough threats in {scope.name}, in these dates, to say who fears whom.")
     if not pairs:
         known = "; ".join("{perceiver} fearing {source}".format(**row) for row in every[:5])
-        raise FrusError(f"No such pair has enough threats in {scope.name}." + f" These do: {known}." * bool(known))
+        raise FrusError(f"No such pair has enough threats in {scope.name}. These do: {known}.")
     found = [
         Series("threat", *pair, shares.stored(scope, "threat", *pair))
         for pair in ((row["perceiver"], row["source"]) for row in pairs[:MOST_PAIRS])

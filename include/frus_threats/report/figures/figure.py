@@ -1,17 +1,17 @@
 """A finished figure, and the files that it is saved as."""
 
-import io
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from frus_threats.errors import FrusError
 from frus_threats.files import write_whole
 from frus_threats.report.figures.drawing import FONT_SIZE, LETTER_WIDTH, PAPER, Drawing, Row, Spec, config
-from frus_threats.sheets import write_csv
+from frus_threats.sheets import csv_file
 
 if TYPE_CHECKING:
     import altair as alt
@@ -21,6 +21,7 @@ IMAGES = ("svg", "pdf", "png")
 # The text block of most journals, in inches.
 PAGE_WIDTH = 6.5
 PIXELS_AN_INCH, POINTS_AN_INCH, PNG_DOTS_AN_INCH = 96, 72, 300
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(repr=False)
@@ -33,6 +34,8 @@ class Figure:
     notes: list[str] = field(default_factory=list)
     explanation: str = ""
     rows: list[Row] = field(default_factory=list)
+    # The columns of the rows that name a group.
+    by: Sequence[str] = ()
     width: float = PAGE_WIDTH
 
     @property
@@ -81,10 +84,7 @@ class Figure:
         if kind == "txt":
             return f"{self.caption}\n".encode()
         if kind == "csv":
-            text = io.StringIO()
-            write_csv(text, [*self.rows[0]], (row.values() for row in self.rows))
-            # Excel takes a file for UTF-8 only if it starts with the mark.
-            return text.getvalue().encode("utf-8-sig")
+            return csv_file([*self.rows[0]], (row.values() for row in self.rows))
         if kind == "svg":
             return _sized(self._svg, "pt").encode()
         # The converters take a number with no unit for points.
@@ -116,7 +116,7 @@ class Figure:
     def _svg(self) -> str:
         import vl_convert
 
-        return vl_convert.vegalite_to_svg(self.spec(), allowed_base_urls=[])
+        return vl_convert.vegalite_to_svg(_fit_for_xml(self.spec()), allowed_base_urls=[])
 
 
 def image_kind(file: Path) -> str:
@@ -130,6 +130,18 @@ def _with_layer(view: Spec, added: Spec) -> Spec:
         return view | {"layer": [*view["layer"], added]}
     first, *others = view["hconcat"]
     return view | {"hconcat": [_with_layer(first, added), *others]}
+
+
+def _fit_for_xml(part: Any) -> Any:
+    """vl-convert ends the whole process, be it the server's, at a character that XML forbids."""
+    match part:
+        case str():
+            return NOT_IN_XML.sub(" ", part)
+        case dict():
+            return {name: _fit_for_xml(value) for name, value in part.items()}
+        case list() | tuple():
+            return [*map(_fit_for_xml, part)]
+    return part
 
 
 def _sized(svg: str, unit: str) -> str:

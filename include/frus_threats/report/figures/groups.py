@@ -21,10 +21,10 @@ from frus_threats.report.figures.drawing import (
 )
 from frus_threats.report.figures.estimates import Link, points
 from frus_threats.report.figures.figure import Figure
-from frus_threats.report.figures.periods import FEW_SENTENCES
+from frus_threats.report.figures.periods import FEW_SENTENCES, dates_text
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
-from frus_threats.report.formats import listing
+from frus_threats.report.formats import group_key, listing
 
 INTERVAL = Symbol("95% interval", "line", BLUE)
 DIFFERENCE = Symbol("Difference", "point", INK, "square")
@@ -67,7 +67,7 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         *[f"The differences hold {listing(asked.holding)} fixed, and the shares do not."] * bool(asked.holding),
         wording.method(scope, found, as_sample=asked.interval == "sample" or (asked.compare and not asked.interval)),
     ]
-    dates = wording.dates_text(choices.first, choices.last)
+    dates = dates_text(choices.first, choices.last)
     return Figure(
         f"{subject} in {scope.name}, by {wording.columns_name(found[0])}{dates}",
         panels,
@@ -75,6 +75,7 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         notes=[*wording.notes(scope), *left_out],
         explanation=" ".join(explanation),
         rows=shares.table(scope, everything if left_out else found),
+        by=[*found[0].group],
     )
 
 
@@ -82,12 +83,12 @@ def largest(scope: Scope, found: list[Series], most: int) -> tuple[list[Series],
     """The groups that were picked, as many as can be read, and a note on any others."""
     if not found:
         raise FrusError(f"No document is dated closely enough for a {scope.grain}. Choose a longer --grain.")
-    known = {wording.value_name(value).casefold(): value for series in found for value in series.group.values()}
-    picked = {wording.value_name(name).casefold() for name in scope.choices.groups}
-    if unknown := sorted(picked - known.keys()):
+    known = {group_key(value) for series in found for value in series.group.values()}
+    picked = {*map(group_key, scope.choices.groups)}
+    if unknown := sorted(picked - known):
         raise FrusError(f"No group is named {unknown[0]!r}. There are: {listing(sorted(known), 30)}.")
     if picked:
-        found = [each for each in found if picked & {wording.value_name(v).casefold() for v in each.group.values()}]
+        found = [each for each in found if picked & {*map(group_key, each.group.values())}]
 
     def size(series: Series) -> tuple[int, float]:
         # Groups of sources or domains all have the same sentences.
@@ -103,15 +104,21 @@ def largest(scope: Scope, found: list[Series], most: int) -> tuple[list[Series],
 
 def differences_text(found: Sequence[Series]) -> list[str]:
     compared = [each for each in found if each.rows[0].get("difference") is not None]
-    if len(compared) > MOST_IN_WORDS:
-        return ["The data give each group's difference from the reference group."]
-    return [
+    are_many = len(compared) > MOST_IN_WORDS
+    sentences = [
         f"{wording.topic_name(*topic)}, against {_reference(own[0])}: "
         + "; ".join(f"{wording.group_name(each)}, {wording.difference_text(each.rows[0])}" for each in own)
         + "."
         for topic, members in groupby(compared, lambda each: each.topic)
-        for own in [[*members]]
+        for own in [_extremes([*members]) if are_many else [*members]]
     ]
+    return sentences + ["Those are the highest and the lowest. The data give every difference."] * are_many
+
+
+def _extremes(compared: list[Series]) -> list[Series]:
+    enough = [each for each in compared if each.sentences >= FEW_SENTENCES] or compared
+    highest, *others = sorted(enough, key=lambda each: -each.rows[0]["difference"])
+    return [highest, *others[-1:]]
 
 
 def _reference(series: Series) -> str:

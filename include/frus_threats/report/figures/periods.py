@@ -40,6 +40,16 @@ def day_name(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
+def dates_text(first: date, last: date) -> str:
+    if (first, last) == (date.min, date.max):
+        return ""
+    is_whole_years = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
+    start, end = (str(day.year) if is_whole_years else day_name(day) for day in (first, last))
+    if first == date.min or last == date.max:
+        return f", up to {end}" if first == date.min else f", from {start}"
+    return f", {start}" if start == end else f", {start} to {end}"
+
+
 def period_name(start: date, grain: str) -> str:
     if grain == "week":
         return f"the week of {day_name(start)}"

@@ -1,4 +1,4 @@
-"""The documents that a figure rests on: their dates, their volumes, and what is missing from them."""
+"""The documents that a figure rests on, and so its dates, its periods and its events."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -7,20 +7,23 @@ from datetime import date
 from functools import cached_property
 from statistics import median
 
-from frus_threats.archives.frus import covered_years
-from frus_threats.collections import Collection, is_own, load_collections
+import pyarrow as pa
+
+from frus_threats.collections import Collection, load_collections
 from frus_threats.errors import FrusError
 from frus_threats.questions.question import Question
 from frus_threats.report.figures.choices import Choices, Event, dated_event
+from frus_threats.report.figures.counted import counted_documents
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import DAYS, GRAINS, day_name, last_day, period_sql, start_of
-from frus_threats.report.formats import listing
+from frus_threats.report.formats import rows
 from frus_threats.store import Store
+from frus_threats.store.query import open_memory
 
 type Query = Callable[[str, Sequence[object]], list[Row]]
 
 FEWEST_PERIODS, MOST_PERIODS, DOCUMENTS_A_PERIOD = 6, 100, 5
-MOST_NAMED = 6
+MEMBERS = "documents SEMI JOIN (FROM collections WHERE list_contains(?, collection)) USING (volume, document)"
 
 
 @dataclass
@@ -28,6 +31,8 @@ class Scope:
     store: Store
     query: Query
     choices: Choices
+    # What the release that is drawn from says of itself, such as that its documents are invented.
+    release_notices: Sequence[str] = ()
 
     @property
     def question(self) -> Question:
@@ -66,37 +71,26 @@ class Scope:
         ]
 
     @cached_property
-    def volumes(self) -> list[Row]:
-        """Those that are loaded, with the dates of their documents."""
-        columns = """volume, min(date) AS first, max(date) AS last,
-            count(*) FILTER (date IS NULL AND kind != 'editorial_note') AS undated"""
-        return self._of_documents(columns, "GROUP BY volume ORDER BY first, volume")
+    def definitions(self) -> list[Collection]:
+        with suppress(FrusError):
+            return [each for name, each in load_collections(self.store.settings).items() if name in self.collections]
+        return []
 
     @cached_property
-    def missing(self) -> list[Row]:
-        """Those that the collection lists and lacks, with the years of their titles."""
-        defined = self._definitions
-        states = {row["volume"]: row["state"] for row in self.query("SELECT volume, state FROM volume_states", [])}
-        loaded = {row["volume"].lower() for row in self.query("SELECT volume FROM volumes", [])}
-        named = {entry.volume for each in defined for entry in each.entries if not entry.is_pattern}
-        failed = {name for name, state in states.items() if state in ("missing", "set_aside")}
-        wanted = named | {name for name in failed if any(each.lists(name) for each in defined)}
-        return [
-            {"volume": name, "first": first and date(first, 1, 1), "last": last and date(last, 12, 31)}
-            for name in sorted(wanted)
-            if name.lower() not in loaded and states.get(name) != "no_documents"
-            for first, last in [covered_years(name)]
-        ]
+    def volumes(self) -> list[Row]:
+        """All that are loaded, with the dates of their documents."""
+        columns = "volume, min(date) AS first, max(date) AS last"
+        return self.query(f"SELECT {columns} FROM {MEMBERS} GROUP BY volume ORDER BY first, volume", [self.collections])
 
     @cached_property
     def dates(self) -> tuple[date, date]:
         """The first and last day that were asked for, or else that have documents."""
-        choices, dated = self.choices, [row for row in self.volumes if row["first"]]
-        if not dated:
-            raise FrusError(f"No document of {self.name} has a date. Leave out --grain, and compare groups with --by.")
-        earliest, latest = dated[0]["first"], max(row["last"] for row in dated)
+        choices, (earliest, latest) = self.choices, self._extremes
+        whose = self.name if self._counted is None else f"{self.name} that meet the conditions"
+        if not earliest:
+            raise FrusError(f"The documents of {whose} have no dates. Leave out --grain, and compare groups with --by.")
         if choices.first > latest or choices.last < earliest:
-            raise FrusError(f"The documents of {self.name} run from {day_name(earliest)} to {day_name(latest)}.")
+            raise FrusError(f"The documents of {whose} run from {day_name(earliest)} to {day_name(latest)}.")
         # An axis may show a gap before or after the documents, but a slip such as 9158 must not make it endless.
         first = max(choices.first, date(max(earliest.year - 100, 1), 1, 1)) if choices.start else earliest
         return first, min(choices.last, date(latest.year + 100, 1, 1)) if choices.end else latest
@@ -122,7 +116,7 @@ class Scope:
 
     def documents(self, grain: str) -> list[Row]:
         rest = "GROUP BY 1 HAVING period BETWEEN ? AND ? ORDER BY 1"
-        return self._of_documents(f"{period_sql(grain)} AS period, count(*) AS documents", rest, *self.window(grain))
+        return self.of_documents(f"{period_sql(grain)} AS period, count(*) AS documents", rest, *self.window(grain))
 
     @cached_property
     def events(self) -> list[Event]:
@@ -145,39 +139,27 @@ class Scope:
         }
         return sorted({*self.choices.marked, *(each for each in listed if first <= each.date <= last)})
 
-    def overlaps(self, volume: Row) -> bool:
-        """Whether a volume may have documents of the figure's dates."""
-        first, last = self.window(self.grain) if self.choices.is_over_time else (self.choices.first, self.choices.last)
-        return not volume["first"] or (volume["first"] <= last and first <= volume["last"])
+    @property
+    def span(self) -> tuple[date, date]:
+        """The days that the figure is of, be it a series or not."""
+        if self.choices.is_over_time:
+            return self.window(self.grain)
+        is_narrowed = self._counted is not None and self._extremes[0]
+        return self.dates if is_narrowed else (self.choices.first, self.choices.last)
 
-    def gaps(self) -> list[str]:
-        """What the collection lacks, in words."""
-        notes = []
-        if not self._definitions:
-            notes.append("The collections file does not give this collection's volumes, so some may be missing.")
-        if self.missing:
-            near = [row["volume"] for row in self.missing if self.overlaps(row)]
-            count, total = len(self.missing), len(self.missing) + len(self.volumes)
-            which = f". For these years it lacks {listing(near, MOST_NAMED)}" if near else ", but none for these years"
-            which = f": {listing(near, MOST_NAMED)}" if len(near) == count else which
-            notes.append(f"The collection is missing {count} of its {total} volumes{which}.")
-        elif any(entry.is_pattern for each in self._definitions for entry in each.entries):
-            notes.append(
-                f"Volumes loaded: {len(self.volumes):,}. The collection may have others that the source lacks."
-            )
-        if own := [row["volume"] for row in self.volumes if is_own(row["volume"])]:
-            left_out = "FROM document_faults WHERE outcome = 'left_out' AND list_contains(?, volume)"
-            if faults := self.query(left_out, [own]):
-                notes.append(f"Rows or files that could not be read: {len(faults):,}.")
-        return notes
+    def of_documents(self, columns: str, rest: str = "", *parameters: object) -> list[Row]:
+        """A query of the documents whose sentences are counted."""
+        if self._counted is None:
+            return self.query(f"SELECT {columns} FROM {MEMBERS} {rest}", [self.collections, *parameters])
+        with open_memory(self.store.settings) as connection:
+            connection.register("counted", self._counted)
+            return rows(connection, f"SELECT {columns} FROM counted {rest}", *parameters)
 
     @cached_property
-    def _definitions(self) -> list[Collection]:
-        with suppress(FrusError):
-            return [each for name, each in load_collections(self.store.settings).items() if name in self.collections]
-        return []
+    def _counted(self) -> pa.Table | None:
+        return counted_documents(self.store, self.choices)
 
-    def _of_documents(self, columns: str, rest: str, *parameters: object) -> list[Row]:
-        members = "(FROM collections WHERE list_contains(?, collection))"
-        sql = f"SELECT {columns} FROM documents SEMI JOIN {members} USING (volume, document) {rest}"
-        return self.query(sql, [self.collections, *parameters])
+    @cached_property
+    def _extremes(self) -> tuple[date, ...]:
+        """The dates of the first and last document, if any has a date."""
+        return tuple(self.of_documents("min(date) AS first, max(date) AS last")[0].values())

@@ -87,6 +87,7 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
         notes=[*wording.notes(scope), *left_out, *filter(None, [timeline.event_list])],
         explanation=" ".join(explanation),
         rows=shares.table(scope, [*(everything if left_out else found), *contrasts]),
+        by=[*found[0].group],
     )
 
 

@@ -10,6 +10,7 @@ from frus_threats.report.figures.choices import Choices
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import FEW_SENTENCES, enough_sentences, period_sql
 from frus_threats.report.figures.scope import Scope
+from frus_threats.report.formats import records
 
 COLUMNS = ("sentences", "documents", "labels", "estimate", "low", "high", "method", "model_id")
 DIFFERENCE = ("against", "difference", "difference_low", "difference_high")
@@ -76,9 +77,8 @@ def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
     shared = {"collection": " ".join(scope.collections)} | (
         {"grain": scope.grain} if scope.choices.is_over_time else {}
     )
-    rows = [shared | each.columns | row for each in found for row in each.rows]
-    columns = dict.fromkeys(name for row in rows for name in row)
-    return [{name: row.get(name) for name in columns} for row in rows]
+    blank = dict.fromkeys(name for each in found for name in shared | each.columns | each.rows[0])
+    return [common | row for each in found for common in [blank | shared | each.columns] for row in each.rows]
 
 
 def stored(scope: Scope, construct: str, perceiver: str | None, source: str | None) -> list[Row]:
@@ -115,7 +115,7 @@ def _estimated(
     frame = answer(scope.store, question)
     names = [*frame.columns[: len(by)]]
     groups: dict[tuple[Any, ...], list[Row]] = {}
-    for given in frame.astype(object).where(frame.notna(), None).to_dict("records"):
+    for given in records(frame):
         row: Row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
         if not periods or row["period"]:
             kept = {name: row[name] for name in (*periods, *COLUMNS, "disagrees", *DIFFERENCE * compare)}

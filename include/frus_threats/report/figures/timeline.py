@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from functools import cache
 from math import ceil
 from typing import Any
 
 from frus_threats.collections import is_own
 from frus_threats.report.figures import wording
+from frus_threats.report.figures.coverage import missing_volumes
 from frus_threats.report.figures.drawing import (
     GREY,
     INK,
@@ -16,13 +18,14 @@ from frus_threats.report.figures.drawing import (
     Row,
     Spec,
     Symbol,
+    free_lanes,
     numbers,
     panel,
     words,
 )
 from frus_threats.report.figures.estimates import Link
 from frus_threats.report.figures.figure import PIXELS_AN_INCH
-from frus_threats.report.figures.periods import MONTHS, next_start, period_name
+from frus_threats.report.figures.periods import DAYS, MONTHS, next_start, period_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 
@@ -31,6 +34,8 @@ LOADED = Symbol("Volume", "rect", PALE, rank=4)
 MISSING = Symbol("Missing volume", "rect", GREY, hollow=True, dash=(2, 2), rank=4)
 LANE, MOST_LANES, MOST_EVENT_LANES = 14, 6, 4
 TICK_WIDTH, MONTHS_A_TICK = 62, (1, 2, 3, 6, 12, 24, 60, 120, 240)
+# With more periods than this, each is too thin to point at.
+MOST_TARGETS = 1000
 EPOCH = date(1970, 1, 1).toordinal()
 STRIP_TITLE = {"titleAngle": 0, "titleAlign": "right", "titleBaseline": "middle", "titleX": -8, "titleColor": GREY}
 
@@ -49,21 +54,26 @@ class Timeline(Drawing):
         self.pixels = scope.choices.width * PIXELS_AN_INCH - margin
         self.event_list = ""
 
-    def place(self, rows: Iterable[Row]) -> list[Row]:
+    def place(self, rows: Iterable[Row], grain: str | None = None) -> list[Row]:
         """Gives each period its `start`, `middle` and `stop` on the axis."""
-        bounds = ((row, instant(row["period"]), instant(next_start(row["period"], self.scope.grain))) for row in rows)
-        return [row | {"start": start, "middle": (start + stop) // 2, "stop": stop} for row, start, stop in bounds]
+        grain = grain or self.scope.grain
+        return [row | _bounds(row["period"], grain) for row in rows]
 
     def leads(self, series: Series, link: Link | None) -> list[Row]:
         """For a page: each period with its figures in words, and the address of its sentences."""
         if not link:
             return []
-        grain, name = self.scope.grain, wording.topic_name(*series.topic)
-        rows = self.place(series.rows)
-        for row in rows:
-            row["tip"] = f"{name}, {period_name(row['period'], grain)}: {wording.evidence_text(row)}"
-            row["link"] = link(series.columns | row)
-        return rows
+        grain, name, shared = self.scope.grain, wording.topic_name(*series.topic), series.columns
+        if (self.stop - self.first).days / DAYS[grain] <= MOST_TARGETS:
+            rows = self.place(series.rows)
+            tips = [f"{period_name(row['period'], grain)}: {wording.evidence_text(row)}" for row in rows]
+        else:
+            years = sorted({row["period"].year for row in series.rows})
+            rows = self.place(({"period": date(year, 1, 1), "grain": "year"} for year in years), "year")
+            tips = [f"{year}. Narrow the dates to point at one {grain}" for year in years]
+        return [
+            row | {"tip": f"{name}, {tip}", "link": link(shared | row)} for row, tip in zip(rows, tips, strict=True)
+        ]
 
     def panel(self, layers: Iterable[Spec], y: Spec, height: float, title: str = "", *, dated: bool = False) -> Spec:
         """Only a `dated` one has the axis."""
@@ -104,7 +114,7 @@ class Timeline(Drawing):
     def _volumes(self) -> list[Spec]:
         rows = [
             {"name": row["volume"].removeprefix("frus"), "symbol": symbol, "first": first, "stop": stop}
-            for symbol, volumes in ((LOADED, self.scope.volumes), (MISSING, self.scope.missing))
+            for symbol, volumes in ((LOADED, self.scope.volumes), (MISSING, missing_volumes(self.scope)))
             for row in volumes
             if row["first"] and not is_own(row["volume"])
             for first, stop in [(max(row["first"], self.first), min(row["last"] + timedelta(1), self.stop))]
@@ -112,7 +122,7 @@ class Timeline(Drawing):
         ]
         rows.sort(key=lambda row: row["first"])
         spans = [(self._pixel(row["first"]), self._pixel(row["stop"])) for row in rows]
-        lanes = _lanes(spans)
+        lanes = free_lanes(spans)
         if not lanes:
             return []
         count = max(lanes) + 1
@@ -148,7 +158,7 @@ class Timeline(Drawing):
     def _numbered_events(self) -> list[Row]:
         events = self.scope.events
         half = len(str(len(events))) * LETTER_WIDTH / 2 + 1
-        lanes = _lanes([(at - half, at + half) for at in (self._pixel(event.date) for event in events)])
+        lanes = free_lanes([(at - half, at + half) for at in (self._pixel(event.date) for event in events)])
         return [
             {"at": instant(event.date), "text": str(count), "side": "center", "top": lane + 1, "line": 0}
             for count, (event, lane) in enumerate(zip(events, lanes, strict=True), 1)
@@ -173,14 +183,7 @@ class Timeline(Drawing):
         return {"title": None, "values": values, "tickCount": len(values) + 1, **labels}
 
 
-def _lanes(spans: list[tuple[float, float]]) -> list[int]:
-    """The first lane in which each span overlaps no earlier one."""
-    taken: list[list[tuple[float, float]]] = []
-    lanes = []
-    for left, right in spans:
-        free = (lane for lane, others in enumerate(taken) if all(right <= a or b <= left for a, b in others))
-        lanes.append(lane := next(free, len(taken)))
-        if lane == len(taken):
-            taken.append([])
-        taken[lane].append((left, right))
-    return lanes
+@cache
+def _bounds(period: date, grain: str) -> Row:
+    start, stop = instant(period), instant(next_start(period, grain))
+    return {"start": start, "middle": (start + stop) // 2, "stop": stop}

@@ -1,14 +1,15 @@
 """The words of a figure: its names, its notes and its caption."""
 
+import re
 from collections.abc import Sequence
-from datetime import date
 
-from frus_threats.collections import is_own
+from frus_threats.models.following import outdated_results
+from frus_threats.questions.columns import ATTRIBUTION
+from frus_threats.report.figures import coverage
 from frus_threats.report.figures.drawing import Row
-from frus_threats.report.figures.periods import day_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
-from frus_threats.report.formats import listing, number, percent
+from frus_threats.report.formats import listing, number, percent, value_name
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.tables.attributions import NONE, UNKNOWN
 
@@ -45,12 +46,6 @@ def columns_name(series: Series) -> str:
     return listing([*map(value_name, series.group)])
 
 
-def value_name(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "not known" if value is None else str(value).replace("_", " ")
-
-
 def group_name(series: Series) -> str:
     """A text speaks for itself. A number, a truth value or a blank needs the name of its column."""
     return ", ".join(
@@ -75,16 +70,6 @@ def difference_text(row: Row) -> str:
     return f"{number(100 * points, 1)} percentage points ({interval})"
 
 
-def dates_text(first: date, last: date) -> str:
-    if (first, last) == (date.min, date.max):
-        return ""
-    is_whole_years = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
-    start, end = (str(day.year) if is_whole_years else day_name(day) for day in (first, last))
-    if first == date.min or last == date.max:
-        return f", up to {end}" if first == date.min else f", from {start}"
-    return f", {start}" if start == end else f", {start} to {end}"
-
-
 def notes(scope: Scope) -> list[str]:
     """What is printed on the figure itself."""
     untested = scope.query(
@@ -92,10 +77,16 @@ def notes(scope: Scope) -> list[str]:
         WHERE decision = 'unvalidated' AND list_contains(?, construct) ORDER BY 1""",
         [[*scope.choices.constructs]],
     )
+    if scope.question.release:
+        notices = [*scope.release_notices]
+    else:
+        outdated = outdated_results(scope.store)
+        notices = [DEMO_NOTICE] * scope.store.settings.demo
+        notices += [f"Out of date: {outdated[name]}" for name in scope.choices.constructs if name in outdated]
     return [
-        *[DEMO_NOTICE] * scope.store.settings.demo,
+        *notices,
         *(f"Not a result yet: the model of {row['construct']} is unvalidated." for row in untested),
-        *scope.gaps(),
+        *coverage.gaps(scope),
     ]
 
 
@@ -105,6 +96,8 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
     methods = {row["method"] for row in rows}
     conditions = " and ".join(f"({each})" if len(scope.question.where) > 1 else each for each in scope.question.where)
     parts = [f"Only sentences where {conditions} are counted."] * bool(conditions)
+    if set(ATTRIBUTION) & {*re.findall(r"\w+", " ".join([*scope.question.where, *scope.question.by]).lower())}:
+        parts.append("A perceiver, source or domain says which threats count, not which sentences the share is of.")
     parts.append(f"A classifier ({rows[0]['model_id']}) scored each sentence.")
     if methods - {"uncorrected"}:
         coders = scope.query(
@@ -114,10 +107,11 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
         )
         labels = LABELLED_BY.get(tuple(row["coder_kind"] for row in coders), "labelled sentences")
         parts.append(f"Shares are corrected for its errors with a random sample of {labels}.")
+        if not any(row["labels"] for row in rows):
+            parts.append("None of those is among these sentences, so it is assumed to err here as it does elsewhere.")
+        elif "borrowed" in methods and not choices.who_fears_whom:
+            parts.append("A share with under 100 of those labels borrows its correction from other sentences.")
         if not choices.who_fears_whom:
-            parts += ["A borrowed correction has under 100 of its own, and leans on the rest."] * (
-                "borrowed" in methods
-            )
             parts.append(
                 "The 95% intervals that are drawn allow for those errors"
                 + (", and treat the documents as a sample." if as_sample else " alone, in these documents.")
@@ -126,14 +120,4 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
         parts.append(f"For {disagreeing} of the shares, the design-based estimate disagrees. The data say which.")
     if "uncorrected" in methods:
         parts.append("An uncorrected share is its mean probability, whose error is unknown.")
-    undated = sum(row["undated"] for row in scope.volumes)
-    if undated and (choices.is_over_time or choices.start or choices.end):
-        parts.append(f"Documents with no date ({undated:,}) are left out.")
-    return " ".join([*parts, _source(scope)])
-
-
-def _source(scope: Scope) -> str:
-    used = sorted(row["volume"] for row in scope.volumes if scope.overlaps(row))
-    printed = [name for name in used if not is_own(name)]
-    sources = [f"Foreign Relations of the United States ({listing(printed, 8)})"] * bool(printed)
-    return f"Source: {'; '.join([*sources, *filter(is_own, used)]) or scope.name}."
+    return " ".join([*parts, *coverage.sources(scope)])

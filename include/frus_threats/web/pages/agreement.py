@@ -1,8 +1,7 @@
 """How far coders agree, where they differ, and the labels that have lost their sentence."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import pandas as pd
 from fastapi import APIRouter, Query, Response
 
 from frus_threats.errors import FrusError
@@ -11,9 +10,10 @@ from frus_threats.labels.coding import READING, offer
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.current import verdicts
 from frus_threats.labels.settling import labels_of, settle, settlements
+from frus_threats.report.formats import records
+from frus_threats.web.answers import key_in
 from frus_threats.web.page_context import Form, PageContext
-from frus_threats.web.pages.document import passage_around
-from frus_threats.web.pages.label import key_in
+from frus_threats.web.passages import passage_around
 
 router = APIRouter()
 
@@ -29,8 +29,8 @@ def agreement(context: PageContext, construct: str = "threat", page: Annotated[i
     return context.page(
         "agreement.html",
         construct=construct,
-        pairs=_rows(pairs),
-        disagreements=_rows(disagreements[(page - 1) * PER_PAGE : page * PER_PAGE]),
+        pairs=records(pairs),
+        disagreements=records(disagreements[(page - 1) * PER_PAGE : page * PER_PAGE]),
         settled=settlements(context.store, construct),
         page=page,
         pages=-(-len(disagreements) // PER_PAGE),
@@ -52,7 +52,7 @@ def disagreement(context: PageContext, construct: str = "threat", page: Annotate
         page=page,
         sentence=sentence,
         around=sentence and passage_around(context.snapshot, sentence.volume, sentence.document, sentence.position),
-        labels=_rows(labels),
+        labels=records(labels),
         verdict=next(iter(verdicts(labels, ["fingerprint"]).value), None),
         definition=get_construct(context.store, construct),
     )
@@ -65,7 +65,3 @@ def settle_disagreement(context: PageContext, form: Form) -> Response:
         raise FrusError("A disagreement is settled with yes or no.")
     settle(context.store, context.user.name, construct, key_in(form), int(form["answer"] == "yes"))
     return context.redirect("agreement", construct=construct, page=form.get("page"))
-
-
-def _rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    return frame.astype(object).where(frame.notna(), None).to_dict("records")

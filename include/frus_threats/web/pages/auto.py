@@ -5,12 +5,11 @@ from fastapi import APIRouter, Response
 from frus_threats.errors import FrusError
 from frus_threats.labels import coding
 from frus_threats.labels.constructs import get_construct
-from frus_threats.labels.journal import KEY, SentenceKey
 from frus_threats.llm.checking import agreement_with_models, sentences_to_check
 from frus_threats.llm.endpoint import Endpoint
 from frus_threats.llm.plan import Request, make_plan, notice
+from frus_threats.web.answers import answer_in, key_in
 from frus_threats.web.page_context import Form, PageContext
-from frus_threats.web.pages.label import ANSWERS
 
 router = APIRouter()
 
@@ -57,8 +56,6 @@ def check_page(context: PageContext, construct: str = "threat") -> Response:
 @router.post("/auto/check")
 def check(context: PageContext, form: Form) -> Response:
     construct, coder = context.construct(form.get("construct", "")), context.user.name
-    if form.get("answer") not in ANSWERS:
-        raise FrusError(f"An answer is one of {', '.join(ANSWERS)}.")
-    key, value = SentenceKey(*(form.get(name, "") for name in KEY)), ANSWERS[form["answer"]]
+    key, value = key_in(form), answer_in(form)
     coding.answer(context.store, coder, construct, key, value, "random", form.get("draw"), form.get("codebook_version"))
     return context.redirect("auto", "check", construct=construct)

@@ -6,9 +6,8 @@ from fastapi.responses import RedirectResponse
 from frus_threats.labels import attributions
 from frus_threats.labels.attributions import Attribution
 from frus_threats.labels.journal import SentenceKey
-from frus_threats.web.fears import fears_in
 from frus_threats.web.page_context import Form, PageContext
-from frus_threats.web.pages.document import heading_of, rows_of
+from frus_threats.web.passages import fears_in, heading_of, rows_of
 
 router = APIRouter()
 SENTENCES_BEFORE = 4

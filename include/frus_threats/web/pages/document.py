@@ -4,23 +4,19 @@ import re
 from collections import Counter, defaultdict, deque
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, Literal
+from typing import Literal
 
-import pyarrow.compute as pc
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Response
 
 from frus_threats.collections import is_own
-from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.citations import Citation, number_of
-from frus_threats.web.fears import fears_in
 from frus_threats.web.page_context import PageContext
+from frus_threats.web.passages import Row, fears_in, heading_of, rows_of
 
 router = APIRouter()
 MOST_SPEAKERS = 8
-SENTENCES_AROUND = 3
 # The constructs that have a perceiver and a source.
 FEARS = ("threat", "danger")
-Row = dict[str, Any]
 _PARAGRAPH_COLUMNS = ("paragraph", "attachment", "role", "footnote", "footnote_offset", "text")
 _OWN_COLUMNS = "SELECT name, value FROM document_columns WHERE volume = ? AND document = ? AND name != 'author'"
 
@@ -89,32 +85,6 @@ def citation_file(context: PageContext, volume: str, document: str, style: Liter
     text, kind = (citation.bibtex(), "x-bibtex") if style == "bib" else (citation.ris(), "x-research-info-systems")
     headers = {"Content-Disposition": f'attachment; filename="{citation.key}.{style}"'}
     return Response(text, media_type=f"application/{kind}; charset=utf-8", headers=headers)
-
-
-def heading_of(snapshot: Snapshot, volume: str, document: str) -> Row:
-    found = snapshot.rows(
-        "SELECT d.*, v.title AS volume_title FROM documents d JOIN volumes v USING (volume)"
-        " WHERE volume = ? AND document = ?",
-        [volume, document],
-    )
-    if not found:
-        raise HTTPException(404, f"No document {document} of {volume} is loaded.")
-    return found[0]
-
-
-def rows_of(snapshot: Snapshot, table: str, volume: str, document: str, *columns: str) -> list[Row]:
-    rows = []
-    for record in snapshot.holding(table, volume):
-        read = snapshot.store.read(record, table, ["document", *columns] if columns else None)
-        rows += read.filter(pc.equal(read["document"], document)).to_pylist()
-    return rows
-
-
-def passage_around(snapshot: Snapshot, volume: str, document: str, position: int) -> dict[str, Any]:
-    """What the macro `passage` shows."""
-    rows = rows_of(snapshot, "sentences", volume, document, "position", "text")
-    near = [row for row in rows if abs(row["position"] - position) <= SENTENCES_AROUND]
-    return {"document": heading_of(snapshot, volume, document), "sentences": near, "position": position}
 
 
 def _first_of_each_turn(voices: list[Row]) -> list[Row]:

@@ -1,6 +1,7 @@
 """One figure of the user's choosing, to read, to follow down to its sentences, and to save."""
 
 import threading
+from collections.abc import Hashable
 from typing import Any, Literal
 
 from cachetools import LRUCache
@@ -41,7 +42,7 @@ def figure_page(
 ) -> Response:
     """A figure that needs the estimator takes seconds, so its page comes first, and then asks for that `part`."""
     form = context.request.query_params
-    collection = form.get("collection") or _largest(context)
+    collection = form.get("collection") or max(context.sizes, key=context.sizes.__getitem__, default="")
     values: dict[str, Any] = {"form": form, "chart": None, "problem": None}
     try:
         if not collection:
@@ -55,7 +56,7 @@ def figure_page(
     except FrusError as error:
         if format in MEDIA_TYPES:
             raise
-        values["problem"] = str(error)
+        values["problem"] = figure_form.in_the_forms_words(str(error))
     values["address"] = f"{context.url('figure')}?{form}".removesuffix("&format=part")
     status = 400 if values["problem"] and form else 200
     if format:
@@ -74,25 +75,19 @@ def _chart(context: PageContext, choices: Choices) -> charts.Chart:
     side = context.request.query_params.get("side", "") if choices.question.where else ""
     if is_stored(choices):
         return charts.lay_out(context, choices, side)
-    kept: LRUCache[Choices, charts.Chart] = context.snapshot.remember("figures", lambda: LRUCache(MOST_KEPT))
+    kept: LRUCache[Hashable, charts.Chart] = context.snapshot.remember("figures", lambda: LRUCache(MOST_KEPT))
     with _estimating:
-        if choices not in kept:
-            kept[choices] = charts.lay_out(context, choices, side)
-        return kept[choices]
+        if (key := charts.cache_key(context, choices)) not in kept:
+            kept[key] = charts.lay_out(context, choices, side)
+        return kept[key]
 
 
 def _download(chart: charts.Chart, kind: str) -> Response:
     choices = chart.scope.choices
-    name = file_name(str(choices.question.collection), *choices.constructs) + {"csv": "-data", "txt": "-caption"}.get(
-        kind, ""
-    )
+    beside = {"csv": "-data", "txt": "-caption"}.get(kind, "")
+    name = file_name(str(choices.question.collection), *choices.constructs) + beside
     headers = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
     return Response(chart.figure.content(kind), media_type=MEDIA_TYPES[kind], headers=headers)
-
-
-def _largest(context: PageContext) -> str:
-    records = context.snapshot.records
-    return max(context.collections, key=lambda name: records[f"collections/{name}"].info["documents"], default="")
 
 
 def _options(context: PageContext, collection: str) -> dict[str, Any]:

@@ -11,8 +11,9 @@ from frus_threats.labels.coding import Offer
 from frus_threats.labels.constructs import get_construct
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.queues import next_sentence
+from frus_threats.web.answers import ANSWERS, answer_in, key_in
 from frus_threats.web.page_context import Form, PageContext
-from frus_threats.web.pages.document import passage_around
+from frus_threats.web.passages import passage_around
 
 router = APIRouter()
 
@@ -21,7 +22,6 @@ QUEUES = {
     "uncertain": "The sentences that would teach the model most. Its labels only train.",
     "second_opinion": "Sentences that another coder has labelled. You do not see their answer.",
 }
-ANSWERS = {"yes": 1, "no": 0, "skip": None}
 MAX_HISTORY = 10_000
 
 
@@ -59,9 +59,7 @@ def label_page(context: PageContext, with_neighbours: Annotated[bool, Query(alia
 @router.post("/label")
 def answer(context: PageContext, form: Form) -> Response:
     chosen = _chosen(context, form)
-    if form.get("answer") not in ANSWERS:
-        raise FrusError(f"An answer is one of {', '.join(ANSWERS)}.")
-    value = ANSWERS[form["answer"]]
+    value = answer_in(form)
     seen = form.get("codebook_version")
     coding.answer(context.store, context.user.name, chosen["construct"], key_in(form), value, *_origin(form), seen)
     return context.redirect("label", **chosen)
@@ -101,10 +99,6 @@ def _fields(offer: Offer | None) -> dict[str, str]:
         return {}
     key = {name: getattr(offer, name) for name in SentenceKey._fields}
     return key | {"offered_by": offer.queue, "draw": offer.draw or ""}
-
-
-def key_in(fields: Mapping[str, str]) -> SentenceKey:
-    return SentenceKey(*(fields.get(name, "") for name in SentenceKey._fields))
 
 
 def _origin(fields: Mapping[str, str]) -> tuple[str, str | None]:

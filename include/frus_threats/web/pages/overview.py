@@ -66,4 +66,4 @@ def _chart(context: PageContext, collection: str, construct: str, grain: str | N
                 return charts.markup(charts.lay_out(context, choices))
         return Markup()
 
-    return context.snapshot.remember(choices, drawn)
+    return context.snapshot.remember(charts.cache_key(context, choices), drawn)

@@ -1,19 +1,17 @@
 """Search: a page of sentences, the same as CSV, and the SQL that gives them."""
 
-import io
 from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from starlette.background import BackgroundTask
 
 from frus_threats.errors import FrusError
 from frus_threats.search.criteria import DOMAINS, MATCHES, Criteria
-from frus_threats.search.engine import Results, prepare, search
+from frus_threats.search.engine import Results, search
 from frus_threats.search.highlight import highlighted
 from frus_threats.search.query import as_read
 from frus_threats.settings import DEMO_NOTICE
-from frus_threats.sheets import write_csv
+from frus_threats.sheets import csv_file
 from frus_threats.web.page_context import PageContext
 
 router = APIRouter()
@@ -40,10 +38,7 @@ def search_page(context: PageContext, page: Annotated[int, Query(ge=1, le=MAX_RO
     values |= {name: snapshot.remember(name, partial(snapshot.column, sql)) for name, sql in CHOICES.items()}
     # The top bar's link names a construct, and asks for no search.
     if not any(value for name, value in form.items() if name != "construct"):
-        blank = context.page("search.html", **values)
-        # While the user types.
-        blank.background = BackgroundTask(snapshot.remember, "prepared", partial(prepare, snapshot))
-        return blank
+        return context.page("search.html", **values)
     try:
         results = _run(context, (page - 1) * PER_PAGE, page * PER_PAGE)
     except FrusError as error:
@@ -72,11 +67,8 @@ def search_csv(context: PageContext) -> Response:
     table = _run(context, 0, MAX_ROWS).rows
     notice = {"notice": DEMO_NOTICE} if context.store.settings.demo else {}
     rows = ((row | notice).values() for batch in table.to_batches(1000) for row in batch.to_pylist())
-    text = io.StringIO(newline="")
-    write_csv(text, [*table.column_names, *notice], rows)
     headers = {"Content-Disposition": 'attachment; filename="frus-search.csv"'}
-    # The mark tells a spreadsheet that the file is UTF-8.
-    return Response(text.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=headers)
+    return Response(csv_file([*table.column_names, *notice], rows), media_type="text/csv", headers=headers)
 
 
 def _form(context: PageContext) -> dict[str, str]:

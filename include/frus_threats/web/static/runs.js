@@ -49,7 +49,7 @@ async function start(button) {
       await pause(3);
       run = await ask(`/dags/${dag}/dagRuns/${encodeURIComponent(run.dag_run_id)}`);
     }
-    if (run.state !== "success") throw new Error("the run failed. Its log, under Dags, says why.");
+    if (run.state !== "success") throw new Error("the run failed. Status says why, under “Last outcome of each step”.");
     // Reloading would throw away a half-written codebook.
     const fields = [...document.querySelectorAll("textarea, input")];
     if (fields.some((field) => field.value !== field.defaultValue)) say("Done. Reload to see the outcome.");
