@@ -1,8 +1,8 @@
 """Times the workbench's pages through Airflow's API server, login and compression included.
 
-    python benchmarks/timing/pages.py HOME [--copies 9]
+    python benchmarks/timing/pages.py HOME
 
-It works on a linked copy of the home, so the labels that it gives are thrown away. It needs PYTHONPATH=tests.
+It works on a linked copy of the home, so the labels that it gives are thrown away.
 """
 
 import argparse
@@ -11,17 +11,19 @@ import random
 import re
 import time
 from collections import defaultdict
+from pathlib import Path
 
 import httpx
 import numpy as np
 import psutil
-from airflow_server import pages_server
-from copies import add_options, linked_copy
 from figures import report
+from homes import scratch_copy
 
+from frus_threats.search.steps import index_text
+from frus_threats.settings import Settings
+from frus_threats.steps import run_step
 from frus_threats.store import Store
 
-IDLE_CPU_SECONDS = 0.03
 WORDS = ["ultimatum", "blockade", "nuclear war", "Soviet", "access Berlin", "the", "détente", "U.S. policy", "Quemoy"]
 WORDS += ["blockad* OR quarantine", "threat -Berlin"]
 PHRASES = ["free city", "peace treaty", "of the", "use of force", "the United States", "balance of power"]
@@ -31,12 +33,17 @@ FILTERS += [{"speaker": "Khrushchev"}, {"source": "Soviet Union"}]
 
 
 def main() -> None:
+    # Importing `homes` has put the tests' folder on the path.
+    from airflow_server import pages_server
+
     parser = argparse.ArgumentParser(description=__doc__)
-    add_options(parser)
+    parser.add_argument("home", type=Path)
     parser.add_argument("--requests", type=int, default=60, help="of each kind")
     options = parser.parse_args()
-    with linked_copy(options) as store, pages_server(store) as server:
-        with httpx.Client(base_url=server.url, timeout=600) as client:
+    with scratch_copy(options.home) as home:
+        store = Store(Settings.load(home))
+        run_step(store, index_text)
+        with pages_server(store) as server, httpx.Client(base_url=server.url, timeout=600) as client:
             login = {"username": "admin", "password": server.passwords["admin"]}
             client.cookies["_token"] = client.post("/auth/token", json=login).json()["access_token"]
             timer = Timer(client, server.process)
@@ -59,14 +66,6 @@ class Timer:
         self.memory = max(self.memory, sum(process.memory_info().rss for process in processes))
         return page.raise_for_status().text
 
-    def until_idle(self, kind: str) -> None:
-        """Times what the server does after a page has been sent."""
-        start, seen = time.perf_counter(), [_cpu_seconds([self.server])]
-        while len(seen) < 2 or seen[-1] - seen[-2] > IDLE_CPU_SECONDS:
-            time.sleep(2)
-            seen.append(_cpu_seconds([self.server]))
-        self.times[kind].append((time.perf_counter() - start, seen[-1] - seen[0]))
-
     def report(self) -> None:
         for kind, times in self.times.items():
             wall, cpu = 1000 * np.array(times).T
@@ -83,15 +82,15 @@ def _cpu_seconds(processes: list[psutil.Process]) -> float:
 
 
 def browse(store: Store, timed: Timer, requests: int) -> None:
-    """No request is left out as a warm-up. The first search waits for what its form has started."""
+    """No request is left out as a warm-up. The first is the one that `up` makes before it prints the address."""
     pick = random.Random(1).choice
     with store.connect() as files:
         documents = files.sql("SELECT volume || '/' || document FROM documents ORDER BY 1").fetchall()
         collections = [row[0] for row in files.sql("SELECT DISTINCT collection FROM series ORDER BY 1").fetchall()]
     grains, constructs = ["week", "month", "quarter", "year"], ["threat", "danger", "issued"]
-    links = re.findall(r'href="/frus/search\?([^"]+)"', timed("first request", ""))
-    timed("first search form", "search")
-    timed.until_idle("while the user types")
+    timed("start (`up` waits for it)", "static/icon.svg")
+    links = re.findall(r'href="/frus/search\?([^"]+)"', timed("first page", ""))
+    timed("first search", "search", q="the", order="score", speaker="Khrushchev")
     for _ in range(requests):
         timed("overview", "", grain=pick(grains), construct=pick(constructs))
         timed("figure", "figure", collection=pick(collections), grain=pick(grains), view=pick(["series", "fears"]))

@@ -10,6 +10,7 @@ from frus_threats.settings import Settings
 from frus_threats.steps import run_step
 from frus_threats.store import Store
 from frus_threats.voices.steps import find_voices
+from frus_threats.web.read_ahead import look
 
 
 def test_a_home_with_nothing_in_it_has_every_page(tmp_path):
@@ -116,3 +117,22 @@ def test_a_browser_is_sent_to_the_login_and_back(demo_store):
     sent = client.get("/search?q=quay&order=score", headers={"Accept": "text/html"}, follow_redirects=False)
     assert sent.headers["location"] == "/api/v2/auth/login?next=%2Ffrus%2Fsearch%3Fq%3Dquay%26order%3Dscore"
     assert client.get("/search?q=quay").status_code == 401
+
+
+def test_a_home_at_rest_is_read_ahead_so_that_no_search_waits_for_its_files(measured_copy, monkeypatch):
+    store, read, opened = measured_copy, Store.read, []
+    monkeypatch.setattr(Store, "read", lambda *given: opened.append(given[2]) or read(*given))
+    changed = look(store, None)
+    assert not opened
+    assert look(store, changed) is changed and {"scores", "voices", "attributions"} <= set(opened)
+    opened.clear()
+    found = client_for(store).get("/search", params={"q": "the", "order": "score", "speaker": "author"})
+    assert "score flagged" in found.text and not {"scores", "voices", "attributions"} & set(opened)
+
+
+def test_reading_ahead_neither_indexes_nor_stops_at_a_damaged_file(demo_store):
+    look(demo_store, None, at_once=True)
+    assert not demo_store.names("search")
+    corpus = demo_store.commit(demo_store.record("corpus/demo1961v01"))
+    demo_store.path(corpus, "documents.parquet").write_text("damaged")
+    assert look(demo_store, None, at_once=True)

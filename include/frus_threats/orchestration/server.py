@@ -88,7 +88,7 @@ def _supervise(family: Family, home: Path, environment: dict[str, str], port: in
                 os.truncate(log, 0)
             if service.poll() is not None:
                 raise FrusError(f"Airflow's {name} has stopped. See {log}.")
-        if not ready and (ready := _is_healthy(port)):
+        if not ready and (ready := _is_ready(port)):
             print(
                 f"Airflow    http://{HOST}:{port}\n"
                 f"Workbench  http://{HOST}:{port}/plugin/frus-threats\n"
@@ -123,11 +123,17 @@ def _require_free(port: int) -> None:
         raise FrusError(f"Cannot listen on port {port}: {error}. Choose another with --port.") from error
 
 
-def _is_healthy(port: int) -> bool:
+def _is_ready(port: int) -> bool:
+    """The workbench reads the home at its first request, even one with no login. That wait should not be a user's."""
     try:
-        with closing(http.client.HTTPConnection(HOST, port, timeout=2)) as connection:
-            connection.request("GET", "/api/v2/monitor/health")
-            health = json.load(connection.getresponse())
+        _get(port, "/frus/")
+        health = json.loads(_get(port, "/api/v2/monitor/health"))
     except OSError, ValueError, http.client.HTTPException:
         return False
     return all(health[part]["status"] == "healthy" for part in ("scheduler", "dag_processor"))
+
+
+def _get(port: int, path: str) -> bytes:
+    with closing(http.client.HTTPConnection(HOST, port, timeout=2)) as connection:
+        connection.request("GET", path)
+        return connection.getresponse().read()

@@ -1,5 +1,7 @@
 """The indexes of all volumes, and all documents in the order of a search by date."""
 
+from functools import lru_cache
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,6 +12,8 @@ from frus_threats.search.scores import Scores, scores_by_row
 from frus_threats.search.steps import SEARCH, index_text
 from frus_threats.steps import due_partitions, run_step
 from frus_threats.store.snapshot import Snapshot
+
+MOST_VOLUMES = 2000
 
 
 class Catalogue:
@@ -63,10 +67,14 @@ def catalogue_of(snapshot: Snapshot) -> Catalogue:
     return snapshot.remember("catalogue", lambda: Catalogue(snapshot))
 
 
+# An index outlives the snapshot, so that a refresh does not have all of them opened again.
+_index_in = lru_cache(MOST_VOLUMES)(VolumeIndex)
+
+
 def _indexes(snapshot: Snapshot) -> dict[str, VolumeIndex]:
     store = snapshot.store
     # A search right after an ingest does not wait for the refresh.
     if due := due_partitions(store, index_text):
         run_step(store, index_text, due)
     # The refresh may have made them since the snapshot.
-    return {volume: VolumeIndex(store, record) for volume, record in SEARCH.all(store).items()}
+    return {volume: _index_in(store.home / record.folder) for volume, record in SEARCH.all(store).items()}

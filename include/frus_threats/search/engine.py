@@ -61,6 +61,7 @@ def prepare(snapshot: Snapshot) -> None:
     """Reads what a search of all volumes may need, so that it need not wait. It takes seconds for the whole archive."""
     catalogue = catalogue_of(snapshot)
     for volume in catalogue.volumes:
+        catalogue.indexes[volume].open()
         catalogue.scores(volume, Criteria.construct)
         for name, *_ in SIDE_TABLES.values():
             column_by_row(snapshot, catalogue.indexes[volume], volume, name)

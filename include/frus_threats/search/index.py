@@ -5,6 +5,7 @@ A sentence is known by its *row* in the volume, and a word by its *place* in the
 
 from bisect import bisect_left
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -20,8 +21,8 @@ TEXTS_PER_GROUP = 256
 
 
 class VolumeIndex:
-    def __init__(self, store: Store, record: Record) -> None:
-        self.folder = store.home / record.folder
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
 
     @cached_property
     def sentences(self) -> pa.RecordBatch:
@@ -35,6 +36,10 @@ class VolumeIndex:
     @property
     def in_frame(self) -> np.ndarray:
         return self.sentences["in_frame"].to_numpy(zero_copy_only=False)
+
+    def open(self) -> None:
+        """Maps its files now, rather than at the first search."""
+        _ = self.ordinals, self._words, self._stems
 
     def has_phrase(self, phrase: Phrase) -> np.ndarray:
         """Whether each row has these words, one after the other."""

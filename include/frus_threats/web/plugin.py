@@ -1,8 +1,10 @@
-"""Where the pages meet Airflow. Every Airflow process imports this file, so the pages load at their first request."""
+"""Where the pages meet Airflow. Every Airflow process imports this file, so the pages load at their first request.
+
+`frus-threats up` makes that request itself.
+"""
 
 import asyncio
 import gc
-import threading
 from typing import TYPE_CHECKING, Annotated
 
 if TYPE_CHECKING:
@@ -32,10 +34,10 @@ def _load() -> FastAPI:
     from airflow.api_fastapi.core_api.security import get_user
     from fastapi import Depends
 
-    from frus_threats.corpus.porter import stem
     from frus_threats.store import Store
     from frus_threats.web.app import create_app
     from frus_threats.web.guards import MayNotRead, User
+    from frus_threats.web.read_ahead import keep_ready
 
     def identify(user: Annotated[BaseUser, Depends(get_user)]) -> User:
         """Whoever may see the runs of refresh_models may read, and whoever may start one may write."""
@@ -49,9 +51,9 @@ def _load() -> FastAPI:
             raise MayNotRead
         return User(user.get_name(), may_write=may("POST"))
 
-    # Importing the stemmer takes a second, which the first search by stems would otherwise wait for.
-    threading.Thread(target=stem, args=("ready",), daemon=True).start()
-    app = create_app(Store(), identify)
+    store = Store()
+    app = create_app(store, identify)
+    keep_ready(store)
     # A large chart sets off the garbage collector, which would go through every object of Airflow's and our imports.
     gc.freeze()
     return app
