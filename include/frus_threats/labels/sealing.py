@@ -1,6 +1,7 @@
 """The documents whose labels only ever measure a model: a fifth of each volume, and some volumes whole."""
 
 import hashlib
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from frus_threats.settings import INCLUDE
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 UNSEEN_VOLUMES = frozenset((INCLUDE / "labels" / "unseen-volumes.txt").read_text().split())
 
 
+@lru_cache(maxsize=1 << 16)
 def document_group(volume: str, document: str) -> int:
     """A number below 100, from the SHA-256 of volume/document."""
     return int(hashlib.sha256(f"{volume}/{document}".encode()).hexdigest(), 16) % 100
