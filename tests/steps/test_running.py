@@ -7,6 +7,7 @@ from support import edit_volume, ingest
 from frus_threats import progress
 from frus_threats.errors import FrusError
 from frus_threats.steps import Output, code_hash, due_partitions, run_step, step
+from frus_threats.steps.checks import check_tables
 from frus_threats.store.datasets import CORPUS, Dataset
 from frus_threats.tables import TABLES
 from frus_threats.tables.declare import COUNT, VOLUME, Column, table
@@ -64,6 +65,14 @@ def test_rows_that_break_their_declaration_are_never_shown(demo_store, rows, che
         run_step(demo_store, sizes)
     assert len(shown(demo_store)) == 3
     assert "demo1961v01" not in shown(demo_store)
+
+
+def test_of_a_table_with_kept_rows_the_new_ones_are_checked(demo_store):
+    good, bad = ([{"volume": "v", "size": size}] for size in (1, -1))
+    record = demo_store.stage("sizes/v", "key", {"sizes": bad})
+    check_tables(demo_store, [record], {record.name: {"sizes": good}})
+    with pytest.raises(FrusError, match="BeBetween"):
+        check_tables(demo_store, [record], {record.name: {"sizes": bad}})
 
 
 def test_a_second_try_does_what_is_left_and_a_cleared_task_does_it_all_again(demo_store):

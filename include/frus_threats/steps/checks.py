@@ -1,6 +1,6 @@
 """Great Expectations, and the suites that are made from the tables' declarations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from frus_threats.errors import FrusError
@@ -16,13 +16,15 @@ ROWS_AT_ONCE = 300_000
 ROUNDING = 1e-9
 # An expectation's class in Great Expectations, and its arguments.
 Expectation = tuple[str, dict[str, Any]]
+# `Output.new_rows`, by the name of the record.
+NewRows = Mapping[str, Mapping[str, Any]]
 
 
-def check_tables(store: Store, staged: Sequence[Record]) -> None:
+def check_tables(store: Store, staged: Sequence[Record], new_rows: NewRows | None = None) -> None:
     """Raises if any rows break their table's key, nullability or ranges."""
     for name in sorted({name for record in staged for name in record.tables if TABLES[name].key}):
         table = TABLES[name]
-        for rows in _rows(store, table, [record for record in staged if name in record.tables]):
+        for rows in _rows(store, table, [record for record in staged if name in record.tables], new_rows or {}):
             suite = expectations(table)
             for (kind, arguments), broken in zip(suite, validate(rows, suite), strict=True):
                 if broken:
@@ -68,15 +70,20 @@ def validate(rows: pd.DataFrame, suite: Sequence[Expectation]) -> list[list[int]
     return broken
 
 
-def _rows(store: Store, table: Table, records: list[Record]) -> Iterator[pd.DataFrame]:
+def _rows(store: Store, table: Table, records: list[Record], new_rows: NewRows) -> Iterator[pd.DataFrame]:
     """Whole records at a time. Rows of two records differ in their partition, which is part of the key."""
     import pyarrow as pa
+
+    from frus_threats.store.parquet import conform
 
     columns = [name for name in table.column_names if name in table.key or name not in table.nullable]
     columns += [column.name for column in table.columns if column.between and column.name not in columns]
     held: list[pa.Table] = []
     for record in records:
-        held.append(store.read(record, table.name, columns))
+        new = new_rows.get(record.name, {}).get(table.name)
+        held.append(
+            store.read(record, table.name, columns) if new is None else conform(table.name, new).select(columns)
+        )
         if sum(map(len, held)) >= ROWS_AT_ONCE or record is records[-1]:
             if len(rows := pa.concat_tables(held)):
                 yield rows.to_pandas()

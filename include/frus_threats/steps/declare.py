@@ -39,6 +39,8 @@ class Output[Info]:
     files: Mapping[str, bytes | Path] = field(default_factory=dict)
     info: Info | None = None
     outcome: Outcome = field(default=Outcome("done"))
+    # For a table whose other rows were kept from the last output, and so have been checked.
+    new_rows: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass

@@ -1,11 +1,11 @@
 """Running a step: the partitions that are due are made, checked, and only then committed."""
 
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from frus_threats.errors import FrusError
 from frus_threats.parallel import batches, map_in_processes
@@ -25,6 +25,7 @@ class Made(NamedTuple):
     record: Record | None = None
     error: Exception | None = None
     is_new: bool = False
+    new_rows: Mapping[str, Any] | None = None
 
 
 def due_partitions(store: Store, step: Step) -> list[str]:
@@ -72,7 +73,8 @@ def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
 def _checked(store: Store, made: list[Made]) -> list[Made]:
     """Checks them together, which is quicker, and one by one only if that fails."""
     try:
-        check_tables(store, [each.record for each in made if each.record and each.is_new])
+        new_rows = {each.record.name: each.new_rows for each in made if each.record and each.new_rows}
+        check_tables(store, [each.record for each in made if each.record and each.is_new], new_rows)
     except FrusError as error:
         if len(made) == 1:
             return [Made(Outcome("skipped"), error=error)]
@@ -104,7 +106,7 @@ def _make(step: Step, work: Work) -> Made:
         # An error loses its traceback on the way out of a worker process.
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
         return Made(Outcome("skipped"), error=error)
-    return Made(output.outcome, record, is_new=True)
+    return Made(output.outcome, record, is_new=True, new_rows=output.new_rows)
 
 
 def _requires(step: Step, work: Work) -> dict[str, str]:
