@@ -3,6 +3,7 @@
 import codecs
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,6 +24,7 @@ STATA_PART_BYTES = 100_000_000
 STATA_LABEL_LENGTH = 80
 # Stata pads text to the longest in its column, unless the column is of the type strL.
 LONGEST_PADDED_TEXT = 60
+IS_LETTER_OR_DIGIT = np.array([bytes([byte]).isalnum() for byte in range(256)])
 
 
 def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: str | None, all_stata: bool) -> int:
@@ -59,8 +61,12 @@ def _flat(rows: pa.Table) -> pa.Table:
 
 def _as_text(column: pa.ChunkedArray) -> pa.Array:
     # No formula starts with a letter or a digit, so few cells need a closer look.
-    texts = column.combine_chunks()
-    suspect = pc.invert(pc.utf8_is_alnum(pc.utf8_slice_codeunits(texts, 0, 1))).fill_null(False)
+    texts = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    _, starts, content = texts.buffers()
+    if not content:
+        return texts
+    starts = np.frombuffer(starts, np.int32)[texts.offset :][: len(texts)]
+    suspect = pa.array(~IS_LETTER_OR_DIGIT[np.frombuffer(content, np.uint8).take(starts, mode="clip")])
     if not suspect.true_count:
         return texts
     return pc.replace_with_mask(texts, suspect, pa.array(map(safe_cell, texts.filter(suspect).to_pylist()), texts.type))

@@ -62,7 +62,7 @@ def write_options(columns: pa.Schema) -> dict[str, Any]:
     repetitive = [
         f"{column.name}.list.element" if pa.types.is_list(column.type) else column.name
         for column in columns
-        if column.name not in ("text", "fingerprint")
+        if column.name not in ("text", "fingerprint") and not pa.types.is_floating(column.type)
     ]
     filtered = [name for name in repetitive if name in columns.names]
     return {"compression": "zstd", "use_dictionary": repetitive, "write_statistics": filtered}
