@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from hmmlearn.base import BaseHMM
 from scipy.optimize import minimize
-from scipy.special import betaln, softmax
+from scipy.special import betaln
 
 REGIMES = ("calm", "normal", "tense", "crisis")
 # Where normal, tense and crisis begin: at this multiple of the normal share, and at least this far above it.
@@ -56,10 +56,11 @@ class Model(NamedTuple):
     def constant(cls, weeks: pd.DataFrame) -> Self:
         """The model without regimes: every week is at the normal level."""
         # Full weeks count alike, or a crisis, which leaves most documents, would set the level.
-        weights = weeks["sentences"] / (weeks["sentences"] + THIN_WEEK)
-        median = np.quantile(weeks["expected"] / weeks["sentences"], 0.5, weights=weights, method="inverted_cdf")
+        sentences, expected = weeks["sentences"].to_numpy(), weeks["expected"].to_numpy()
+        weights = sentences / (sentences + THIN_WEEK)
+        median = np.quantile(expected / sentences, 0.5, weights=weights, method="inverted_cdf")
         normal = float(np.clip(median, 0.001, 0.999))
-        excess, room = weeks[["excess", "room"]].sum()
+        excess, room = weeks["excess"].sum(), weeks["room"].sum()
         correlation = np.clip((excess + USUAL_CORRELATION * USUAL_WEIGHT) / (room + USUAL_WEIGHT), 0.01, 0.9)
         return cls(normal, np.array([normal]), np.array([REGIMES.index("normal")]), np.ones(1), correlation)
 
@@ -71,10 +72,11 @@ class Model(NamedTuple):
         model = constant._replace(levels=levels, regimes=regimes)
         likelihood = model._likelihood(weeks)[0]
         logs = np.log(levels / model.normal)
+        widths = np.gradient(logs)
 
         def at(stay: float, shock: float, centre: float, spread: float) -> Model:
-            density = -(FREEDOM + 1) / 2 * np.log1p(((logs - centre) / spread) ** 2 / FREEDOM)
-            return model._replace(stay=stay, shock=shock, weights=softmax(density + np.log(np.gradient(logs))))
+            weights = widths * (1 + ((logs - centre) / spread) ** 2 / FREEDOM) ** (-(FREEDOM + 1) / 2)
+            return model._replace(stay=stay, shock=shock, weights=weights / weights.sum())
 
         def loss(parameters: np.ndarray) -> float:
             return -at(*parameters)._score(likelihood) / len(weeks)
@@ -106,7 +108,8 @@ class Model(NamedTuple):
         return -2 * (self._score(likelihood) + scale) + parameters * np.log(len(weeks))
 
     def _score(self, likelihood: np.ndarray) -> float:
-        return self._chain().score(self._lasting(likelihood))
+        # `score` would spend most of a fit on checking its arguments.
+        return self._chain()._score_scaling(self._lasting(likelihood), compute_posteriors=False)[0]
 
     def _lasting(self, likelihood: np.ndarray) -> np.ndarray:
         """Each week's likelihood at each lasting level, which the week may have left for one of its own."""
@@ -129,7 +132,8 @@ class Model(NamedTuple):
         Counts are beta-binomial, as two sentences of a document are alike. A week made of one long memo therefore
         says little more than a week made of one short memo.
         """
-        expected, sentences, same_document = weeks[["expected", "sentences", "same_document"]].to_numpy().T[:, :, None]
+        names = ("expected", "sentences", "same_document")
+        expected, sentences, same_document = (weeks[name].to_numpy()[:, None] for name in names)
         precision = 1 / (self.document_correlation * same_document) - 1
         yes, no = self.levels * precision, (1 - self.levels) * precision
         logs = betaln(expected + yes, sentences - expected + no) - betaln(yes, no)
