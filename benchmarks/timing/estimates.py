@@ -23,8 +23,11 @@ from figures import report
 from homes import scratch_copy
 
 from frus_threats import pipeline
+from frus_threats.measure import steps
+from frus_threats.measure.estimator.loading import estimator_of
+from frus_threats.parallel import collect_garbage_rarely, map_in_processes
 from frus_threats.settings import Settings
-from frus_threats.steps import run_step
+from frus_threats.steps import Step, run_step
 from frus_threats.store import Record, Store
 from frus_threats.store.datasets import COLLECTIONS, CORPUS
 
@@ -40,6 +43,8 @@ QUESTIONS = [
     ["--by", "domain"],
     ["--by", "kind", "--outcomes", "--csv"],
 ]
+# `attribute` reads the text with a model, as scoring does, and so is no part of measuring.
+MEASUREMENTS = [step for step in pipeline.MEASUREMENTS if step.name != "attribute"]
 # Copies have no labels, as most volumes have none.
 NOT_COPIED = {"label_places", "attribution_labels"}
 
@@ -94,23 +99,36 @@ def drop_a_document(store: Store, volume: str) -> None:
     collect(store)
 
 
-def measure(store: Store, volume: str) -> dict[str, dict[str, float]]:
-    only = {"volume": [volume], "collection": ["everything", "all"]}
-    return {
-        step.name: timed(partial(run_step, store, step, only.get(step.writes.per))) for step in pipeline.MEASUREMENTS
-    }
+def measure(store: Store, volume: str, step: Step) -> None:
+    run_step(store, step, {"volume": [volume], "collection": ["everything", "all"]}.get(step.writes.per))
+
+
+def side_by_side(store: Store, volume: str) -> None:
+    """As the scheduler runs them: a step waits only for those that it reads, and for a free core."""
+    first = [step for step in MEASUREMENTS if step.writes.per != "collection"]
+    chain = [steps.series, steps.dyad_series]
+    chains = [chain, *([step] for step in reversed(MEASUREMENTS) if step not in (*first, *chain))]
+    for step in first:
+        measure(store, volume, step)
+    alone = Store(replace(store.settings, workers=1))
+    list(map_in_processes(lambda own: [measure(alone, volume, step) for step in own], chains, store.settings.workers))
 
 
 def measure_a_change(home: Path) -> None:
     with scratch_copy(home) as copy:
         store = Store(Settings.load(copy))
         volume = max(CORPUS.all(store))
-        measure(store, volume)
+        side_by_side(store, volume)
+
         drop_a_document(store, volume)
-        steps = measure(store, volume)
-    for name, figures in steps.items():
-        report(f"`{name}`", **figures)
-    report("All measurements", **{name: sum(each[name] for each in steps.values()) for name in figures})
+        each = {step.name: timed(partial(measure, store, volume, step)) for step in MEASUREMENTS}
+        for name, figures in each.items():
+            report(f"`{name}`", **figures)
+        report("All measurements", **{name: sum(own[name] for own in each.values()) for name in figures})
+
+        drop_a_document(store, volume)
+        estimator_of.cache_clear()
+        report("All measurements, side by side", **timed(partial(side_by_side, store, volume)))
 
 
 if __name__ == "__main__":
@@ -120,6 +138,7 @@ if __name__ == "__main__":
     parser.add_argument("--sentences", type=int, default=0)
     parser.add_argument("--only", choices=["estimates", "measuring", "export"])
     options = parser.parse_args()
+    collect_garbage_rarely()
     options.folder = options.folder or options.home
     if is_new := not options.folder.exists():
         for part in ("records", "outputs"):
