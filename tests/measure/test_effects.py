@@ -7,8 +7,8 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from frus_threats.measure import exchanges, seniority
 from frus_threats.measure.slopes import slope
+from frus_threats.measure.steps import exchanges, seniority
 from frus_threats.steps import Work
 from frus_threats.store import Store
 from frus_threats.store.parquet import conform
@@ -38,9 +38,9 @@ def test_a_cause_that_never_varies_within_a_cell_has_no_slope():
     assert slope(np.arange(20.0), cells, np.ones(20), cells) is None
 
 
-def measure(module, documents, fears=(("A", "B"),)):
+def measure(step, documents, fears=(("A", "B"),)):
     """Each document is a day's number, a kind, its sender and recipient or nobody, and its sentences: each a side, a
-    rank and its scores. Returns the module's tables."""
+    rank and its scores. Returns the step's tables."""
     tables = defaultdict(list)
     for number, (day, kind, parties, sentences) in enumerate(documents):
         name = {"volume": "v", "document": f"d{number}"}
@@ -62,7 +62,7 @@ def measure(module, documents, fears=(("A", "B"),)):
         tables["pair_scores"] += [name | {"perceiver": one, "source": other, "expected": 1} for one, other in fears]
     store = Store()
     records = [store.put("invented", "key", tables)]
-    found = module.tables(Work(store, "c", "", records, "m", None, "", "", "", None, []))
+    found = step.function(Work(store, "c", "", records, "m", None, "", "", "", None, [])).tables
     return {name: conform(name, rows).to_pylist() for name, rows in found.items()}
 
 

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,9 @@ from statsmodels.stats.proportion import proportion_confint
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator.fitting import estimate_spreads, optimum
 from frus_threats.measure.estimator.shares import Shares
+from frus_threats.measure.estimator.step import shipped_start
 from frus_threats.measure.estimator.uncertainty import Counts
 
 
@@ -54,7 +58,7 @@ def test_an_interval_does_not_collapse_where_the_sample_shows_few_errors(simulat
 
 def test_a_sure_count_among_unread_sentences_still_spans_a_sentence_each_way():
     mean, least, unread = np.array([16.0002, 5, 9]), np.array([5.0, 5, 5]), np.array([32.0, 0, 4])
-    sure = Counts(mean, sparse.csr_array(np.diag([0.1, 0, 0.1])), np.zeros((3, 0)), least, unread)
+    sure = Counts(mean, sparse.csr_array(np.diag([0.1, 0, 0.1])), sparse.csr_array((3, 0)), np.eye(0), least, unread)
     facts = pd.DataFrame({"sentences": [100] * 3}).assign(design_estimate=np.nan, design_low=np.nan, design_high=np.nan)
     rows = Shares(pd.DataFrame(index=range(3)), facts, mean, sure).table
     assert (100 * rows[["low", "high"]]).round(6).to_numpy().tolist() == [[15, 17], [5, 5], [8, 9]]
@@ -84,10 +88,21 @@ def test_the_posterior_is_that_of_dense_algebra(made):
     model = made.estimator.model
     design, effects, (fitted, rise) = model.design.toarray(), model.effects, model.fitted()
     covariance = np.linalg.inv(design.T * rise @ design + np.diag(effects["spread"] ** -2))
-    nested, shared = model.precision().loadings(model.design[:200])
+    nested, shared = (precision := model.precision(rise)).loadings(model.design[:200])
+    shared = shared @ precision.root
     assert nested @ nested.T + shared @ shared.T == pytest.approx(design[:200] @ covariance @ design[:200].T)
     gradient = design.T @ (model.labels["value"] - fitted) - effects["effect"] / effects["spread"] ** 2
     assert np.abs(covariance @ gradient).max() < 0.01
+
+
+def test_a_fit_starts_from_the_shipped_optimum_only_if_its_labels_are_the_shipped_ones(made, tmp_path):
+    labels = made.estimator.model.labels.assign(fingerprint=lambda rows: rows["position"])
+    (file := tmp_path / "starts.json").write_text(json.dumps({"shipped": optimum(labels)}))
+    spreads = estimate_spreads(labels, shipped_start(file, "shipped", labels, labels[1:]))
+    assert spreads == pytest.approx({term: made.estimator.model.spreads[term] for term in spreads}, abs=0.01)
+    assert shipped_start(file, "shipped", labels, labels[1:]) and not shipped_start(file, "other", labels, labels)
+    assert not shipped_start(file, "shipped", labels, labels[::2])
+    assert not shipped_start(file, "shipped", labels.assign(value=0), labels)
 
 
 def test_draws_are_seeded_and_joint_and_agree_with_a_difference(selection):
@@ -107,9 +122,10 @@ def test_sampled_documents_add_the_variance_of_a_clustered_mean(made, selection)
 
 
 def test_pairs_share_out_the_threats_among_all_sentences(made, simulation, selection):
-    pairs = """SELECT volume, document, position, source, weight, if(drawn AND value = 1, source = 'A', NULL) AS member
+    pairs = """SELECT volume, document, position, source, weight, source = 'A' AS member
         FROM sentences, (VALUES ('A', 0.75), ('B', 0.25)) AS pairs(source, weight)"""
-    rows = made.estimator.select(Chosen(made.files, simulation.SENTENCES), weights=pairs).by(["volume", "source"]).table
+    chosen, attributed = Chosen(made.files, simulation.SENTENCES), "FROM sentences WHERE drawn AND value = 1"
+    rows = made.estimator.select(chosen, pairs, attributed).by(["volume", "source"]).table
     whole = selection.by(["volume"]).table
     a, b = (rows[rows["source"] == each].reset_index() for each in "AB")
     assert a["sentences"].equals(whole["sentences"]) and b["labels"].equals(whole["labels"])

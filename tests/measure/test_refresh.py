@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +11,7 @@ from frus_threats.attribution.steps import match_attributions
 from frus_threats.demo.volumes import CRISES
 from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
-from frus_threats.measure import series, spans, steps
+from frus_threats.measure import by_volume, series, spans, steps
 from frus_threats.measure.estimator import Chosen
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
@@ -133,7 +135,7 @@ def test_a_new_construct_with_no_labels_disturbs_nothing(measured_copy):
     assert before.items() <= folders(measured_copy).items()
 
 
-def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measured_copy):
+def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measured_copy, monkeypatch):
     store, invented = measured_copy, measured_copy.home / "invented"
     letters = (invented / "demo1961-62v04.xml").read_text(encoding="utf-8")
     (invented / "demo1963v05.xml").write_text(letters.replace("demo1961-62v04", "demo1963v05"), encoding="utf-8")
@@ -148,6 +150,8 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
     assert folders(store) == before
 
     run(store, find_mentions, find_voices, match_attributions, score)
+    # It has no labels, so the error models need no look at any.
+    monkeypatch.delattr("frus_threats.measure.estimator.step.labelled_sentences")
     refresh_measures(store)
     assert {name.rpartition("/")[2] for name, _ in folders(store).items() - before.items()} == {
         "all",
@@ -189,6 +193,35 @@ def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed
     for before, after in zip(by_year, changed, strict=True):
         earlier = [rows[rows["period"].dt.year < date.year].reset_index(drop=True) for rows in (before, after)]
         assert earlier[0].equals(earlier[1]) and not before.equals(after)
+    for after, from_scratch in zip(changed, measure_again(even_if_current=True), strict=True):
+        pd.testing.assert_frame_equal(after, from_scratch)
+
+
+def test_effects_read_again_only_a_changed_volume_and_equal_those_from_scratch(measured_copy, monkeypatch):
+    store, read = measured_copy, []
+
+    def measure_again(**options):
+        for step in (steps.seniority, steps.exchanges):
+            run_step(store, step, ["marenport"], **options)
+        with store.connect() as files:
+            names = ("seniority_effects", "exchanges", "exchange_scores", "exchange_effects")
+            return [files.sql(f"FROM {name} WHERE collection = 'marenport' ORDER BY ALL").df() for name in names]
+
+    def batched(volumes, size, strict):
+        read.append(volumes)
+        return itertools.batched(volumes, size, strict=strict)
+
+    before, members = measure_again(), COLLECTIONS.get(store, "marenport")
+    fewer = store.read(members, "collections").to_pandas().query("volume != 'demo1962v02' or index % 5 > 0")
+    store.put(members.name, "fewer", {"collections": fewer}, info=members.info)
+    monkeypatch.setattr(by_volume, "batched", batched)
+    changed = measure_again()
+    assert read == [["demo1962v02"]] * 2
+    from_scratch = measure_again(even_if_current=True)
+    assert read[2:] == [members.info["volumes"]] * 2
+    for old, new, afresh in zip(before, changed, from_scratch, strict=True):
+        pd.testing.assert_frame_equal(new, afresh, check_exact=True)
+        assert len(new) and not new.equals(old)
 
 
 def test_changed_text_hides_its_document_scores_at_once(measured_copy):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from frus_threats.steps import Work
+
 # In a record of talks, the sender and recipient are only the first two who speak.
 WRITTEN = "kind NOT IN ('conversation', 'meeting')"
 # The first day of a document's period, if its date places it in one. "May 1962" is in no week, and "1962" in no month.
@@ -19,21 +21,24 @@ PERIOD_STARTS = {
 }
 GRAINS = tuple(PERIOD_STARTS)
 IN_WEEKS = f"""
-    SELECT volume, document, date, sentences, expected
+    SELECT construct, volume, document, date, sentences, expected
     FROM collections JOIN documents USING (volume, document) JOIN document_scores USING (volume, document)
-    WHERE construct = ? AND {PERIOD_STARTS["week"]} IS NOT NULL
-    ORDER BY date, volume, ordinal
+    WHERE {PERIOD_STARTS["week"]} IS NOT NULL
+    ORDER BY construct, date, volume, ordinal
 """
 
 
-def scored_constructs(files: DuckDBPyConnection, collection: str) -> list[dict[str, str]]:
-    """For each construct, the columns that name a measure of it."""
-    scored = files.sql("SELECT DISTINCT construct, model_id FROM document_scores ORDER BY ALL").fetchall()
-    return [{"collection": collection, "construct": construct, "model_id": model} for construct, model in scored]
+def scored_constructs(files: DuckDBPyConnection) -> list[str]:
+    return [name for (name,) in files.sql("SELECT DISTINCT construct FROM document_scores ORDER BY ALL").fetchall()]
 
 
-def documents_in_weeks(files: DuckDBPyConnection, collection: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
-    """Each of `scored_constructs`, with the collection's documents that are dated to the day, in order of date."""
-    for names in scored_constructs(files, collection):
-        found = files.sql(IN_WEEKS, params=[names["construct"]]).to_arrow_table()
-        yield names, found.to_pandas(date_as_object=False)
+def naming(work: Work, construct: str) -> dict[str, str]:
+    """The columns that name a collection's measure of a construct."""
+    return {"collection": work.partition, "construct": construct, "model_id": work.model_id}
+
+
+def documents_in_weeks(work: Work, files: DuckDBPyConnection) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """Each construct's `naming`, with the collection's documents that are dated to the day, in order of date."""
+    found = files.sql(IN_WEEKS).to_arrow_table().to_pandas(date_as_object=False)
+    for construct, documents in found.groupby("construct"):
+        yield naming(work, str(construct)), documents

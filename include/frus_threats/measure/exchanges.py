@@ -5,90 +5,127 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection
+from scipy import sparse
 
-from frus_threats.measure import exchange_pairs
-from frus_threats.measure.documents import scored_constructs
+from frus_threats.measure.by_volume import Tables, gather
+from frus_threats.measure.documents import naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
+from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.loading import estimator_of
+from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
+from frus_threats.measure.exchange_pairs import SHARE, read_messages, with_replies
 from frus_threats.measure.slopes import slope
-from frus_threats.steps import Work
-from frus_threats.store.query import exact_sum
+from frus_threats.steps import Output, Work
+from frus_threats.store.query import open_memory
 
 MIN_PAIRS = 10
 # Replies this many documents apart may share a crisis.
 LAGS = 3
 
-SCORES = f"""
-    SELECT collection, volume, document, start AS position, construct, model_id, count(*) AS sentences,
-        {exact_sum("probability")} / count(*) AS share
-    FROM exchanged JOIN scores USING (volume, document, position)
-    GROUP BY ALL ORDER BY construct, volume, document, position
+# The sentences of all that may be a reply between adversaries. Whether a letter is one depends on other volumes.
+CANDIDATES = """
+    FROM exchanged SEMI JOIN (
+        SELECT volume, document, coalesce(reply_position, 0) AS start FROM messages
+        WHERE channel = 'letter' OR adversaries AND reply_position IS NOT NULL
+    ) USING (volume, document, start)
 """
 # Each reply counts once, against what was said just before it.
-REPLIES = """
-    WITH issued AS MATERIALIZED (FROM shares WHERE construct = 'issued')
-    SELECT channel, sender_country, recipient_country, reply_volume AS volume, reply_document AS document,
-        reply_position AS start, share AS issued, share > avg(share) OVER (PARTITION BY channel) AS warned, place
-    FROM pairs JOIN issued USING (volume, document, position)
-    WHERE last_before_reply AND adversaries AND EXISTS (
-        FROM issued AS reply
-        WHERE reply.volume = reply_volume AND reply.document = reply_document AND reply.position = reply_position
+REPLIES = f"""
+    WITH replies AS (
+        SELECT *, issued > avg(issued) OVER (PARTITION BY channel) AS warned
+        FROM (SELECT *, "{SHARE}issued" AS issued FROM answered WHERE issued IS NOT NULL)
+        SEMI JOIN units USING (volume, document, start)
     )
-"""
-BEFORE = """
-    SELECT place, share AS before FROM pairs JOIN shares USING (volume, document, position)
-    WHERE construct = ? AND last_before_reply AND adversaries
-"""
-SENTENCES = """
-    SELECT volume, document, position, channel, recipient_country, warned, place
-    FROM replies JOIN exchanged USING (volume, document, start)
+    SELECT * EXCLUDE (volume, document, start) FROM replies JOIN units USING (volume, document, start) ORDER BY unit
 """
 
 
-def tables(work: Work) -> dict[str, Any]:
-    effects = []
-    with work.connect() as files:
-        exchange_pairs.create_tables(files)
-        files.execute(f"CREATE TEMP TABLE shares AS {SCORES}; CREATE TEMP TABLE replies AS {REPLIES}")
-        if len(replies := files.sql("FROM replies").to_arrow_table().to_pandas()) >= MIN_PAIRS:
-            chosen = Chosen(files, SENTENCES)
-            for names in scored_constructs(files, work.partition):
-                selection = estimator_of(work, names["construct"]).select(chosen)
-                before = files.execute(BEFORE, [names["construct"]]).df()
-                effects += [names | row for row in _effects(replies.merge(before), selection)]
-        pairs, shares = (files.sql(query).to_arrow_table() for query in ("FROM pairs ORDER BY place", "FROM shares"))
-    return {"exchanges": pairs, "exchange_scores": shares, "exchange_effects": effects}
+def measure_exchanges(work: Work) -> Output:
+    def read(files: DuckDBPyConnection) -> Tables:
+        messages = read_messages(files, constructs := scored_constructs(files))
+        estimators = [estimator_of(work, each) for each in constructs]
+        return {"messages": messages, "units": packed(Chosen(files, CANDIDATES), estimators)}
+
+    gathered = gather(work, ("messages", "units"), read)
+    with open_memory(work.store.settings) as files:
+        pairs = _named(with_replies(files, gathered.tables["messages"]), {"collection": work.partition})
+        effects = (
+            [*_effects(work, files, pairs, gathered.tables["units"])] if SHARE + "issued" in pairs.schema.names else []
+        )
+    # A letter's reply can be in another volume.
+    is_new = pc.field("volume").isin(pa.array(gathered.read_now, pa.string())) | (pc.field("channel") == "letter")
+    tables = _tables(work, pairs) | {"exchange_effects": effects}
+    has_kept = len(gathered.read_now) < len(gathered.keys)
+    return gathered.output(tables, new_rows=_tables(work, pairs.filter(is_new)) if has_kept else {})
 
 
-def _effects(replies: pd.DataFrame, selection: Selection) -> Iterator[dict[str, Any]]:
+def _tables(work: Work, pairs: pa.Table) -> dict[str, Any]:
+    rows = pairs.select(["volume", "document", "position", "sentences"])
+    scores = [
+        _named(rows.append_column("share", share).filter(share.is_valid()), naming(work, name.removeprefix(SHARE)))
+        for name, share in zip(pairs.column_names, pairs.columns, strict=True)
+        if name.startswith(SHARE)
+    ]
+    return {"exchanges": pairs, "exchange_scores": pa.concat_tables(scores) if scores else []}
+
+
+def _named(rows: pa.Table, names: dict[str, str]) -> pa.Table:
+    return pa.table(
+        [*rows.columns, *(pa.repeat(name, len(rows)) for name in names.values())], [*rows.schema.names, *names]
+    )
+
+
+def _effects(work: Work, files: DuckDBPyConnection, pairs: pa.Table, units: pa.Table) -> Iterator[dict[str, Any]]:
+    described = ["channel", "sender_country", "recipient_country", "place"]
+    shares = [name for name in pairs.column_names if name.startswith(SHARE)]
+    reply = {"reply_volume": "volume", "reply_document": "document", "reply_position": "start"}
+    answered = pairs.select([*described, *shares, *reply]).rename_columns(reply)
+    files.register("answered", answered.filter(pc.and_(pairs["last_before_reply"], pairs["adversaries"])))
+    files.register("units", units.select([*reply.values()]).append_column("unit", [np.arange(len(units))]))
+    found = files.sql(REPLIES).to_arrow_table()
+    units = units.take(found["unit"])
+    for name in (*described, "warned", *shares):
+        units = units.append_column(name, found[name])
+    groups, document, constructs = unpacked(units)
+    replies = groups.assign(cluster=document).drop_duplicates("place").sort_values("place", ignore_index=True)
+    repliers = {
+        (str(channel), str(replier)): own
+        for channel, rows in replies.groupby("channel")
+        for replier, own in [("all", rows), *rows.groupby("recipient_country")]
+        if len(own) >= MIN_PAIRS
+    }
+    # Sides differ in style, so replies are compared only with the same side's replies to the same other.
+    directions = Grouping.of(replies, ["sender_country", "recipient_country"]).codes
+    for construct, pooled in constructs if repliers else ():
+        rows = _slopes(Selection(estimator_of(work, construct), pooled), repliers, directions)
+        yield from (naming(work, construct) | row for row in rows)
+
+
+def _slopes(
+    selection: Selection, repliers: dict[tuple[str, str], pd.DataFrame], directions: np.ndarray
+) -> Iterator[dict[str, Any]]:
     # The model may err differently on replies to warnings, which more replies would not average away.
     shares = selection.by(["place", "channel", "warned"], errors_by=["channel", "warned"])
-    pooled = selection.by(["channel"]).table.assign(recipient_country="all")
-    by_replier = pd.concat([pooled, selection.by(["channel", "recipient_country"]).table])
-    methods = by_replier.set_index(["channel", "recipient_country"])["method"]
-    replies = shares.table[["place", "sentences", "estimate"]].merge(replies, "left")
-    for channel, pairs in replies.groupby("channel"):
-        for replier, own in [("all", pairs), *pairs.groupby("recipient_country")]:
-            if len(own) < MIN_PAIRS:
+    pooled = selection.methods(["channel"]).assign(recipient_country="all")
+    by_replier = pd.concat([pooled, selection.methods(["channel", "recipient_country"])])
+    methods = by_replier.set_index(["channel", "recipient_country"])["method"].to_dict()
+    for (channel, replier), own in repliers.items():
+        rows = own.index.to_numpy()
+        outcome, sentences, documents = shares.estimate[rows], shares.sentences[rows], own["cluster"].to_numpy()
+        causes = np.column_stack([own[SHARE + name] for name in ("issued", selection.estimator.construct)])
+        for adjusted in (False, True):
+            if not (found := slope(outcome, causes[:, : 1 + adjusted], sentences, directions[rows], LAGS, documents)):
                 continue
-            # Sides differ in style, so replies are compared only with the same side's replies to the same other.
-            directions, documents = (
-                own.groupby(columns, sort=False).ngroup().to_numpy()
-                for columns in (["sender_country", "recipient_country"], ["volume", "document"])
-            )
-            outcome, sentences = own["estimate"].to_numpy(), own["sentences"].to_numpy()
-            for adjusted, causes in ((False, ["issued"]), (True, ["issued", "before"])):
-                found = slope(outcome, own[causes].to_numpy(), sentences, directions, LAGS, documents)
-                if not found:
-                    continue
-                weights = np.zeros(len(replies))
-                weights[own.index] = found.weights
-                [measured] = shares.combine(weights).to_dict("records")
-                # Replies differ for reasons of their own, and each one's share is also measured with error.
-                half = np.hypot(found.high - found.value, np.nan_to_num(measured["high"] - measured["estimate"]))
-                yield {
-                    **{"channel": channel, "replier": replier, "adjusted": adjusted, "pairs": len(own)},
-                    **{"slope": found.value, "low": found.value - half, "high": found.value + half},
-                    "method": methods[channel, replier],
-                }
+            weights = sparse.csr_array((found.weights, rows, [0, len(rows)]), (1, len(directions)))
+            [measured] = shares.combine(weights).itertuples()
+            # Replies differ for reasons of their own, and each one's share is also measured with error.
+            half = np.hypot(found.high - found.value, np.nan_to_num(measured.high - measured.estimate))
+            yield {
+                **{"channel": channel, "replier": replier, "adjusted": adjusted, "pairs": len(own)},
+                **{"slope": found.value, "low": found.value - half, "high": found.value + half},
+                "method": methods[channel, replier],
+            }

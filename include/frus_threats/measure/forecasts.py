@@ -19,7 +19,7 @@ def tables(work: Work) -> dict[str, Any]:
     with work.connect() as files:
         found = [
             forecast(weeks).assign(**names)
-            for names, documents in documents_in_weeks(files, work.partition)
+            for names, documents in documents_in_weeks(work, files)
             if len(weeks := count_weeks(documents)) > MIN_WEEKS
         ]
     return {"forecasts": pd.concat(found) if found else []}

@@ -28,7 +28,7 @@ PAIRS = f"""
 def tables(work: Work) -> dict[str, Any]:
     regimes, of_pairs, compared = [], [], []
     with work.connect() as files:
-        for names, documents in documents_in_weeks(files, work.partition):
+        for names, documents in documents_in_weeks(work, files):
             weeks = count_weeks(documents)
             if len(weeks) < MIN_WEEKS:
                 continue

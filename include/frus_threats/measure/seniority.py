@@ -5,13 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.documents import WRITTEN, scored_constructs
+from frus_threats.measure.by_volume import Tables, gather
+from frus_threats.measure.documents import WRITTEN, naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
+from frus_threats.measure.estimator.cells import Pooled
+from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.loading import estimator_of
+from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.slopes import slope
-from frus_threats.steps import Work
+from frus_threats.steps import Output, Work
 
 # Of each rank. An interval clustered by document needs more than a handful of them.
 MIN_DOCUMENTS = 10
@@ -38,83 +43,89 @@ class Comparison(NamedTuple):
     role: str
     side: str
     adjusted: bool
-    # Its rows of `Selection.outcomes`, each with its `cell`, and its document as a `cluster`.
-    units: pd.DataFrame
+    # Its rows among all documents' groups, and each one's rank, cell and document.
+    rows: np.ndarray
+    senior: np.ndarray
+    cells: np.ndarray
+    clusters: np.ndarray
 
     def row(self, expected: np.ndarray, sentences: np.ndarray, senior: np.ndarray) -> dict[str, Any]:
         other_share, senior_share = np.bincount(senior, expected) / np.bincount(senior, sentences)
-        # A talk may hold both ranks.
-        clusters = self.units["cluster"]
         return {
             **{"role": self.role, "side": self.side, "adjusted": self.adjusted},
-            **{"documents": clusters.nunique(), "senior_documents": clusters[self.units["senior"]].nunique()},
+            # A talk may hold both ranks, but has one row for each.
+            **{"documents": len(pd.unique(self.clusters)), "senior_documents": self.senior.sum()},
             **{"senior_share": senior_share, "other_share": other_share},
         }
 
 
-def tables(work: Work) -> dict[str, Any]:
-    rows = []
-    with work.connect() as files:
-        chosen = Chosen(files, RANKED)
-        comparisons = list(_comparisons(chosen))
-        for names in scored_constructs(files, work.partition) if comparisons else ():
-            selection = estimator_of(work, names["construct"]).select(chosen)
-            found = [*_uncorrected(selection, comparisons), *_corrected(selection, comparisons)]
-            rows += [names | row for row in found]
-    return {"seniority_effects": rows}
+def measure_seniority(work: Work) -> Output:
+    def read(files: DuckDBPyConnection) -> Tables:
+        return {"units": packed(Chosen(files, RANKED), [estimator_of(work, each) for each in scored_constructs(files)])}
+
+    gathered, rows = gather(work, ("units",), read), []
+    groups, document, constructs = unpacked(gathered.tables["units"])
+    in_documents = Grouping.of(groups.assign(cluster=document), ["cluster", *RANKS, *_held(True)])
+    comparisons = list(_comparisons(in_documents.names))
+    for construct, pooled in constructs if comparisons else ():
+        found = [*_uncorrected(pooled, in_documents.codes, comparisons)]
+        if (estimator := estimator_of(work, construct)).can_correct:
+            found += _corrected(Selection(estimator, pooled), comparisons)
+        rows += [naming(work, construct) | row for row in found]
+    return gathered.output({"seniority_effects": rows})
 
 
-def _comparisons(chosen: Chosen) -> Iterator[Comparison]:
+def _comparisons(groups: pd.DataFrame) -> Iterator[Comparison]:
     """Each role and side, whole and within kind and year."""
-    units = chosen.groups.assign(cluster=chosen.document).drop_duplicates(ignore_index=True)
+    senior, clusters = groups["senior"].to_numpy(int), groups["cluster"].to_numpy()
     for adjusted in (False, True):
-        for (role, side), own in _in_cells(units, adjusted).groupby(COMPARISON):
-            if min(own["senior"].sum(), (~own["senior"]).sum()) >= MIN_DOCUMENTS:
-                yield Comparison(str(role), str(side), adjusted, own[["senior", "cell", "cluster"]])
+        for (role, side), (rows, cells) in _in_cells(groups, adjusted).items():
+            if MIN_DOCUMENTS <= senior[rows].sum() <= len(rows) - MIN_DOCUMENTS:
+                yield Comparison(role, side, adjusted, rows, senior[rows], cells, clusters[rows])
 
 
 def _held(adjusted: bool) -> list[str]:
     return ["kind_and_year"] if adjusted else []
 
 
-def _in_cells(rows: pd.DataFrame, adjusted: bool) -> pd.DataFrame:
-    """A cell with only one rank has nothing to compare."""
-    cell = rows.groupby([*COMPARISON, *_held(adjusted)]).ngroup()
-    return rows.assign(cell=cell)[rows["senior"].groupby(cell).transform("nunique") == 2]
+def _in_cells(groups: pd.DataFrame, adjusted: bool) -> dict[tuple[str, str], tuple[np.ndarray, np.ndarray]]:
+    """The rows of each role and side, and their cells. A cell with only one rank has nothing to compare."""
+    cell = Grouping.of(groups, [*COMPARISON, *_held(adjusted)]).codes
+    seniors = np.bincount(cell, groups["senior"].to_numpy(float))
+    rows = np.flatnonzero(((seniors > 0) & (seniors < np.bincount(cell)))[cell])
+    return {name: (rows[own], cell[rows[own]]) for name, own in groups.iloc[rows].groupby(COMPARISON).indices.items()}
 
 
-def _uncorrected(selection: Selection, comparisons: list[Comparison]) -> Iterator[dict[str, Any]]:
-    outcomes = selection.outcomes()[["predicted", "sentences"]].to_numpy(float)
+def _uncorrected(pooled: Pooled, group: np.ndarray, comparisons: list[Comparison]) -> Iterator[dict[str, Any]]:
+    cells = pooled.cells
+    sums = [np.bincount(group[cells["unit"]], cells["sentences"] * each) for each in (cells["probability"], 1)]
     for each in comparisons:
-        expected, sentences = outcomes[each.units.index].T
-        senior, cells, clusters = each.units.to_numpy(int).T
-        if found := slope(expected / sentences, senior, sentences, cells, clusters=clusters):
+        expected, sentences = (values[each.rows] for values in sums)
+        if found := slope(expected / sentences, each.senior, sentences, each.cells, clusters=each.clusters):
             interval = {"effect": found.value, "low": found.low, "high": found.high}
-            yield each.row(expected, sentences, senior) | interval | {"method": "uncorrected"}
+            yield each.row(expected, sentences, each.senior) | interval | {"method": "uncorrected"}
 
 
 def _corrected(selection: Selection, comparisons: list[Comparison]) -> Iterator[dict[str, Any]]:
-    if not selection.estimator.can_correct:
-        return
     # As `estimate --compare` does, without and with `--holding`.
     whole = selection.by(RANKS, documents_as_sample=True, errors_by=RANKS)
     within = selection.by([*RANKS, *_held(True)], True, RANKS, holding=[*COMPARISON, *_held(True)])
     methods = whole.table.groupby(COMPARISON)["method"].min()
     for adjusted, shares in ((False, whole), (True, within)):
-        by_side = _in_cells(shares.table, adjusted).groupby(COMPARISON)
-        for each in (each for each in comparisons if each.adjusted == adjusted):
-            compared, weights = by_side.get_group((each.role, each.side)), np.zeros(len(shares.table))
-            weights[compared.index] = _regression_weights(compared)
-            [effect] = shares.combine(weights).to_dict("records")
-            yield each.row(*(compared[name].to_numpy() for name in ("expected", "sentences", "senior"))) | {
-                "method": methods[each.role, each.side],
-                **{"effect": effect["estimate"], "low": effect["low"], "high": effect["high"]},
-            }
+        by_side, senior = _in_cells(shares.groups, adjusted), shares.groups["senior"].to_numpy(int)
+        own = [each for each in comparisons if each.adjusted == adjusted]
+        weights, found = np.zeros((len(own), len(senior))), []
+        for row, each in zip(weights, own, strict=True):
+            rows, cells = by_side[each.role, each.side]
+            row[rows] = _regression_weights(shares.sentences[rows], senior[rows], cells)
+            described = each.row(shares.expected[rows], shares.sentences[rows], senior[rows])
+            found.append(described | {"method": methods[each.role, each.side]})
+        for described, effect in zip(found, shares.combine(weights).itertuples(), strict=True):
+            yield described | {"effect": effect.estimate, "low": effect.low, "high": effect.high}
 
 
-def _regression_weights(groups: pd.DataFrame) -> np.ndarray:
+def _regression_weights(sentences: np.ndarray, senior: np.ndarray, cells: np.ndarray) -> np.ndarray:
     """Those that turn the groups' shares into the slope on rank, with a fixed effect for each cell."""
-    sentences, senior = groups[["sentences", "senior"]].to_numpy(float).T
-    cell = pd.factorize(groups["cell"])[0]
+    cell = pd.factorize(cells)[0]
     centred = senior - (np.bincount(cell, senior * sentences) / np.bincount(cell, sentences))[cell]
     return centred * sentences / (centred**2 * sentences).sum()

@@ -3,7 +3,7 @@
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.documents import GRAINS, scored_constructs
+from frus_threats.measure.documents import GRAINS, naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.spans import IN_PERIODS, in_spans
@@ -20,8 +20,8 @@ def measure_series(work: Work) -> Output:
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         chosen = Chosen(span, IN_PERIODS)
         rows = pd.concat(
-            estimator_of(work, names["construct"]).select(chosen).by_period(GRAINS).table.assign(**names)
-            for names in scored_constructs(span, work.partition)
+            estimator_of(work, construct).select(chosen).by_period(GRAINS).table.assign(**naming(work, construct))
+            for construct in scored_constructs(span)
         )
         return (rows.merge(span.sql(DESCRIBED).df()),)
 

@@ -11,11 +11,11 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from frus_threats.files import checksum
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
+from frus_threats.measure.earlier import felt_keys, intact_last
 from frus_threats.steps import Output, Work
 from frus_threats.store import digest
-from frus_threats.store.datasets import COLLECTIONS, LABELS, SERIES
+from frus_threats.store.datasets import COLLECTIONS
 from frus_threats.store.parquet import conform
 
 # A span with more is halved, down to one year. Its ends are multiples of its length, so they seldom move.
@@ -64,27 +64,26 @@ def in_spans(
     members = "SEMI JOIN collections USING (volume, document)" if work.of(COLLECTIONS) else ""
     documents = f"(FROM documents {members})"
     spans = list(_halved(files.sql(_YEARS.format(documents=documents)).df(), EVERY_YEAR))
-    earlier = _earlier_rows(work, tables)
+    earlier, inputs, new = _earlier_rows(work, tables), felt_keys(work), [[conform(table, []) for table in tables]]
     parts, places = {table: [conform(table, [])] for table in tables}, dict[str, dict[str, list[int]]]()
     for span, years in spans:
         volumes = sorted(set(years["volume"]))
-        records = [record for record in work.records if record.volume in {None, *volumes}]
         # Labels are felt through the error models, and the other two hold all years at once.
-        keys = [
-            (record.name, record.key)
-            for record in records
-            if record.checksums and not any(dataset.holds(record) for dataset in (LABELS, COLLECTIONS, SERIES))
-        ]
+        keys = [inputs[volume] for volume in (None, *volumes)]
         key = digest(work.code, str(span), years.to_csv(index=False), keys, [*map((felt or {}).get, volumes)])
         if not (found := earlier.get(key)):
+            wanted = {None, *volumes}
+            records = [record for record in work.records if record.volume in wanted]
             with nullcontext(files) if len(spans) == 1 else work.store.connect(records) as within:
                 within.execute(_PERIODS.format(documents=documents, first=span[0], last=span[-1]))
                 found = [*map(conform, tables, measure(within), strict=True)]
+            new.append(found)
         places[key] = {}
         for table, rows in zip(tables, found, strict=True):
             places[key][table] = [sum(map(len, parts[table])), len(rows)]
             parts[table].append(rows)
-    return Output({table: pa.concat_tables(each) for table, each in parts.items()}, info=places)
+    new_rows = dict(zip(tables, map(pa.concat_tables, zip(*new, strict=True)), strict=True)) if earlier else {}
+    return Output({table: pa.concat_tables(each) for table, each in parts.items()}, info=places, new_rows=new_rows)
 
 
 def _halved(years: pd.DataFrame, span: range) -> Iterator[tuple[range, pd.DataFrame]]:
@@ -97,11 +96,8 @@ def _halved(years: pd.DataFrame, span: range) -> Iterator[tuple[range, pd.DataFr
 
 
 def _earlier_rows(work: Work, tables: tuple[str, ...]) -> dict[str, list[pa.Table]]:
-    """By each span's key. A file that is no longer as it was written gives none."""
-    if work.forced or not (last := work.last) or len(last.info) < 2:
-        return {}
-    written = {work.store.path(last, name): value for name, value in last.checksums.items()}
-    if not all(path.exists() and checksum(path) == value for path, value in written.items()):
+    """By each span's key."""
+    if not (last := intact_last(work)) or len(last.info) < 2:
         return {}
     whole = {table: conform(table, work.store.read(last, table)) for table in tables}
     return {key: [whole[table].slice(*places[table]) for table in tables] for key, places in last.info.items()}

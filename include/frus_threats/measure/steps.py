@@ -72,9 +72,9 @@ def pool_mentions(work: Work) -> Output:
 @step(reads=[CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES], writes=ERROR_MODELS, watches=_validation_files)
 def fit_errors(work: Work) -> Output:
     """Learn from the random labels how the model errs, and how that varies. Every estimate starts from this."""
-    from frus_threats.measure.estimator.step import tables
+    from frus_threats.measure.estimator.step import fit_construct
 
-    return Output(tables(work))
+    return fit_construct(work)
 
 
 @step(reads=[COLLECTIONS, *ESTIMATED_FROM], writes=SERIES)
@@ -92,9 +92,9 @@ def seniority(work: Work) -> Output:
     """Each government's senior officials against its others."""
     depend_on_error_models(work)
 
-    from frus_threats.measure.seniority import tables
+    from frus_threats.measure.seniority import measure_seniority
 
-    return Output(tables(work))
+    return measure_seniority(work)
 
 
 @step(reads=[*BY_DOCUMENT, ATTRIBUTIONS], writes=_by_collection("regimes", "regimes", "dyad_regimes", "regime_fits"))
@@ -121,9 +121,9 @@ def exchanges(work: Work) -> Output:
     """Letters between governments and turns in talks, paired with their replies."""
     depend_on_error_models(work)
 
-    from frus_threats.measure.exchanges import tables
+    from frus_threats.measure.exchanges import measure_exchanges
 
-    return Output(tables(work))
+    return measure_exchanges(work)
 
 
 @step(

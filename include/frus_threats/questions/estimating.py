@@ -9,7 +9,7 @@ from frus_threats.models.following import outdated_results
 from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
-from frus_threats.questions.queries import Queries, is_attribution
+from frus_threats.questions.queries import Queries, attributed, is_attribution
 from frus_threats.questions.question import INTERVALS, Question
 from frus_threats.questions.sources import Source, open_source
 from frus_threats.store import Store
@@ -61,7 +61,8 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         # Pairs by period would be mostly zeros. A comparison and a regression need theirs.
         if question.compare or question.outcomes or not any(map(is_attribution, by.values())):
             every = list(chosen.groups.columns[0 if question.outcomes else 2 :])
-        selection = estimator.select(chosen, queries.weights(people_only=question.people), every)
+        weights = queries.weights(people_only=question.people)
+        selection = estimator.select(chosen, weights, attributed(question.people), every)
     if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")
 

@@ -28,6 +28,11 @@ ANSWERS = {
 }
 
 
+def attributed(people_only: bool) -> str:
+    """The labels of who fears whom."""
+    return "FROM attribution_labels" + " WHERE coder_kind = 'person'" * people_only
+
+
 def is_attribution(expression: Expression) -> bool:
     return not expression.columns.isdisjoint(ATTRIBUTION)
 
@@ -54,8 +59,8 @@ class Queries:
 
     def check(self) -> None:
         """Tries each expression by itself, so that an error names the one at fault."""
-        attributed = ", ".join(f"NULL::VARCHAR AS {name}" for name in ATTRIBUTION)
-        rows = f"(SELECT *, {attributed} FROM ({self.rows})) AS sentence"
+        unknown = ", ".join(f"NULL::VARCHAR AS {name}" for name in ATTRIBUTION)
+        rows = f"(SELECT *, {unknown} FROM ({self.rows})) AS sentence"
         for each in self.expressions:
             try:
                 kind = str(self.files.sql(f"SELECT {each.sql}, sentence.position FROM {rows}").types[0])
@@ -79,23 +84,21 @@ class Queries:
         groups = {name: each for name, each in self.groups.items() if is_attribution(each)}
         conditions = [*filter(is_attribution, self.conditions)]
         used = {name for each in (*groups.values(), *conditions) for name in each.all_columns}
-        labels = "(FROM attribution_labels WHERE coder_kind = 'person')" if people_only else "attribution_labels"
         answers = f"""(
             SELECT *, false FROM ({ANSWERS[bool(used & {"perceiver", "source"}), "domain" in used]})
-            UNION ALL SELECT {SENTENCE}, perceiver, source, domain, 0, true FROM {labels}
+            UNION ALL SELECT {SENTENCE}, perceiver, source, domain, 0, true FROM ({attributed(people_only)})
         ) AS answers({SENTENCE}, perceiver, source, domain, "#weight", "#label")"""
         # Only an expression that also names other columns needs those, and most do not.
         if used & {*column_names(self.joins)} - {*ATTRIBUTION}:
             answers += f" JOIN ({self.rows}) USING ({SENTENCE})"
         # A document can be in several collections.
         return f"""
-            SELECT {", ".join([SENTENCE, *groups])}, "#weight" AS weight, CASE WHEN labelled THEN "#label" END AS member
+            SELECT {", ".join([SENTENCE, *groups])}, "#weight" AS weight, "#label" AS member
             FROM (
                 SELECT {"DISTINCT" * ("collection" in self.named)} {_listed(groups)}, "#weight", "#label", perceiver,
                     source, domain
                 FROM (FROM {answers}) AS sentence WHERE {_all(conditions)}
-            )
-            LEFT JOIN (SELECT {SENTENCE}, true AS labelled FROM {labels}) USING ({SENTENCE})"""
+            )"""
 
     def _explained(self, expression: Expression, error: duckdb.Error) -> str:
         known, message = column_names(self.joins), first_lines(error)

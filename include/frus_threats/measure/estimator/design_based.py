@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from frus_threats.labels.frames import MIN_INCLUSION
+from frus_threats.measure.estimator.grouping import Columns, first_true
 
 MIN_LABELS = 100
 MIN_EFFECTIVE_LABELS = 50
@@ -40,25 +41,24 @@ def tuned_power(labels: pd.DataFrame) -> Power:
     return Power(float(values.mean() - slope * scores.mean()), slope)
 
 
-def draws(labels: pd.DataFrame, correcting_share: float) -> dict[str, np.ndarray]:
+def draws(labels: Columns, correcting_share: float) -> Columns:
     """What each labelled sentence adds to the sums of its denominator."""
-    inclusion = labels["inclusion_probability"].to_numpy(float)
-    drawn = labels["corrects"].to_numpy(bool) & (inclusion >= MIN_INCLUSION)
+    inclusion = labels["inclusion_probability"]
+    drawn = (labels["corrects"] > 0) & (inclusion >= MIN_INCLUSION)
     # The sentences that a label stands for, its own included.
-    stands_for = np.where(drawn, 1 / (inclusion * correcting_share), 0)
+    stands_for = 1 / np.where(drawn, inclusion * correcting_share, np.inf)
     return {
         "labels": drawn,
-        "by_people": drawn & (labels["coder_kind"] == "person").to_numpy(),
+        "by_people": drawn & labels["by_person"],
         "stands_for": stands_for,
         "spread": stands_for * (stands_for - drawn),
     }
 
 
-def parts(labels: pd.DataFrame, cells: pd.DataFrame, power: Power, correcting_share: float) -> dict[str, np.ndarray]:
+def parts(labels: Columns, cells: Columns, power: Power, correcting_share: float) -> Columns:
     """What each labelled sentence adds to its group's sums."""
     drawn, _, stands_for, spread = draws(labels, correcting_share).values()
-    value = (labels["value"] * cells["weight"]).to_numpy(float)
-    predicted = power.predict(labels["probability"].to_numpy(float)) * cells["stated"].to_numpy(float)
+    value, predicted = labels["value"] * cells["weight"], power.predict(labels["probability"]) * cells["stated"]
     error = value - predicted
     return {
         "positives": drawn & (value == 1),
@@ -71,38 +71,40 @@ def parts(labels: pd.DataFrame, cells: pd.DataFrame, power: Power, correcting_sh
     }
 
 
-def effective_labels(whole: pd.DataFrame) -> pd.Series:
+def effective_labels(whole: Columns) -> np.ndarray:
     """The size of an even draw that is worth as much as a group's design.
 
     Many labels in one volume say nothing of another that has two, and no sample can show that of itself.
     """
-    return whole["sentences"] ** 2 / whole["per_inclusion"]
+    return _ratio(whole["sentences"] ** 2, whole["per_inclusion"], np.inf)
 
 
-def why_too_few(whole: pd.DataFrame) -> pd.Series:
+def why_too_few(whole: Columns) -> pd.Series:
     """Why each group's own labels cannot correct it alone, or null. How many were positive plays no part."""
     unframed = (whole["unframed"] > 0) | (whole["framed"] < MIN_FRAME_SHARE * whole["sentences"])
-    reasons = [
-        ((whole["outside"] > 0) & (unframed | (whole["labels"] < MIN_LABELS)), "text from outside FRUS has few labels"),
-        (unframed, "not every sentence could have been drawn"),
-        (whole["labels"] < MIN_LABELS, f"fewer than {MIN_LABELS} random labels"),
-        (effective_labels(whole) < MIN_EFFECTIVE_LABELS, "part of it was sampled too thinly"),
-    ]
-    return pd.Series(None, whole.index, "str").case_when(reasons)
+    few = whole["labels"] < MIN_LABELS
+    return first_true(
+        {
+            "text from outside FRUS has few labels": (whole["outside"] > 0) & (unframed | few),
+            "not every sentence could have been drawn": unframed,
+            f"fewer than {MIN_LABELS} random labels": few,
+            "part of it was sampled too thinly": effective_labels(whole) < MIN_EFFECTIVE_LABELS,
+        }
+    )
 
 
-def unscored_share(sums: pd.DataFrame) -> pd.Series:
+def unscored_share(sums: Columns) -> np.ndarray:
     """Labels that were not drawn at random count as they are. They leave this share of the errors to correct."""
-    predicted = sums["open_predicted"].clip(lower=0)
-    return (predicted / (predicted + sums["undrawn_predicted"].clip(lower=0))).fillna(1)
+    predicted = sums["open_predicted"].clip(0)
+    return _ratio(predicted, predicted + sums["undrawn_predicted"].clip(0), 1)
 
 
-def estimates(sums: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:
+def estimates(sums: Columns, whole: Columns) -> Columns:
     """From each group's sums, and those of its denominator. The documents are all known and only the draw is random,
     so the likeness of a document's sentences adds no variance."""
     labels, sentences = whole["labels"], whole["sentences"]
     others, left = whole["stands_for"] - labels, unscored_share(sums)
-    mean_error = (sums["error"] / others).fillna(0)
+    mean_error = _ratio(sums["error"], others, 0)
     count = sums["known"] + sums["open_predicted"] + left * (sentences - labels) * mean_error
     estimate = (count / sentences).clip(0, 1)
 
@@ -110,27 +112,29 @@ def estimates(sums: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:
     scale = labels / (labels - 1) / whole["stands_for"] ** 2
     variance = (squares * left + ADDED_ERRORS * whole["spread"] / labels) * scale
     critical = stdtrit(labels - 1, 0.975)
-    half = critical * np.sqrt(variance.clip(lower=0))
+    half = critical * np.sqrt(variance.clip(0))
 
     alone = sums["value"] / whole["stands_for"]
     alone_variance = (sums["spread_value"] * (1 - 2 * alone) + alone**2 * whole["spread"]) * scale
     low, high = _score_interval(alone, alone_variance, labels, critical)
-    return pd.DataFrame(
-        {
-            "design_estimate": estimate,
-            "design_low": (estimate - half).clip(lower=0),
-            "design_high": (estimate + half).clip(upper=1),
-            "labels_only_low": low.where(others > 0, alone),
-            "labels_only_high": high.where(others > 0, alone),
-        }
-    )
+    return {
+        "design_estimate": estimate,
+        "design_low": (estimate - half).clip(0),
+        "design_high": (estimate + half).clip(max=1),
+        "labels_only_low": np.where(others > 0, low, alone),
+        "labels_only_high": np.where(others > 0, high, alone),
+    }
 
 
 def _score_interval(
-    estimate: pd.Series, variance: pd.Series, count: pd.Series, critical: pd.Series
-) -> tuple[pd.Series, pd.Series]:
+    estimate: np.ndarray, variance: np.ndarray, count: np.ndarray, critical: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's interval at the effective sample size."""
     binomial = estimate * (1 - estimate)
-    pull = critical**2 / (binomial / variance).where(np.minimum(binomial, variance) > 1e-12, count)
-    centre, half = estimate + pull / 2, np.sqrt((pull * binomial + pull**2 / 4).clip(lower=0))
-    return ((centre - half) / (1 + pull)).clip(lower=0), ((centre + half) / (1 + pull)).clip(upper=1)
+    pull = critical**2 / np.where(np.minimum(binomial, variance) > 1e-12, _ratio(binomial, variance, 0), count)
+    centre, half = estimate + pull / 2, np.sqrt((pull * binomial + pull**2 / 4).clip(0))
+    return ((centre - half) / (1 + pull)).clip(0), ((centre + half) / (1 + pull)).clip(max=1)
+
+
+def _ratio(above: np.ndarray, below: np.ndarray, otherwise: float) -> np.ndarray:
+    return np.divide(above, below, np.full(len(above), otherwise, float), where=below != 0)

@@ -8,23 +8,31 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
-from scipy.special import expit
 
 from frus_threats.measure.estimator import terms
+from frus_threats.measure.estimator.grouping import indicators
 
 COEFFICIENT = "coefficient"
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
 
 
-def chances(mean: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean chance where the log odds are normal, and how fast it rises with them."""
-    chance, rise, spread = np.zeros(len(mean)), np.zeros(len(mean)), np.sqrt(variance)
+def chances(
+    mean: np.ndarray, variance: np.ndarray, unit: np.ndarray | slice = slice(None)
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean chance where the log odds are normal, and how fast it rises with them.
+
+    With `unit`, that says which variance each mean has.
+    """
+    odds_against, spread = np.exp(-mean), np.sqrt(variance)
+    chance, squared = np.zeros(len(mean)), np.zeros(len(mean))
     for node, weight in zip(NODES, NODE_WEIGHTS / NODE_WEIGHTS.sum(), strict=True):
-        each = expit(mean + node * spread)
-        chance += weight * each
-        rise += weight * each * (1 - each)
-    return chance, rise
+        each = 1 / (1 + odds_against * np.exp(-node * spread)[unit])
+        chance += (weighted := weight * each)
+        squared += weighted * each
+    return chance, chance - squared
 
 
 class Precision:
@@ -32,22 +40,24 @@ class Precision:
     is a diagonal block, and eliminating them from documents up leaves the factor sparse."""
 
     def __init__(self, matrix: sparse.csr_array, nested_sizes: list[int]) -> None:
-        self._steps = []
+        self._size = count = sum(nested_sizes)
+        left, each, parts = matrix[:count, :count], sparse.eye_array(count, format="csr"), []
         for size in nested_sizes:
-            diagonal, across = matrix.diagonal()[:size], matrix[:size, size:]
+            diagonal, across = left.diagonal()[:size], left[:size, size:]
             carried = sparse.diags_array(1 / diagonal) @ across
-            self._steps.append((size, sparse.diags_array(diagonal**-0.5), carried))
-            matrix = matrix[size:, size:] - across.T @ carried
-        self._shared = np.linalg.inv(np.linalg.cholesky(matrix.toarray())).T
+            parts.append(each[:, :size] @ sparse.diags_array(diagonal**-0.5))
+            each, left = each[:, size:] - each[:, :size] @ carried, left[size:, size:] - across.T @ carried
+        self._nested = sparse.hstack(parts, format="csr")
+        self._across = (self._nested.T @ matrix[:count, count:]).tocsr()
+        # Its product with its transpose is the covariance of the shared effects.
+        self.root = np.linalg.inv(
+            np.linalg.cholesky((matrix[count:, count:] - self._across.T @ self._across).toarray())
+        ).T
 
-    def loadings(self, sums: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
-        """Writes sums of effects as sums of independent standard normals: the nested ones, and those all share."""
-        parts = []
-        for size, scale, carried in self._steps:
-            own = sums[:, :size]
-            parts.append(own @ scale)
-            sums = sums[:, size:] - own @ carried
-        return sparse.hstack(parts, format="csr"), sums.toarray() @ self._shared
+    def loadings(self, sums: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Writes sums of effects as sums of independent standard normals, and of the few effects that all share."""
+        nested = sums[:, : self._size] @ self._nested
+        return nested, sums[:, self._size :] - nested @ self._across
 
 
 class ErrorModel:
@@ -55,24 +65,30 @@ class ErrorModel:
         """`labels` are those that it is fitted on. `effects` are as in error_effects, in order of `ordinal`."""
         self.labels, self.effects = labels, effects
         self.spreads = terms.SPREADS | dict(effects.groupby("term")["spread"].first())
-        self._levels = {term: pd.Index(effects.loc[effects["term"] == term, "level"]) for term in terms.SPREADS}
+        self._of_term = {term: np.flatnonzero(effects["term"] == term) for term in terms.SPREADS}
+        self._levels = {term: pa.array(effects["level"].iloc[own]) for term, own in self._of_term.items()}
         self._usual_context = labels["context"].mean()
 
     def shifts(self, rows: pd.DataFrame) -> tuple[sparse.csr_array, sparse.csr_array, np.ndarray]:
         """For rows of covariates: the fitted effects that each has, the curve aside. Then its levels that no label is
         from, as loadings on standard normals of their own, and the variance of those that are nested."""
-        fitted, unseen, variance = [], [], np.zeros(len(rows))
-        for term, level in terms.levels(rows).items():
-            codes, names = pd.factorize(level)
-            known = self._levels[term]
-            place = np.append(known.get_indexer(names), -1)[codes]
-            fitted.append(terms.indicators(place, len(known)))
-            unseen.append(terms.indicators(np.where(place < 0, codes, -1), len(names)) * self.spreads[term])
-            if term in terms.NESTED:
-                variance += (place < 0) * self.spreads[term] ** 2
-        context = rows[["context"]].to_numpy(float) - self._usual_context
-        fitted += [sparse.csr_array((len(rows), terms.CURVE.shape[1])), sparse.csr_array(context)]
-        return sparse.hstack(fitted, format="csr"), sparse.hstack(unseen, format="csr"), variance
+        fitted, unseen, count = [], [], 0
+        for term, (codes, names) in terms.levels(rows).items():
+            place = np.append(self._of_term[term], -1)[pc.index_in(pa.array(names), self._levels[term]).fill_null(-1)]
+            fitted.append(np.append(place, -1)[codes])
+            unseen.append(np.append(np.where(place < 0, count + np.arange(len(names)), -1), -1)[codes])
+            count += len(names)
+        # The slope on the context is the last effect.
+        values = np.ones((len(rows), len(fitted) + 1))
+        values[:, -1] = rows["context"].to_numpy(float) - self._usual_context
+        columns = np.column_stack([*fitted, np.full(len(rows), len(self.effects) - 1)])
+        spreads = np.array([self.spreads[term] for term in terms.SPREADS])
+        variance = sum((each >= 0) * self.spreads[term] ** 2 for term, each in zip(terms.NESTED, unseen, strict=False))
+        return (
+            indicators(columns, len(self.effects), values),
+            indicators(np.column_stack(unseen), count, spreads),
+            variance,
+        )
 
     @cached_property
     def curve(self) -> sparse.csr_array:
@@ -90,7 +106,8 @@ class ErrorModel:
         mean = terms.log_odds(self.labels["probability"].to_numpy()) + self.design @ self.effects["effect"].to_numpy()
         return chances(mean, self.design @ self.effects["variance"].to_numpy())
 
-    def precision(self) -> Precision:
-        information = self.design.T @ (sparse.diags_array(self.fitted()[1]) @ self.design)
+    def precision(self, rise: np.ndarray) -> Precision:
+        """`rise` is as `fitted` gives it."""
+        information = self.design.T @ (sparse.diags_array(rise) @ self.design)
         prior = sparse.diags_array(self.effects["spread"].to_numpy() ** -2.0)
-        return Precision((information + prior).tocsr(), [len(self._levels[term]) for term in terms.NESTED])
+        return Precision((information + prior).tocsr(), [len(self._of_term[term]) for term in terms.NESTED])

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.estimator.cells import pool
+from frus_threats.measure.estimator.cells import pool, share_out
 from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.measure.estimator.design_based import tuned_power
 from frus_threats.measure.estimator.error_model import ErrorModel, Precision
-from frus_threats.measure.estimator.scored import read_scores
+from frus_threats.measure.estimator.scored import Scored, read_scores
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.estimator.weights import first_sentences, read_weights
 from frus_threats.store.keys import rows_digest
@@ -23,15 +23,19 @@ class Estimator:
         self.construct, self.people_only = construct, people_only
         self._every_label = labels = labels.astype({"value": float, "corrects": bool}).reset_index(drop=True)
         self.model = ErrorModel(labels[labels["corrects"]], effects) if len(effects) else None
-        if self.model:
-            fitted = dict(zip(("fitted", "rise"), self.model.fitted(), strict=True))
-            labels = labels.join(pd.DataFrame(fitted, self.model.labels.index))
-        # Those in the loaded text.
-        self.labels = labels.dropna(subset="position").reset_index(names="row")
+        fit = dict(zip(("fitted", "rise"), self.model.fitted() if self.model else (np.nan, np.nan), strict=True))
+        fit = pd.DataFrame(fit, labels.index[labels["corrects"]])
+        self._rise = fit["rise"].to_numpy()
+        # Those in the loaded text, each with its `row` among those that correct.
+        self.labels = labels.join(fit.assign(row=np.arange(len(fit)))).dropna(subset="position", ignore_index=True)
         # A label's chance of correcting is that of being drawn, times this. A document's hash decides which may train.
         drawn = self.labels.loc[self.labels["inclusion_probability"].notna(), "corrects"]
         self.correcting_share = float(drawn.mean()) if drawn.any() else 1.0
         self.power = tuned_power(labels[labels["corrects"]])
+        # The labels' columns that go into sums. Rows of these are quick to take.
+        numbers = ("value", "probability", "corrects", "inclusion_probability", "fitted", "rise", "row")
+        self.answers = {name: self.labels[name].to_numpy(float) for name in numbers}
+        self.answers |= {f"by_{kind}": (self.labels["coder_kind"] == kind).to_numpy() for kind in ("model", "person")}
 
     @classmethod
     def load(cls, files: DuckDBPyConnection, construct: str, people_only: bool = False) -> Estimator:
@@ -54,14 +58,34 @@ class Estimator:
         return rows_digest(self._every_label)
 
     @cached_property
-    def precision(self) -> Precision | None:
-        return self.model.precision() if self.model else None
+    def share_by_model(self) -> float:
+        """Of the labels that correct."""
+        return float((self._every_label["coder_kind"] == "model")[self._every_label["corrects"]].mean())
 
-    def select(self, chosen: Chosen, weights: str | None = None, every: Sequence[str] | None = None) -> Selection:
+    @cached_property
+    def precision(self) -> Precision | None:
+        return self.model.precision(self._rise) if self.model else None
+
+    def select(
+        self,
+        chosen: Chosen,
+        weights: str | None = None,
+        attributed: str | None = None,
+        every: Sequence[str] | None = None,
+    ) -> Selection:
         """`weights` is a query that shares sentences out among further groups, such as pairs: `volume`, `document`,
-        `position`, `weight`, the groups' columns, and optionally `member`, which is null unless a label says whether
-        it is one. Each value of the sentences' columns `every` then has all those groups, if only with a share of 0.
+        `position`, `weight`, and the groups' columns. The sentences of the query `attributed` have a label of these
+        groups, and count only in the one where their row has a true `member`.
+
+        Each value of the sentences' columns `every` has all those groups, if only with a share of 0.
         """
-        scored = read_scores(chosen, self.construct, self.labels, self.people_only)
-        padded = np.empty(0, np.int32) if weights is None or every is None else first_sentences(chosen, every)
-        return Selection(self, scored, pool(scored, None if weights is None else read_weights(chosen, weights, padded)))
+        scored = self.scored(chosen)
+        pooled, in_cell = pool(scored)
+        if weights is None:
+            return Selection(self, pooled)
+        padded = np.empty(0, np.int32) if every is None else first_sentences(chosen, every)
+        shared = share_out(pooled, in_cell, scored.scores, read_weights(chosen, weights, attributed, padded))
+        return Selection(self, pooled, shared)
+
+    def scored(self, chosen: Chosen) -> Scored:
+        return read_scores(chosen, self.construct, self.labels, self.people_only)

@@ -1,13 +1,15 @@
 """Putting rows into groups by the values of some columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from frus_threats.measure.estimator.terms import indicators
+# Arrays of one length, by name.
+type Columns = dict[str, np.ndarray]
 
 
 class Grouping(NamedTuple):
@@ -19,9 +21,14 @@ class Grouping(NamedTuple):
     @classmethod
     def of(cls, rows: pd.DataFrame, columns: Sequence[str]) -> Grouping:
         columns = list(dict.fromkeys(columns))
-        codes = rows.groupby(columns, dropna=False).ngroup().to_numpy(int) if columns else np.zeros(len(rows), int)
-        first = np.unique(codes, return_index=True)[1]
-        return cls(rows[columns].iloc[first].reset_index(drop=True), codes)
+        codes = np.zeros(len(rows), np.int32)
+        for name in columns:
+            own, values = pd.factorize(rows[name], sort=True)
+            # A null, which is -1, comes last.
+            codes = factorize(codes, own % (len(values) + 1), len(values) + 1)[0]
+        examples = np.empty(codes.max(initial=-1) + 1, int)
+        examples[codes] = np.arange(len(rows))
+        return cls(rows[columns].iloc[examples].reset_index(drop=True), codes)
 
     @property
     def members(self) -> sparse.csr_array:
@@ -58,9 +65,39 @@ def factorize(first: np.ndarray, second: np.ndarray, seconds: int) -> tuple[np.n
     """Numbers pairs of codes in their order. Returns each row's number, and the two codes of each number."""
     both = first * np.int64(seconds)
     both += second
-    numbers, pairs = pd.factorize(both, sort=True)
-    return numbers.astype(np.int32), *np.divmod(pairs, seconds)
+    if (possible := both.max(initial=0) + 1) > 8 * len(both):
+        numbers, pairs = pd.factorize(both, sort=True)
+        return numbers.astype(np.int32), *np.divmod(pairs, seconds)
+    # A table of all possible pairs is many times as quick as hashing.
+    occurs = np.zeros(possible, bool)
+    occurs[both] = True
+    number, pairs = np.empty(possible, np.int32), np.flatnonzero(occurs)
+    number[pairs] = np.arange(len(pairs))
+    return number[both], *np.divmod(pairs, seconds)
 
 
-def add_up(members: sparse.csr_array, sums: Mapping[str, np.ndarray]) -> pd.DataFrame:
-    return pd.DataFrame({name: members @ each for name, each in sums.items()})
+def rows_of(columns: Columns, rows: np.ndarray | slice) -> Columns:
+    return {name: column[rows] for name, column in columns.items()}
+
+
+def first_true(conditions: dict[str, np.ndarray]) -> pd.Series:
+    """For each row, the name of the first condition that holds, or null."""
+    first = np.select([*conditions.values()], range(len(conditions)), len(conditions))
+    return pd.Series(pd.array([*conditions, None], "str").take(first))
+
+
+def blocks_of(codes: np.ndarray, size: int) -> list[slice]:
+    """Cuts sorted codes into stretches of about this size, never between equal ones.
+
+    Arithmetic on arrays that fit in the processor's cache is several times as quick.
+    """
+    starts = np.unique(np.searchsorted(codes, codes[size::size]))
+    return [slice(*ends) for ends in pairwise([0, *starts[starts > 0], len(codes)])]
+
+
+def indicators(codes: np.ndarray, count: int, values: np.ndarray | None = None) -> sparse.csr_array:
+    """For each row of codes, a row with their values or a 1 in those columns. A negative code is left out."""
+    has = codes >= 0
+    filled = np.ones(has.sum()) if values is None else np.broadcast_to(values, codes.shape)[has]
+    ends = (has if has.ndim == 1 else has.sum(axis=1)).cumsum()
+    return sparse.csr_array((filled, codes[has], np.r_[0, ends]), shape=(len(codes), count))

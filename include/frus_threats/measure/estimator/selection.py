@@ -8,11 +8,17 @@ import pandas as pd
 from scipy import sparse
 
 from frus_threats.measure.estimator import design_based, uncertainty
-from frus_threats.measure.estimator.cells import Cells
-from frus_threats.measure.estimator.grouping import Grouping, Groups, add_up, factorize
-from frus_threats.measure.estimator.scored import Scored
+from frus_threats.measure.estimator.cells import Cells, Pooled
+from frus_threats.measure.estimator.grouping import (
+    Columns,
+    Grouping,
+    Groups,
+    factorize,
+    first_true,
+    indicators,
+    rows_of,
+)
 from frus_threats.measure.estimator.shares import Shares
-from frus_threats.measure.estimator.terms import indicators
 from frus_threats.measure.estimator.totals import denominators, total
 
 if TYPE_CHECKING:
@@ -22,13 +28,14 @@ TOO_FEW = "the construct has too few random labels"
 
 
 class Selection:
-    def __init__(self, estimator: Estimator, scored: Scored, pooled: Cells) -> None:
-        self.estimator, self.is_empty = estimator, not len(pooled.unit)
-        self._totals, self._denominators = total(estimator, scored.units, pooled), denominators(estimator, scored)
+    def __init__(self, estimator: Estimator, pooled: Pooled, parts: Cells | None = None) -> None:
+        self._is_whole, parts = parts is None, parts or Cells.unweighted(pooled)
+        self.estimator, self.is_empty = estimator, not len(parts.unit)
+        self._totals, self._denominators = total(estimator, pooled.units, parts), denominators(estimator, pooled)
         # The columns of each unit, and those of each of the weights' groups. Then each part's row of both.
-        self._units, self._shared = scored.chosen.groups, pooled.groups
-        self._unit, self._share = pooled.unit, pooled.group
-        self._document, self._documents = scored.chosen.document, len(scored.chosen.documents)
+        self._units, self._shared = pooled.groups, parts.groups
+        self._unit, self._share = parts.unit, parts.group
+        self._document, self._documents = pooled.document, pooled.document.max(initial=-1) + 1
 
     def by(
         self,
@@ -64,61 +71,86 @@ class Selection:
         strata: sparse.csr_array | None = None,
     ) -> Shares:
         sums, whole = self._sums(groups)
-        sizes = groups.denominators @ indicators(self._document, self._documents, self._denominators["sentences"])
-        reason = design_based.why_too_few(whole)
-        labels, people = whole["labels"], whole["by_people"]
-        table = pd.DataFrame(
-            {
-                "sentences": whole["sentences"].astype(int),
-                "documents": np.diff(sizes.indptr)[groups.denominator],
-                "labels": labels.astype(int),
-                "positives": sums["positives"].astype(int),
-                "labelled_by": pd.Series("both", sums.index, "str").case_when(
-                    [(labels == 0, None), (people == 0, "model"), (people == labels, "person")]
-                ),
-                "method": pd.Series(np.where(reason.isna(), "corrected", "borrowed"), dtype="str"),
-                "reason": reason,
-                "mean_probability": (sums["predicted"] / whole["sentences"]).clip(0, 1),
-                "frame_share": (whole["framed"] / whole["sentences"]).clip(0, 1),
-            }
-        )
-        enough = reason.isna() & self.estimator.can_correct
-        table = table.join(design_based.estimates(sums[enough], whole[enough]))
+        sentences, labels, people = whole["sentences"], whole["labels"], whole["by_people"]
+        in_documents = indicators(self._document, self._documents, self._denominators.of_each["sentences"])
+        sizes = groups.denominators @ in_documents
+        method, reason = self._methods(whole)
+        facts = {
+            "sentences": sentences.astype(int),
+            "documents": np.diff(sizes.indptr)[groups.denominator],
+            "labels": labels.astype(int),
+            "positives": sums["positives"].astype(int),
+            "labelled_by": first_true(
+                {"both": (people > 0) & (people < labels), "person": people > 0, "model": labels > 0}
+            ),
+            "method": method,
+            "reason": reason,
+            "mean_probability": (sums["predicted"] / sentences).clip(0, 1),
+            "frame_share": (whole["framed"] / sentences).clip(0, 1),
+        }
+        enough = np.flatnonzero(reason.isna())
+        for name, values in design_based.estimates(rows_of(sums, enough), rows_of(whole, enough)).items():
+            facts[name] = np.full(len(sentences), np.nan)
+            facts[name][enough] = values
+        table = pd.DataFrame(facts, copy=False)
         if not self.estimator.can_correct:
-            return Shares(groups.names, table.assign(method="uncorrected", reason=TOO_FEW), sums["predicted"], None)
+            return Shares(groups.names, table, sums["predicted"], None)
+
+        def by_document(values: np.ndarray) -> sparse.csr_array:
+            return groups.members @ indicators(
+                np.where(values, self._document[self._unit], -1), self._documents, values
+            )
 
         # Though labels settle all of a pair's likely sentences, one that nobody has read may yet be about it.
-        sums["open"] = sums["open"].clip(lower=whole["unread"].clip(upper=1))
-        totals, in_document = self._totals, indicators(self._document[self._unit], self._documents)
-        counts = uncertainty.counts(self.estimator, totals, groups.members, compared, sums, in_document, spread, strata)
+        sums["open"] = np.maximum(sums["open"], sentences > whole["read"])
+        totals = self._totals
+        counts = uncertainty.counts(self.estimator, totals, groups.members, compared, sums, by_document, spread, strata)
         if documents_as_sample:
-            expected = groups.members @ sparse.diags_array(totals.sums["expected"]) @ in_document
+            expected = by_document(totals.sums.of_each["expected"])
             counts = uncertainty.with_sampled_documents(counts, expected, sizes[groups.denominator], compared)
         return Shares(groups.names, table, counts.mean, counts)
+
+    def methods(self, columns: Sequence[str]) -> pd.DataFrame:
+        """The groups of `by`, with their `method` alone."""
+        groups = self._groups(columns)
+        whole = rows_of(self._denominators.over(groups.denominators), groups.denominator)
+        return groups.names.assign(method=self._methods(whole)[0])
+
+    def _methods(self, whole: Columns) -> tuple[pd.Series, pd.Series]:
+        """Each group's method, and why its own labels do not correct it alone."""
+        every = np.ones(len(whole["sentences"]), bool)
+        if not self.estimator.can_correct:
+            return first_true({"uncorrected": every}), first_true({TOO_FEW: every})
+        reason = design_based.why_too_few(whole)
+        return first_true({"corrected": reason.isna().to_numpy(), "borrowed": every}), reason
 
     def outcomes(self) -> pd.DataFrame:
         """A design-based count for each document and group: its predictions, plus its labels' errors over their chance
         of being drawn (Egami and others 2023). Nothing is shrunk, so one may be negative, but their sums are right."""
         groups = self._groups([*self._units, *self._shared])
         sums, whole = self._sums(groups)
-        volumes = sums[["open_predicted", "undrawn_predicted"]].groupby(groups.names["volume"]).transform("sum")
+        volume = Grouping.of(groups.names, ["volume"]).codes
+        volumes = {name: np.bincount(volume, sums[name]) for name in ("open_predicted", "undrawn_predicted")}
+        left = design_based.unscored_share(volumes)[volume]
         units = np.diff(groups.denominators.indptr)[groups.denominator]
         return groups.names.assign(
             sentences=whole["sentences"].astype(int),
             predicted=sums["predicted"],
-            outcome=sums["known"] + sums["open_predicted"] + design_based.unscored_share(volumes) * sums["error"],
+            outcome=sums["known"] + sums["open_predicted"] + left * sums["error"],
             labels=whole["labels"].astype(int),
             inclusion_probability=whole["inclusion_probability"] / units,
         )
 
-    def _sums(self, groups: Groups) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def _sums(self, groups: Groups) -> tuple[Columns, Columns]:
         """Each group's sums, and those of its denominator."""
-        whole = add_up(groups.denominators, self._denominators).iloc[groups.denominator]
-        return add_up(groups.members, self._totals.sums), whole.reset_index(drop=True)
+        whole = rows_of(self._denominators.over(groups.denominators), groups.denominator)
+        return self._totals.sums.over(groups.members), whole
 
     def _groups(self, columns: Sequence[str]) -> Groups:
         whole = Grouping.of(self._units, [name for name in columns if name not in self._shared])
         shared = Grouping.of(self._shared, [name for name in columns if name in self._shared])
+        if self._is_whole:
+            return Groups(whole.names, members := whole.members, members, np.arange(len(whole.names)))
         codes, of_whole, of_shared = factorize(whole.codes[self._unit], shared.codes[self._share], len(shared.names))
         names = whole.names.iloc[of_whole].reset_index(drop=True)
         in_order = Grouping.of(names.join(shared.names.iloc[of_shared].reset_index(drop=True)), columns)

@@ -1,5 +1,8 @@
 """The rows of error_labels and error_effects: gathering a construct's labels, and fitting to them."""
 
+import json
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,21 +13,24 @@ from frus_threats.labels.defaults import BUILT_IN, with_danger
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.chosen import SENTENCE
-from frus_threats.measure.estimator.fitting import fit
+from frus_threats.measure.estimator.fitting import Optimum, fit
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples
 from frus_threats.models.shipped import files as shipped_model
-from frus_threats.steps import Work
+from frus_threats.steps import Output, Work
+from frus_threats.steps.declare import SameAsBefore
 from frus_threats.store.datasets import LABELS, MODELS
-from frus_threats.store.keys import rows_digest
+from frus_threats.store.keys import digest, rows_digest
 from frus_threats.store.query import literal
 
 # The fewest random labels that a fit takes, however many of them are positive.
 MIN_LABELS_TO_FIT = 50
+LEAST_SHARE_THE_SAME = 0.995
 KEY = ["volume", "document", "fingerprint"]
 # In the folder of the default labels.
 MONTHS_FILE, SCORES_FILE = "validation/months.csv", "validation/scores.parquet"
+STARTS_FILE = "validation/starts.json"
 PLACED = """
     SELECT volume, document, fingerprint, value, min(position) AS position, 'random' AS sample
     FROM months JOIN sentences USING (volume, document, fingerprint) WHERE in_frame GROUP BY ALL
@@ -37,11 +43,14 @@ SCORED = """
 """
 
 
-def tables(work: Work) -> dict[str, pd.DataFrame]:
+def fit_construct(work: Work) -> Output:
     store, construct = work.store, work.partition
     model = MODELS.get(store, work.model_id)
     if not (classifier := model and model.info["classifiers"].get(construct)):
-        return {}
+        return Output()
+    # Most volumes have no label, and a change to one of those needs no look at the labels.
+    if (last := work.last) and not work.forced and last.info == _inputs(work, classifier, last.info.get("volumes", [])):
+        raise SameAsBefore
     everyone, people = (labelled_sentences(store, construct, people_only=each) for each in (False, True))
     months = whole_months(store.settings.default_labels / MONTHS_FILE, construct)
     volumes = {*everyone["volume"].unique(), *months["volume"].unique()}
@@ -58,6 +67,9 @@ def tables(work: Work) -> dict[str, pd.DataFrame]:
         )
     frames = store.read(work.one(LABELS), "label_coverage").drop_columns("frames").to_pandas()
     felt = [*standards.values(), frames[frames["construct"] == construct]]
+    inputs = _inputs(work, classifier, volumes)
+    # If the fit stays as it is, its record still learns of these inputs.
+    work.last = last and replace(last, info=inputs)
     work.depends_only_on(work.model_id, [rows_digest(each) for each in felt])
 
     labels, effects = [], []
@@ -65,8 +77,18 @@ def tables(work: Work) -> dict[str, pd.DataFrame]:
         names = {"construct": construct, "standard": standard, "model_id": work.model_id}
         labels.append(rows.assign(ordinal=np.arange(len(rows)), **names))
         if rows["corrects"].sum() >= MIN_LABELS_TO_FIT:
-            effects.append(fit(rows[rows["corrects"]]).assign(**names))
-    return {"error_labels": pd.concat(labels), "error_effects": pd.concat(effects or [pd.DataFrame()])}
+            correcting = rows[rows["corrects"]]
+            start = shipped_start(store.settings.default_labels / STARTS_FILE, classifier, correcting, shipped)
+            effects.append(fit(correcting, start).assign(**names))
+    tables = {"error_labels": pd.concat(labels), "error_effects": pd.concat(effects or [pd.DataFrame()])}
+    return Output(tables, info=inputs)
+
+
+def _inputs(work: Work, classifier: str, volumes: Iterable[str]) -> dict[str, object]:
+    """The volumes that have labels, and a hash of all that the step reads if only these do."""
+    read = {None, *volumes}
+    keys = [(record.name, record.key) for record in work.records if record.volume in read]
+    return {"volumes": sorted(volumes), "hash": digest(work.code, work.watched, classifier, keys)}
 
 
 def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame) -> pd.DataFrame:
@@ -104,6 +126,15 @@ def shipped_rows(file: Path, classifier: str) -> pd.DataFrame:
         return pd.DataFrame()
     rows = pd.read_parquet(file, filters=[("classifier", "==", classifier)])
     return rows.astype({"probability": float, "context": float})
+
+
+def shipped_start(file: Path, classifier: str, labels: pd.DataFrame, shipped: pd.DataFrame) -> Optimum | None:
+    """Only for all but the same labels. From the optimum of others, a search can stop far short of its own."""
+    if shipped.empty or not file.exists():
+        return None
+    same = labels[[*KEY, "value"]].merge(shipped[[*KEY, "value"]].astype({"value": labels["value"].dtype}))
+    is_close = len(same) >= LEAST_SHARE_THE_SAME * max(len(labels), len(shipped))
+    return json.loads(file.read_bytes()).get(classifier) if is_close else None
 
 
 def _extended(labels: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:

@@ -3,10 +3,13 @@
 A curve over the score, a slope on the document's mean score, and a shift for each level of each grouping below.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import logit
+
+from frus_threats.measure.estimator.grouping import factorize
 
 # Standard deviations of the shifts, in log odds, until labels say otherwise. Each level lies within one of the next.
 NESTED = {"document": 0.5, "month": 0.25, "year": 0.15, "volume": 0.2}
@@ -33,22 +36,42 @@ AGENCY = "coalesce(__voice.agency, 'unknown')"
 SIDE = "if(__voice.side NOT IN ('United States', 'unknown'), 'foreign', coalesce(__voice.side, 'unknown'))"
 
 
-def levels(rows: pd.DataFrame) -> dict[str, pd.Series]:
-    """Each row's level in each grouping. Null where it has none."""
-    volume, month = rows["volume"].astype("str"), rows["month"].astype("str")
-    in_volume = volume + "/" + month
+class Levels(NamedTuple):
+    # Each row's place among the names, or -1 where it has no level.
+    codes: np.ndarray
+    names: pd.Index
+
+    def renamed(self, names: pd.Index) -> Levels:
+        codes, distinct = pd.factorize(names)
+        return Levels(codes[self.codes], distinct)
+
+    def within(self, outer: Levels) -> Levels:
+        codes, of_outer, own = factorize(outer.codes, self.codes, len(self.names))
+        return Levels(codes, outer.names[of_outer] + "/" + self.names[own])
+
+
+def levels(rows: pd.DataFrame) -> dict[str, Levels]:
+    """Each row's level in each grouping."""
+
+    def of(column: str) -> Levels:
+        codes, names = pd.factorize(rows[column])
+        return Levels(codes, names.astype("str"))
+
+    volume, month = of("volume"), of("month")
+    in_volume = month.within(volume)
     return {
-        "document": in_volume + "/" + rows["document"].astype("str"),
+        "document": of("document").within(in_volume),
         "month": in_volume,
-        "year": volume + "/" + month.str[:4],
+        "year": month.renamed(month.names.str[:4]).within(volume),
         "volume": volume,
-        "decade": month.str[:3] + "0s",
-        **{name: rows[name].astype("str") for name in ("kind", "agency", "side", "archive")},
+        "decade": month.renamed(month.names.str[:3] + "0s"),
+        **{name: of(name) for name in ("kind", "agency", "side", "archive")},
     }
 
 
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
-    return logit(np.asarray(probabilities, float)).clip(KNOTS[0], KNOTS[-1])
+    inside = np.asarray(probabilities, float).clip(1e-9, 1 - 1e-9)
+    return np.log(inside / (1 - inside)).clip(KNOTS[0], KNOTS[-1])
 
 
 def between_knots(scores: np.ndarray) -> sparse.csr_array:
@@ -59,10 +82,3 @@ def between_knots(scores: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array(
         (weights.ravel(), columns.ravel(), np.arange(0, 2 * len(scores) + 1, 2)), shape=(len(scores), len(KNOTS))
     )
-
-
-def indicators(codes: np.ndarray, count: int, values: np.ndarray | None = None) -> sparse.csr_array:
-    """A row for each code, with its value or a 1 in that column. A negative code's row is empty."""
-    has = codes >= 0
-    filled = np.ones(has.sum()) if values is None else values[has]
-    return sparse.csr_array((filled, codes[has], np.r_[0, has.cumsum()]), shape=(len(codes), count))

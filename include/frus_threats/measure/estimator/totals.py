@@ -1,5 +1,6 @@
 """What the labels and the error model say of the chosen sentences, as totals that add up over any group."""
 
+from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -8,14 +9,35 @@ from scipy import sparse
 
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.measure.estimator import design_based, terms
-from frus_threats.measure.estimator.cells import Cells
+from frus_threats.measure.estimator.cells import Cells, Pooled
 from frus_threats.measure.estimator.error_model import chances
-from frus_threats.measure.estimator.scored import Scored
+from frus_threats.measure.estimator.grouping import Columns, blocks_of, indicators, rows_of
 
 if TYPE_CHECKING:
     from frus_threats.measure.estimator.estimator import Estimator
 
-type Sums = dict[str, np.ndarray]
+CELLS_AT_ONCE = 20_000
+
+
+class Sums(NamedTuple):
+    """What adds up over any group of parts, or of units."""
+
+    of_each: Columns
+    # The sums that only labelled sentences add to, with a matrix that says where each of those is.
+    of_labels: Columns
+    labels_in: sparse.csr_array
+
+    def over(self, members: sparse.csr_array) -> Columns:
+        sums, labels_in = {name: members @ each for name, each in self.of_each.items()}, members @ self.labels_in
+        return sums | {name: sums.get(name, 0) + labels_in @ each for name, each in self.of_labels.items()}
+
+
+class Shifts(NamedTuple):
+    """What the fit adds to a score's log odds: the curve's height at each knot, and each unit's normal shift."""
+
+    curve: np.ndarray
+    mean: np.ndarray
+    variance: np.ndarray
 
 
 class Slopes(NamedTuple):
@@ -23,7 +45,7 @@ class Slopes(NamedTuple):
 
     # Parts by units, and parts by the knots of the curve.
     by_unit: sparse.csr_array
-    by_knot: sparse.csr_array
+    by_knot: np.ndarray
     # Units by fitted effects and by those that no label is from, and knots by fitted effects.
     fitted: sparse.csr_array
     unseen: sparse.csr_array
@@ -34,90 +56,102 @@ class Slopes(NamedTuple):
     def of(self, members: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
         """For groups by parts: how each group's count moves with each fitted effect, and with each unseen one."""
         by_unit = members @ self.by_unit
-        return by_unit @ self.fitted + members @ self.by_knot @ self.curve, by_unit @ self.unseen
+        return by_unit @ self.fitted + sparse.csr_array(members @ self.by_knot) @ self.curve, by_unit @ self.unseen
 
 
 class Totals(NamedTuple):
-    # Each has an item for each part.
     sums: Sums
     slopes: Slopes | None = None
 
 
-def denominators(estimator: Estimator, scored: Scored) -> Sums:
+def denominators(estimator: Estimator, pooled: Pooled) -> Sums:
     """For each unit: its sentences, and how they were sampled. No weight changes these."""
-    in_unit, units = scored.chosen.in_unit, scored.units
-    sentences = np.bincount(in_unit.indices, minlength=len(units)).astype(float)
+    cells, units = pooled.cells, pooled.units
+    sentences = np.bincount(cells["unit"], cells["sentences"], len(units)).astype(float)
     inclusion = units["inclusion"].to_numpy(float)
     in_frame = inclusion >= MIN_INCLUSION
-    labelled = np.flatnonzero(scored.label >= 0)
-    labels, of_labels = estimator.labels.iloc[scored.label[labelled]], in_unit[labelled].T
-    drawn = design_based.draws(labels, estimator.correcting_share)
-    return {
+    labelled = np.flatnonzero(cells["label"] >= 0)
+    labels = rows_of(estimator.answers, cells["label"][labelled])
+    of_units = {
         "sentences": sentences,
-        "unread": sentences - of_labels @ labels["value"].notna().to_numpy(float),
-        "framed": sentences * in_frame * (1 - units["left_out"].to_numpy()),
+        "framed": sentences * in_frame * (1 - units["left_out"].to_numpy(float)),
         "unframed": sentences * ~in_frame,
         "per_inclusion": sentences / np.where(in_frame, inclusion * estimator.correcting_share, np.inf),
         "inclusion_probability": inclusion * in_frame,
         "outside": sentences * units["archive"].notna().to_numpy(),
-    } | {name: of_labels @ each.astype(float) for name, each in drawn.items()}
-
-
-def total(estimator: Estimator, units: pd.DataFrame, pooled: Cells) -> Totals:
-    cells, size = pooled.cells, len(pooled.unit)
-    part, is_open = cells["part"].to_numpy(), (cells["label"] < 0).to_numpy(copy=True)
-    label = estimator.labels.iloc[cells["label"][~is_open]]
-    labelled = cells[~is_open].set_axis(label.index)
-    # A label that only predicts has no value, and stands in for the sentence's score.
-    has_value, scores = label["value"].notna().to_numpy(), cells["probability"].to_numpy(copy=True)
-    scores[~is_open] = label["probability"]
-    is_open[~is_open] = ~has_value
-    label, labelled = label[has_value], labelled[has_value]
-
-    def over_cells(values: np.ndarray | pd.Series) -> np.ndarray:
-        return np.bincount(part, values, size).astype(float, copy=False)
-
-    def over_labels(values: np.ndarray | pd.Series) -> np.ndarray:
-        return np.bincount(labelled["part"], values, size)
-
-    weight, squared = (cells[name].to_numpy() * is_open for name in ("weight", "weight_squared"))
-    known = label["value"] * labelled["weight"]
-    sums = {
-        "predicted": over_cells(cells["probability"] * cells["stated"]),
-        "known": over_labels(known),
-        "open": over_cells(cells["sentences"] * is_open) + over_labels((known % 1) > 0),
-        "settled": over_labels(known == 1),
-        "open_weight": over_cells(weight),
-        "open_predicted": over_cells(weight * estimator.power.predict(scores)),
     }
-    parts = design_based.parts(label, labelled, estimator.power, estimator.correcting_share)
-    sums |= {name: over_labels(each) for name, each in parts.items()}
+    of_labels = design_based.draws(labels, estimator.correcting_share) | {"read": ~np.isnan(labels["value"])}
+    return Sums(of_units, of_labels, indicators(cells["unit"][labelled], len(units)).T.tocsr())
+
+
+def total(estimator: Estimator, units: pd.DataFrame, parts: Cells) -> Totals:
+    cells, size = parts.cells, len(parts.unit)
+    labelled = rows_of(cells, np.flatnonzero(cells["label"] >= 0))
+    label = rows_of(estimator.answers, labelled["label"])
+    labelled, label = (rows_of(each, ~np.isnan(label["value"])) for each in (labelled, label))
+    known, labels_in = label["value"] * labelled["weight"], indicators(labelled["part"], size).T.tocsr()
+    of_labels = {"known": known, "open": known % 1 > 0, "settled": known == 1}
+    of_labels |= design_based.parts(label, labelled, estimator.power, estimator.correcting_share)
     if not (model := estimator.model):
-        return Totals(sums)
+        return Totals(Sums(_over_cells(estimator, parts)[0], of_labels, labels_in))
 
     fitted, unseen, variance = model.shifts(units)
-    effect, scores, unit = model.effects["effect"].to_numpy(), terms.log_odds(scores), pooled.unit[part]
-    knots = terms.between_knots(scores)
-    variance += fitted @ model.effects["variance"].to_numpy()
-    chance, rise = chances(scores + knots @ (model.curve @ effect) + (fitted @ effect)[unit], variance[unit])
-    corrects = label["corrects"]
-    by_model = ~corrects & (label["coder_kind"] == "model")
-    answered = corrects * labelled["attributed"] * label["value"]
-    expected, unsettled = over_cells(weight * chance), over_labels(known * (1 - known))
-    sums |= {
-        "expected": expected + sums["known"],
-        "chance_variance": expected - over_cells(squared * chance**2) + unsettled,
-        "rise": over_cells(weight * rise),
-        "residual": over_labels((labelled["stated"] * (label["value"] - label["fitted"])).where(corrects, 0)),
-        "information": over_labels((labelled["stated"] * label["rise"]).where(corrects, 0)),
-        "by_other_pass": expected + over_labels(known * by_model),
-        "weight_rise": over_cells(chance * (weight - squared)) + unsettled,
-        "weight_residual": over_labels(answered * (labelled["weight"] - labelled["stated"])),
-        "weight_information": over_labels(answered * labelled["stated"] * (1 - labelled["stated"])),
+    effect = model.effects["effect"].to_numpy()
+    shifts = Shifts(model.curve @ effect, fitted @ effect, variance + fitted @ model.effects["variance"].to_numpy())
+    sums, by_knot = _over_cells(estimator, parts, shifts)
+    corrects, stated = label["corrects"] > 0, labelled["stated"]
+    answered, rise = corrects * labelled["attributed"] * label["value"], np.where(corrects, stated * label["rise"], 0)
+    of_labels |= {
+        "chance_variance": (unsettled := known * (1 - known)),
+        "residual": np.where(corrects, stated * (label["value"] - label["fitted"]), 0),
+        "information": rise,
+        # What no other pass of a language model could change.
+        "firm": known * (corrects | ~label["by_model"]),
+        "weight_residual": answered * (labelled["weight"] - stated),
+        "weight_information": answered * stated * (1 - stated),
     }
-    by_unit = terms.indicators(pooled.unit, len(units), sums["rise"])
-    by_knot = terms.indicators(part, size, weight * rise).T.tocsr() @ knots
-    design = model.design[model.labels.index.get_indexer(label.loc[corrects, "row"])]
-    label_rises = (labelled["stated"] * label["rise"])[corrects].to_numpy(float)
-    of_labels = terms.indicators(labelled.loc[corrects, "part"].to_numpy(), size, label_rises).T.tocsr() @ design
-    return Totals(sums, Slopes(by_unit, by_knot, fitted, unseen, model.curve, of_labels))
+    # These two are also needed for each document.
+    sums["expected"] += labels_in @ known
+    sums["weight_rise"] += labels_in @ unsettled
+    rises = indicators(np.where(corrects, label["row"], -1).astype(int), len(model.labels), rise)
+    by_unit = indicators(parts.unit, len(units), sums["rise"])
+    slopes = Slopes(by_unit, by_knot, fitted, unseen, model.curve, labels_in @ rises @ model.design)
+    return Totals(Sums(sums, of_labels, labels_in), slopes)
+
+
+def _over_cells(estimator: Estimator, parts: Cells, shifts: Shifts | None = None) -> tuple[Columns, np.ndarray]:
+    """Each part's sums, most of which are over the sentences that no label settles, and its slope on each knot."""
+    sums: Columns = defaultdict(lambda: np.zeros(len(parts.unit)))
+    by_knot = np.zeros((len(parts.unit), len(terms.KNOTS)))
+    for rows in blocks_of(parts.cells["part"], CELLS_AT_ONCE):
+        cells = rows_of(parts.cells, rows)
+        first, last = cells["part"][[0, -1]] if rows.stop else (0, -1)
+        part, own = cells["part"] - first, slice(first, last + 1)
+        # A label that only predicts has no value, and stands in for the sentence's score.
+        labelled, scores = np.flatnonzero(cells["label"] >= 0), cells["probability"].astype(float)
+        is_open = np.ones(len(part))
+        scores[labelled] = estimator.answers["probability"][cells["label"][labelled]]
+        is_open[labelled] = np.isnan(estimator.answers["value"][cells["label"][labelled]])
+        weight, squared = cells["weight"] * is_open, cells["weight_squared"] * is_open
+        found = {
+            "predicted": cells["probability"] * cells["stated"],
+            "open": cells["sentences"] * is_open,
+            "open_weight": weight,
+            "open_predicted": weight * estimator.power.predict(scores),
+        }
+        if shifts:
+            scores, unit = terms.log_odds(scores), parts.unit[own]
+            knots = terms.between_knots(scores)
+            chance, rise = chances(scores + knots @ shifts.curve + shifts.mean[unit][part], shifts.variance[unit], part)
+            found |= {
+                "expected": (expected := weight * chance),
+                "chance_variance": expected - squared * chance**2,
+                "rise": weight * rise,
+                "weight_rise": expected - squared * chance,
+            }
+            places = knots.indices + part.repeat(2) * len(terms.KNOTS)
+            slopes = np.bincount(places, knots.data * found["rise"].repeat(2), by_knot[own].size)
+            by_knot[own] = slopes.reshape(-1, len(terms.KNOTS))
+        for name, values in found.items():
+            sums[name][own] = np.bincount(part, values)
+    return dict(sums), by_knot

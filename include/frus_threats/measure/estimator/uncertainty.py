@@ -1,12 +1,13 @@
 """Each group's expected count, and all that is unknown about it, as loadings on independent standard normals."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.special import ndtri, stdtrit
 
+from frus_threats.measure.estimator.grouping import Columns
 from frus_threats.measure.estimator.totals import Totals
 
 if TYPE_CHECKING:
@@ -31,16 +32,19 @@ UNDETECTED_ERRORS = 1.5
 
 class Counts(NamedTuple):
     mean: np.ndarray
-    # Groups by standard normals: those that few groups have, and those that all share.
+    # Groups by standard normals that few groups have. Then groups by the effects that all share, and those effects by
+    # standard normals of their own.
     loadings: sparse.csr_array
-    shared: np.ndarray
+    shared: sparse.csr_array
+    root: np.ndarray
     # What labels have settled: the count is a whole number, from `least` to `least + open`.
     least: np.ndarray
     open: np.ndarray
     is_whole: bool = True
 
     def variance(self) -> np.ndarray:
-        return self.loadings.power(2).sum(axis=1) + np.einsum("ij,ij->i", self.shared, self.shared)
+        shared = self.shared @ self.root
+        return self.loadings.power(2).sum(axis=1) + np.einsum("ij,ij->i", shared, shared)
 
 
 def counts(
@@ -48,27 +52,28 @@ def counts(
     totals: Totals,
     members: sparse.csr_array,
     compared: sparse.csr_array,
-    sums: pd.DataFrame,
-    in_document: sparse.csr_array,
+    sums: Columns,
+    by_document: Callable[[np.ndarray], sparse.csr_array],
     group_spread: float,
     strata: sparse.csr_array | None = None,
 ) -> Counts:
-    """`members` is groups by parts, `compared` is compared groups by groups, and `in_document` parts by documents.
+    """`members` is groups by parts, `compared` is compared groups by groups, and `by_document` adds the parts'
+    values up to groups by documents.
 
     `strata` by groups says within what the compared groups are held against each other.
     """
     assert estimator.model and estimator.precision and totals.slopes
-    mean, labels = sums["expected"].to_numpy(copy=True), estimator.model.labels
+    mean, labels = sums["expected"].copy(), estimator.model.labels
     by_effect, by_unseen = totals.slopes.of(members)
     nested, shared = estimator.precision.loadings(by_effect)
-    by_model = (labels["coder_kind"] == "model").mean()
+    root = estimator.precision.root
     loadings = [
         nested,
         by_unseen,
-        sparse.diags_array(np.sqrt(sums["chance_variance"].clip(lower=0).to_numpy())),
-        PASS_SPREAD * by_model * sums[["by_other_pass"]].to_numpy(),
-        UNDETECTED_ERRORS / len(labels) * sums[["open_weight"]].to_numpy(),
-        members @ sparse.diags_array(WEIGHT_DOCUMENT_SPREAD * totals.sums["weight_rise"]) @ in_document,
+        sparse.diags_array(np.sqrt(sums["chance_variance"].clip(0))),
+        PASS_SPREAD * estimator.share_by_model * (sums["expected"] - sums["firm"])[:, None],
+        UNDETECTED_ERRORS / len(labels) * sums["open_weight"][:, None],
+        WEIGHT_DOCUMENT_SPREAD * by_document(totals.sums.of_each["weight_rise"]),
     ]
     # The fitted effects have taken up part of each group's own shift, and would give it back if that were fitted too.
     of_nested, of_shared = estimator.precision.loadings(compared @ (members @ totals.slopes.of_labels))
@@ -76,14 +81,15 @@ def counts(
         # Within a stratum, only the documents' effects tell the groups apart.
         is_document = (estimator.model.effects["term"] == "document").to_numpy()[: of_nested.shape[1]]
         of_nested, of_shared = of_nested @ sparse.diags_array(is_document.astype(float)), 0 * of_shared
-    taken = of_nested.power(2).sum(axis=1) + (of_shared**2).sum(axis=1)
-    given_back = _row_products(nested, of_nested, compared.T.tocsr().indices)
-    given_back += np.einsum("ij,ij->i", shared, compared.T @ of_shared)
+    on_normals, other = of_shared @ root, compared.T.tocsr().indices
+    taken = of_nested.power(2).sum(axis=1) + (on_normals**2).sum(axis=1)
+    given_back = _row_products(nested, of_nested.sorted_indices(), other)
+    given_back += _row_products(shared, on_normals @ root.T, other)
     for prefix, spread, less_information, less_rise in (
         ("", group_spread, taken, given_back),
         ("weight_", WEIGHT_GROUP_SPREAD, 0, 0),
     ):
-        residual, information, rise = (sums[prefix + name].to_numpy() for name in ("residual", "information", "rise"))
+        residual, information, rise = (sums[prefix + name] for name in ("residual", "information", "rise"))
         own_information = compared @ information
         net_information, net_rise = (own_information - less_information).clip(0), (rise - less_rise).clip(0)
         if strata is not None:
@@ -98,15 +104,15 @@ def counts(
         loadings.append(
             sparse.diags_array(np.sqrt(rise.clip(0) * net_rise)) @ compared.T @ sparse.diags_array(variance**0.5)
         )
-    least, unsettled = sums["settled"].to_numpy(), sums["open"].to_numpy()
+    least, unsettled = sums["settled"], sums["open"]
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
-    return Counts(mean.clip(least, least + unsettled), together, shared, least, unsettled)
+    return Counts(mean.clip(least, least + unsettled), together, shared, root, least, unsettled)
 
 
-def _row_products(rows: sparse.csr_array, others: sparse.csr_array, other: np.ndarray) -> np.ndarray:
+def _row_products(rows: sparse.csr_array, others: sparse.csr_array | np.ndarray, other: np.ndarray) -> np.ndarray:
     """Each row times its `other` row. Those are long and few, so a copy of one for each row would take gigabytes."""
     items = rows.tocoo()
-    matching = others.sorted_indices()[other[items.row], items.col] if items.nnz else 0
+    matching = others[other[items.row], items.col] if items.nnz else 0
     return np.bincount(items.row, items.data * matching, rows.shape[0]).astype(float)
 
 

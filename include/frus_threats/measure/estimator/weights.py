@@ -8,7 +8,6 @@ import pandas as pd
 from scipy import sparse
 
 from frus_threats.measure.estimator.chosen import SENTENCE, Chosen, columns_of
-from frus_threats.measure.estimator.grouping import Grouping
 
 
 class Weights(NamedTuple):
@@ -20,27 +19,22 @@ class Weights(NamedTuple):
     attributed: np.ndarray
 
 
-def read_weights(chosen: Chosen, query: str, padded: np.ndarray) -> Weights:
+def read_weights(chosen: Chosen, query: str, attributed: str | None, padded: np.ndarray) -> Weights:
     """Rows for the same sentence and group add up. The sentences in `padded` are in every group, if only at 0."""
     given = columns_of(chosen.files, query, [*SENTENCE, "weight"])
-    keys = [name for name in given if name not in (*SENTENCE, "weight")]
-    # Single precision adds up to the same double in any order.
-    answers, answer, (sentence, weight) = chosen.read(query, keys, ["weight::FLOAT"])
-    groups, of_answer = Grouping.of(answers, [name for name in keys if name != "member"])
-    if keys in ([], ["member"]):
-        groups = pd.DataFrame(index=[0])
-    group, shape = of_answer.astype(np.int32)[answer], (chosen.size, len(groups))
-
-    member = answers.reindex(columns=["member"])["member"].to_numpy(float, na_value=np.nan)
-    labelled = np.flatnonzero(~np.isnan(member)[answer])
-    members = sparse.csr_array((member[answer[labelled]], (sentence[labelled], group[labelled])), shape=shape)
-    attributed = chosen.spread(sentence[labelled], np.array(True), False)
+    keys = [name for name in given if name not in (*SENTENCE, "weight", "member")]
+    # Single precision adds up to the same double in any order. The sign, which 0 has too, spares a third column.
+    signed = "if(member, -weight::FLOAT, weight::FLOAT)" if "member" in given else "weight::FLOAT"
+    groups, group, (sentence, weight) = chosen.read(query, keys, [signed])
+    is_member, weight, shape = np.flatnonzero(np.signbit(weight)), np.abs(weight), (chosen.size, len(groups))
+    members = sparse.csr_array((np.ones(len(is_member)), (sentence[is_member], group[is_member])), shape=shape)
+    has_label = chosen.spread(chosen.read(attributed).values[0] if attributed else sentence[:0], np.array(True), False)
     if len(padded):
         is_chosen = np.diff(chosen.in_unit.indptr) > 0
         present = pd.unique(group[is_chosen[sentence]]) if len(groups.columns) else np.zeros(1, np.int32)
         sentence, group = np.r_[sentence, padded.repeat(len(present))], np.r_[group, np.tile(present, len(padded))]
         weight = np.pad(weight, (0, len(padded) * len(present)))
-    return Weights(groups, sparse.csr_array((weight, (sentence, group)), shape, float), members, attributed)
+    return Weights(groups, sparse.csr_array((weight, (sentence, group)), shape, float), members, has_label)
 
 
 def first_sentences(chosen: Chosen, columns: Sequence[str]) -> np.ndarray:
