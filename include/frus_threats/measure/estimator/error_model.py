@@ -83,12 +83,9 @@ class ErrorModel:
         values[:, -1] = rows["context"].to_numpy(float) - self._usual_context
         columns = np.column_stack([*fitted, np.full(len(rows), len(self.effects) - 1)])
         spreads = np.array([self.spreads[term] for term in terms.SPREADS])
-        variance = sum((each >= 0) * self.spreads[term] ** 2 for term, each in zip(terms.NESTED, unseen, strict=False))
-        return (
-            indicators(columns, len(self.effects), values),
-            indicators(np.column_stack(unseen), count, spreads),
-            variance,
-        )
+        levels, nested = np.column_stack(unseen), slice(len(terms.NESTED))
+        variance = (levels[:, nested] >= 0) @ spreads[nested] ** 2
+        return indicators(columns, len(self.effects), values), indicators(levels, count, spreads), variance
 
     @cached_property
     def curve(self) -> sparse.csr_array:
