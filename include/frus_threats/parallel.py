@@ -1,5 +1,6 @@
 """Spreading one task's work over the machine's cores, and over no more than the user allows."""
 
+import ctypes
 import gc
 import multiprocessing
 import os
@@ -34,6 +35,15 @@ def collect_garbage_rarely() -> None:
     """Our libraries make millions of objects that last. Searching them for cycles is slow, and in a forked worker it
     copies the memory that they are in."""
     gc.set_threshold(100_000)
+
+
+def release_memory() -> None:
+    """Allocators keep what was freed. `run` does all tasks in one process, whose size would be that of the largest."""
+    if pyarrow := sys.modules.get("pyarrow"):
+        pyarrow.default_memory_pool().release_unused()
+    # Only glibc has this.
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def map_in_processes[Item, Result](

@@ -12,7 +12,7 @@ from airflow.sdk import DAG, Asset, get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 from frus_threats.errors import FrusError, TemporaryError
-from frus_threats.parallel import limit_native_threads
+from frus_threats.parallel import limit_native_threads, release_memory
 from frus_threats.progress import heartbeat
 from frus_threats.publishing.refreshes import log_outcome
 from frus_threats.settings import DEMO_NOTICE, NETWORK_SOURCES, Settings
@@ -75,6 +75,8 @@ def working(name: str) -> Iterator[Store]:
         if isinstance(error, SourceUnavailable) and source in NETWORK_SOURCES:
             raise
         raise AirflowFailException(str(error) if isinstance(error, FrusError) else repr(error)) from error
+    finally:
+        release_memory()
 
 
 def run_and_log(name: str, function: Callable[[Store], Outcome]) -> None:
