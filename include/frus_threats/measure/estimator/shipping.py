@@ -26,6 +26,8 @@ from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 from frus_threats.store.datasets import IN_USE
 
+# `issued` is so rare that where its search ends depends on where it starts.
+STARTED = ("threat", "danger")
 DOCUMENT = ["volume", "document"]
 COLUMNS = [*KEY, "value", "probability", "inclusion_probability", *terms.COVARIATES]
 ROWS = f"""
@@ -68,8 +70,8 @@ def ship_scores(store: Store, scorer: Scorer, classifiers: dict[str, str]) -> in
 
 
 def ship_starts(labels: Path) -> None:
-    """For each classifier of the shipped rows, where a home's fit starts."""
-    classifiers = sorted(pd.read_parquet(labels / SCORES_FILE, columns=["classifier"])["classifier"].unique())
+    """Where a home's fit starts. The cascade has none, since its shipped contexts are only predicted."""
+    classifiers = sorted(shipped.classifier_id(name, "linear") for name in STARTED)
     starts = {each: optimum(shipped_rows(labels / SCORES_FILE, each)) for each in classifiers}
     (labels / STARTS_FILE).write_text(json.dumps(starts, indent=1) + "\n", encoding="utf-8")
 
