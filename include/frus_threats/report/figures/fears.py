@@ -92,10 +92,7 @@ def _series(scope: Scope) -> list[Series]:
     if not pairs:
         known = "; ".join("{perceiver} fearing {source}".format(**row) for row in every[:5])
         raise FrusError(f"No such pair has enough threats in {scope.name}. These do: {known}.")
-    found = [
-        Series("threat", *pair, shares.stored(scope, "threat", *pair))
-        for pair in ((row["perceiver"], row["source"]) for row in pairs[:MOST_PAIRS])
-    ]
+    found = shares.stored(scope, "threat", [(row["perceiver"], row["source"]) for row in pairs[:MOST_PAIRS]])
     enough = enough_sentences([*{row["period"]: row for series in found for row in series.rows}.values()])
     for series in found:
         series.rows = [row | {"few_sentences": row["sentences"] < enough} for row in series.rows]

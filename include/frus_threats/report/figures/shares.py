@@ -54,8 +54,8 @@ def is_stored(choices: Choices) -> bool:
 def over_time(scope: Scope) -> list[Series]:
     found: list[Series] = []
     for construct, pair in product(scope.choices.constructs, scope.actors):
-        if is_stored(scope.choices) and (rows := stored(scope, construct, *pair)):
-            found.append(Series(construct, *pair, rows))
+        if is_stored(scope.choices) and (ready := stored(scope, construct, [pair])):
+            found += ready
         else:
             found += _estimated(scope, construct, pair, scope.question.by, scope.window(scope.grain), scope.grain)
     for series in found:
@@ -81,18 +81,21 @@ def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
     return [common | row for each in found for common in [blank | shared | each.columns] for row in each.rows]
 
 
-def stored(scope: Scope, construct: str, perceiver: str | None, source: str | None) -> list[Row]:
-    which = "dyad_series WHERE perceiver = ? AND source = ?" if source else "series WHERE construct = ?"
-    return scope.query(
-        f"""SELECT period, {", ".join(COLUMNS)}, {"disagrees, " * (not source)}flagged FROM {which}
+def stored(scope: Scope, construct: str, pairs: Sequence[tuple[str | None, str | None]]) -> list[Series]:
+    """For each pair, or for anyone's fear of anyone. It takes one query, since ten would be half of a page's time."""
+    actors = [actor for pair in pairs for actor in pair if actor]
+    which = "disagrees, flagged FROM series WHERE construct = ?"
+    if actors:
+        either = " OR ".join(["(perceiver = ? AND source = ?)"] * len(pairs))
+        which = f"flagged, perceiver, source FROM dyad_series WHERE ({either})"
+    found = {pair: Series(construct, *pair, []) for pair in pairs}
+    for row in scope.query(
+        f"""SELECT period, {", ".join(COLUMNS)}, {which}
         AND collection = ? AND grain = ? AND period BETWEEN ? AND ? ORDER BY period""",
-        [
-            *([perceiver, source] if source else [construct]),
-            *scope.collections,
-            scope.grain,
-            *scope.window(scope.grain),
-        ],
-    )
+        [*(actors or [construct]), *scope.collections, scope.grain, *scope.window(scope.grain)],
+    ):
+        found[row.get("perceiver"), row.get("source")].rows.append(row)
+    return [series for series in found.values() if series.rows]
 
 
 def _estimated(
