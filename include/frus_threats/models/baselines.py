@@ -16,7 +16,6 @@ from sklearn.svm import LinearSVC
 from frus_threats.models.metrics import Prediction
 
 Stems = Iterable[Sequence[str]]
-ROUGH_PASSES = 50
 CLASS_WEIGHTS = {"balanced": "balanced", "none": None, "as_printed": {0: 0.0, 1: 1.0}}
 
 
@@ -106,24 +105,13 @@ def fit(recipe: Recipe, counts: sparse.csr_matrix, labels: np.ndarray) -> Fit:
     if recipe.idf:
         idf = np.log(len(labels) / (occurrences[vocabulary] if recipe.idf == "occurrences" else features.getnnz(0)))
         features.data *= idf[features.indices]
-    rows = (
-        _by_rough_score(recipe, features, labels) if recipe.model == "svm" and recipe.penalty == "l1" else slice(None)
-    )
-    fitted = estimator(recipe).fit(features[rows], labels[rows].astype(int))
+    fitted = estimator(recipe).fit(features, labels.astype(int))
     if recipe.model == "svm":
         return Fit(vocabulary, fitted.coef_[0] * idf, float(fitted.intercept_[0]), False)
     present = np.diff(fitted.feature_log_prob_, axis=0)[0]
     absent = np.diff(np.log1p(-np.exp(fitted.feature_log_prob_)), axis=0)[0]
     # Naive Bayes takes a term with no positive weight for absent.
     return Fit(vocabulary, (present - absent) * (idf > 0), absent.sum() + np.diff(fitted.class_log_prior_)[0], True)
-
-
-def _by_rough_score(recipe: Recipe, features: sparse.csr_matrix, labels: np.ndarray) -> np.ndarray:
-    """With an L1 penalty liblinear takes the same steps whatever the order of the rows. It takes them much sooner if
-    those within the margin stand together, since the processor can then foresee which rows count."""
-    rough = LinearSVC(**estimator(recipe).get_params() | {"max_iter": ROUGH_PASSES, "random_state": 0})
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return np.argsort(rough.fit(features, labels.astype(int)).decision_function(features), kind="stable")
 
 
 def estimator(recipe: Recipe) -> BernoulliNB | LinearSVC:
