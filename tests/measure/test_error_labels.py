@@ -1,7 +1,6 @@
 """Which labels the error model learns from, in a real home."""
 
 import argparse
-import json
 
 import pandas as pd
 import pytest
@@ -12,8 +11,8 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import save_construct
 from frus_threats.measure import steps
 from frus_threats.measure.estimator import Chosen, Estimator
-from frus_threats.measure.estimator.shipping import STARTED, ship_scores
-from frus_threats.measure.estimator.step import MONTHS_FILE, SCORES_FILE, STARTS_FILE
+from frus_threats.measure.estimator.shipping import ship_scores
+from frus_threats.measure.estimator.step import MONTHS_FILE, SCORES_FILE
 from frus_threats.models import registry
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped_model
@@ -110,8 +109,6 @@ def test_scores_are_shipped_for_both_stages_of_the_shipped_model():
     """If not, run python -m frus_threats.measure.estimator.shipping."""
     found = pd.read_parquet(INCLUDE / "labels" / SCORES_FILE, columns=["classifier"])["classifier"]
     constructs = shipped_model.manifest()["constructs"]
-    starts = json.loads((INCLUDE / "labels" / STARTS_FILE).read_bytes())
-    assert starts.keys() == {shipped_model.classifier_id(each, "linear") for each in STARTED}
     assert set(found) == {
         shipped_model.classifier_id(each, kind) for each in constructs for kind in ("cascade", "linear")
     }

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,9 +6,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
-from frus_threats.measure.estimator.fitting import estimate_spreads, optimum
 from frus_threats.measure.estimator.shares import Shares
-from frus_threats.measure.estimator.step import shipped_start
 from frus_threats.measure.estimator.uncertainty import Counts
 
 
@@ -93,16 +89,6 @@ def test_the_posterior_is_that_of_dense_algebra(made):
     assert nested @ nested.T + shared @ shared.T == pytest.approx(design[:200] @ covariance @ design[:200].T)
     gradient = design.T @ (model.labels["value"] - fitted) - effects["effect"] / effects["spread"] ** 2
     assert np.abs(covariance @ gradient).max() < 0.01
-
-
-def test_a_fit_starts_from_the_shipped_optimum_only_if_its_labels_are_the_shipped_ones(made, tmp_path):
-    labels = made.estimator.model.labels.assign(fingerprint=lambda rows: rows["position"])
-    (file := tmp_path / "starts.json").write_text(json.dumps({"shipped": optimum(labels)}))
-    spreads = estimate_spreads(labels, shipped_start(file, "shipped", labels, labels[1:]))
-    assert spreads == pytest.approx({term: made.estimator.model.spreads[term] for term in spreads}, abs=0.01)
-    assert shipped_start(file, "shipped", labels, labels[1:]) and not shipped_start(file, "other", labels, labels)
-    assert not shipped_start(file, "shipped", labels, labels[::2])
-    assert not shipped_start(file, "shipped", labels.assign(value=0), labels)
 
 
 def test_draws_are_seeded_and_joint_and_agree_with_a_difference(selection):

@@ -1,7 +1,6 @@
 """Fitting the error model. GPBoost estimates how far the shifts spread, and their posterior follows from that."""
 
 import logging
-from typing import TypedDict
 
 import numpy as np
 import pandas as pd
@@ -21,16 +20,9 @@ LEAST_SHARE_OF_DEFAULT, WIDEST_SPREAD = 0.7, 2.0
 MAX_STEPS, TOLERANCE, LONGEST_STEP = 60, 0.005, 2.0
 
 
-class Optimum(TypedDict):
-    """What GPBoost found. A search that starts from that of the same labels takes a third as long."""
-
-    variances: dict[str, float]
-    coefficients: list[float]
-
-
-def fit(labels: pd.DataFrame, start: Optimum | None = None) -> pd.DataFrame:
+def fit(labels: pd.DataFrame) -> pd.DataFrame:
     """The rows of error_effects, from labels with their `value`, `probability` and covariates."""
-    spreads = estimate_spreads(labels, start)
+    spreads = estimate_spreads(labels)
     shifts = [
         pd.DataFrame({"term": term, "level": level.names.sort_values(), "spread": spreads[term]})
         for term, level in terms.levels(labels).items()
@@ -55,13 +47,11 @@ def fit(labels: pd.DataFrame, start: Optimum | None = None) -> pd.DataFrame:
     return effects
 
 
-def estimate_spreads(labels: pd.DataFrame, start: Optimum | None = None) -> dict[str, float]:
+def estimate_spreads(labels: pd.DataFrame) -> dict[str, float]:
     spreads = dict(terms.SPREADS)
-    if not (found := optimum(labels, start)):
-        return spreads
     errors = np.sum((labels["value"].to_numpy(float) - expit(terms.log_odds(labels["probability"].to_numpy()))) ** 2)
     levels = terms.levels(labels)
-    for term, variance in found["variances"].items():
+    for term, variance in _variances(labels).items():
         default = terms.SPREADS[term] ** 2
         weights = [errors, DEFAULT_ERRORS] if term in terms.NESTED else [len(levels[term].names) - 1, DEFAULT_LEVELS]
         average = np.average([np.fmin(variance, WIDEST_SPREAD**2), default], weights=weights)
@@ -69,33 +59,25 @@ def estimate_spreads(labels: pd.DataFrame, start: Optimum | None = None) -> dict
     return spreads
 
 
-def optimum(labels: pd.DataFrame, start: Optimum | None = None) -> Optimum | None:
-    """None where the labels are too few, or all alike."""
+def _variances(labels: pd.DataFrame) -> dict[str, float]:
+    """As GPBoost finds them. There are none where the labels are too few, or all alike."""
     scores, values = terms.log_odds(labels["probability"].to_numpy()), labels["value"].to_numpy(float)
     levels = {term: pd.factorize(level.codes)[0] for term, level in terms.levels(labels).items()}
     varying = [term for term in terms.NESTED | terms.CROSSED if levels[term].max() > 0]
     if len(labels) < MIN_LABELS_FOR_SPREADS or not varying or values.min() == values.max():
-        return None
+        return {}
 
     import gpboost
 
     gpboost.register_logger(logging.getLogger(__name__))
     covariates = np.column_stack([scores, np.maximum(scores + 3, 0), labels["context"]])
     covariates = np.column_stack([np.ones(len(labels)), covariates[:, np.ptp(covariates, axis=0) > 0]])
-    first = {"init_cov_pars": np.array([terms.SPREADS[term] ** 2 for term in varying])}
-    if start and [*start["variances"]] == varying and len(start["coefficients"]) == covariates.shape[1]:
-        first = {
-            "init_cov_pars": np.array([*start["variances"].values()]),
-            "init_coef": np.array(start["coefficients"]),
-        }
+    start = np.array([terms.SPREADS[term] ** 2 for term in varying])
     mixed = gpboost.GPModel(
         group_data=np.column_stack([levels[term] for term in varying]),
         likelihood="bernoulli_logit",
         matrix_inversion_method="cholesky",
         num_parallel_threads=1,
     )
-    mixed.fit(values, X=covariates, params=first | {"delta_rel_conv": 1e-5, "maxit": 200})
-    return {
-        "variances": dict(zip(varying, mixed.get_cov_pars(format_pandas=False).ravel().tolist(), strict=True)),
-        "coefficients": mixed.get_coef(format_pandas=False).ravel().tolist(),
-    }
+    mixed.fit(values, X=covariates, params={"init_cov_pars": start, "delta_rel_conv": 1e-5, "maxit": 200})
+    return dict(zip(varying, mixed.get_cov_pars(format_pandas=False).ravel().tolist(), strict=True))

@@ -7,17 +7,13 @@ errors from volumes that it has not loaded.
 The rows of the linear stage are that home's. The encoder then reads only the labelled sentences and the whole months.
 """
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import terms
-from frus_threats.measure.estimator.fitting import optimum
-from frus_threats.measure.estimator.step import KEY, SCORES_FILE, STARTS_FILE, shipped_rows, with_scores
+from frus_threats.measure.estimator.step import KEY, SCORES_FILE, with_scores
 from frus_threats.measure.pooling import DOCUMENTS
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import LABELS
@@ -26,8 +22,6 @@ from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 from frus_threats.store.datasets import IN_USE
 
-# `issued` is so rare that where its search ends depends on where it starts.
-STARTED = ("threat", "danger")
 DOCUMENT = ["volume", "document"]
 COLUMNS = [*KEY, "value", "probability", "inclusion_probability", *terms.COVARIATES]
 ROWS = f"""
@@ -69,13 +63,6 @@ def ship_scores(store: Store, scorer: Scorer, classifiers: dict[str, str]) -> in
     return len(every)
 
 
-def ship_starts(labels: Path) -> None:
-    """Where a home's fit starts. The cascade has none, since its shipped contexts are only predicted."""
-    classifiers = sorted(shipped.classifier_id(name, "linear") for name in STARTED)
-    starts = {each: optimum(shipped_rows(labels / SCORES_FILE, each)) for each in classifiers}
-    (labels / STARTS_FILE).write_text(json.dumps(starts, indent=1) + "\n", encoding="utf-8")
-
-
 def score_documents(files: DuckDBPyConnection, scorer: Scorer, documents: pd.DataFrame) -> None:
     """Replaces the connection's scores and document_scores with this scorer's, for these documents alone."""
     sentences = files.register("wanted", documents[DOCUMENT].drop_duplicates()).sql(TEXTS).df()
@@ -103,4 +90,3 @@ if __name__ == "__main__":
         raise SystemExit("The shipped linear stage must be in use, as after a new home's first `run --quick`.")
     cascade = {name: shipped.classifier_id(name, "cascade") for name in names}
     print(f"Wrote {ship_scores(home, Scorer(home, shipped.model_id()), cascade):,} rows.")
-    ship_starts(home.settings.default_labels)

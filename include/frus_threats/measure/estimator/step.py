@@ -1,6 +1,5 @@
 """The rows of error_labels and error_effects: gathering a construct's labels, and fitting to them."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from frus_threats.labels.defaults import BUILT_IN, with_danger
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.chosen import SENTENCE
-from frus_threats.measure.estimator.fitting import Optimum, fit
+from frus_threats.measure.estimator.fitting import fit
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples
@@ -26,11 +25,9 @@ from frus_threats.store.query import literal
 
 # The fewest random labels that a fit takes, however many of them are positive.
 MIN_LABELS_TO_FIT = 50
-LEAST_SHARE_THE_SAME = 0.995
 KEY = ["volume", "document", "fingerprint"]
 # In the folder of the default labels.
 MONTHS_FILE, SCORES_FILE = "validation/months.csv", "validation/scores.parquet"
-STARTS_FILE = "validation/starts.json"
 PLACED = """
     SELECT volume, document, fingerprint, value, min(position) AS position, 'random' AS sample
     FROM months JOIN sentences USING (volume, document, fingerprint) WHERE in_frame GROUP BY ALL
@@ -77,9 +74,7 @@ def fit_construct(work: Work) -> Output:
         names = {"construct": construct, "standard": standard, "model_id": work.model_id}
         labels.append(rows.assign(ordinal=np.arange(len(rows)), **names))
         if rows["corrects"].sum() >= MIN_LABELS_TO_FIT:
-            correcting = rows[rows["corrects"]]
-            start = shipped_start(store.settings.default_labels / STARTS_FILE, classifier, correcting, shipped)
-            effects.append(fit(correcting, start).assign(**names))
+            effects.append(fit(rows[rows["corrects"]]).assign(**names))
     tables = {"error_labels": pd.concat(labels), "error_effects": pd.concat(effects or [pd.DataFrame()])}
     return Output(tables, info=inputs)
 
@@ -126,15 +121,6 @@ def shipped_rows(file: Path, classifier: str) -> pd.DataFrame:
         return pd.DataFrame()
     rows = pd.read_parquet(file, filters=[("classifier", "==", classifier)])
     return rows.astype({"probability": float, "context": float})
-
-
-def shipped_start(file: Path, classifier: str, labels: pd.DataFrame, shipped: pd.DataFrame) -> Optimum | None:
-    """Only for all but the same labels. From the optimum of others, a search can stop far short of its own."""
-    if shipped.empty or not file.exists():
-        return None
-    same = labels[[*KEY, "value"]].merge(shipped[[*KEY, "value"]].astype({"value": labels["value"].dtype}))
-    is_close = len(same) >= LEAST_SHARE_THE_SAME * max(len(labels), len(shipped))
-    return json.loads(file.read_bytes()).get(classifier) if is_close else None
 
 
 def _extended(labels: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
