@@ -94,6 +94,8 @@ def figure(
     timeline: str | Iterable[str] | None = None,
     regimes: bool = False,
     title: str | None = None,
+    notes: bool = True,
+    strips: bool = True,
     width: float = 6.5,
     release: str | Path | None = None,
     home: str | Path | None = None,
@@ -133,6 +135,8 @@ def figure(
         timelines=_listed(timeline),
         regimes=regimes,
         title=title,
+        notes=notes,
+        strips=strips,
         width=width,
         release=None if release is None else Path(release),
     )

@@ -13,6 +13,7 @@ from web.standalone import client_for
 
 import frus_threats
 from frus_threats.cli import main
+from frus_threats.cli.pipeline import RUN_LOCK
 from frus_threats.errors import FrusError
 from frus_threats.ingest.steps import load_events
 from frus_threats.labels.constructs import Construct
@@ -20,7 +21,7 @@ from frus_threats.pipeline import write_report
 from frus_threats.questions import estimating
 from frus_threats.report import page as report_page
 from frus_threats.report.figures import drawing, fears
-from frus_threats.report.figures.periods import GRAINS, last_day, next_start, peaks, start_of
+from frus_threats.report.figures.periods import GRAINS, enough_sentences, last_day, next_start, peaks, start_of
 from frus_threats.report.formats import number
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.steps.plan import plan
@@ -53,7 +54,7 @@ def test_the_command_saves_each_format_with_the_data_and_a_caption(measured, tmp
     for kind in ("svg", "pdf", "png"):
         assert main(["figure", str(tmp_path / f"wall.{kind}"), *options, "--event", f"1961-08-13={MARKUP}"]) == 0
     svg = etree.parse(tmp_path / "wall.svg").getroot()
-    assert {MARKUP, DEMO_NOTICE, "Jan 1962", "95% interval", "Event"} <= set(svg.itertext())
+    assert {MARKUP, DEMO_NOTICE, "Jan 1962", "95% interval: classifier error", "Event"} <= set(svg.itertext())
     assert svg.get("width") == "468pt"
     [page] = pypdfium2.PdfDocument(tmp_path / "wall.pdf")
     assert page.get_width() == 6.5 * 72 and "95% interval" in page.get_textpage().get_text_range()
@@ -78,6 +79,19 @@ def test_a_change_at_an_event_and_the_groups_are_those_of_estimate(draw, measure
     expected = estimate("date >= '1961-07-01'", where="date IS NOT NULL", **PAIR)
     assert [row["estimate"] for row in drawn_rows(figure, stroke=drawing.RED)] == pytest.approx([*expected.estimate])
     assert f"a change of {100 * expected.difference[1]:.1f}".replace("-", "−") in figure.caption
+    before, after = expected.to_dict("records")
+    assert [row["text"] for row in drawn_rows(figure, type="text", dy=-11)] == [
+        "{}{unit} [{}, {}]".format(*(number(100 * row[name], 1) for name in names), unit=unit)
+        for row, names, unit in (
+            (before, ("estimate", "low", "high"), "%"),
+            (after, ("estimate", "low", "high"), "%"),
+            (after, ("difference", "difference_low", "difference_high"), " points"),
+        )
+    ]
+    assert [label for label in figure.drawing.labels if "95%" in label] == [
+        "Period's 95% interval: classifier error",
+        "95% interval: classifier and sampling error",
+    ]
 
     figure, expected = draw(by="kind", compare=True), estimate("kind")
     assert figure.data.difference_high.dropna().tolist() == pytest.approx(expected.difference_high.dropna().tolist())
@@ -86,10 +100,35 @@ def test_a_change_at_an_event_and_the_groups_are_those_of_estimate(draw, measure
 
 def test_the_caption_gives_the_filter_as_it_is_applied_and_any_disagreement(draw, monkeypatch):
     answer = estimating.answer
-    monkeypatch.setattr(estimating, "answer", lambda *question: answer(*question).assign(disagrees=True))
-    figure = draw(by="kind", where=["position > 1", "year = 1961 OR year = 1962"])
-    assert "where (position > 1) and (year = 1961 OR year = 1962) are" in figure.caption
-    assert "the design-based estimate disagrees" in figure.caption and figure.data.disagrees.all()
+    check = {"disagrees": True, "design_estimate": 0.5, "design_low": 0.4, "design_high": 0.6}
+    monkeypatch.setattr(estimating, "answer", lambda *question: answer(*question).assign(**check))
+    figure = draw(by="volume", where=["position > 1", "year = 1961 OR date >= '1962-02-03'", "position % 2 = 0"])
+    assert figure.notes[1].startswith(
+        "Sentences are counted only where the position is over 1; and where the year is 1961, or the date is no "
+        "earlier than 3 February 1962; and where the condition ("
+    )
+    assert "% 2" in figure.notes[1] and figure.data.disagrees.all()
+    assert "disagrees: for demo1961v01 it gives 50.0% (95% interval 40.0% to 60.0%), not" in figure.caption
+
+
+def test_a_caption_names_the_groups_that_it_leaves_out_as_they_are_spelt(draw):
+    figure = draw(by="if(position = 1 AND document = 'd2', 'my_few', 'my_many') AS own_group")
+    assert "by own group" in figure.title and "highest for my_many" in figure.caption
+    assert figure.notes[-1] == "The smallest group (my_few) is only in the data."
+
+
+def test_a_figure_can_leave_its_title_notes_and_strips_to_the_caption_but_not_a_warning(draw):
+    whole, bare = draw(where="year = 1961"), draw(where="year = 1961", title="", notes=False, strips=False)
+    assert bare.caption == whole.caption and len(bare.panels) == 1 < len(whole.panels)
+    title = bare.spec()["title"]
+    assert not title["text"].strip() and " ".join(title["subtitle"]) == DEMO_NOTICE
+
+
+def test_sparse_documents_get_long_periods_and_only_a_real_gap_is_mentioned(draw):
+    figure = draw(where="document LIKE '%5'", start=1961, end=1961)
+    assert figure.title.endswith("by quarter") and "A gap" in draw(grain="week").caption
+    assert "A gap" not in draw(grain="year").caption
+    assert enough_sentences([{"sentences": count} for count in (20, 30) * 8]) < 20
 
 
 @pytest.mark.parametrize("by", ["kind", None])
@@ -98,7 +137,7 @@ def test_the_caption_and_the_axis_keep_to_the_sentences_that_a_filter_leaves(mea
     file.write_text("marenport: [demo1961v01, demo1962v02, frus1961v11, frus1962v09]")
     figure = frus_threats.figure("marenport", where="year = 1962", by=by, home=measured_copy.home)
     assert "United States (demo1962v02)." in figure.caption
-    assert "missing 2 of its 4 volumes. For the figure's years (1962) it lacks frus1962v09." in figure.caption
+    assert "missing 2 of its 4 volumes. For the figure's years (1962) it lacks 1962 vol. 9." in figure.caption
     if not by:
         bars = drawn_rows(figure, type="rect", fill=drawing.GREY)
         assert sum(row["documents"] for row in bars) == figure.data.documents.sum()
@@ -198,7 +237,7 @@ def test_a_figure_says_what_its_collection_lacks_and_marks_a_sheet_of_events(mea
     file.write_text("marenport: [demo1961v01, demo1962v02, frus1961-63v11, frus1945v09]\ncrises: {events: crises.csv}")
     run(store, load_events)
     figure = frus_threats.figure("marenport", timeline="crises", home=store.home)
-    note = "missing 2 of its 4 volumes. For the figure's years (1961 to 1962) it lacks frus1961-63v11."
+    note = "missing 2 of its 4 volumes. For the figure's years (1961 to 1962) it lacks 1961–63 vol. 11."
     assert note in figure.caption and note in " ".join(figure.spec()["title"]["subtitle"])
     assert "Missing volume" in figure.drawing.labels
     assert {row["text"] for row in drawn_rows(figure, type="text") if "text" in row} == {"Closure"}
@@ -264,6 +303,13 @@ def test_the_page_groups_by_a_users_own_columns_whatever_their_names(measured_co
     )
     assert offered == ['"group"', "own_source"]
     assert "my group" in client.get("/figure", params=chosen | {"by": offered[0], "format": "part"}).text
+
+
+def test_a_command_says_when_the_run_that_it_waits_for_is_under_way(tmp_path, capsys):
+    command = ["figure", str(tmp_path / "early.svg")]
+    assert main(command) == 1 and "Start `frus-threats run`" in capsys.readouterr().err
+    with Store().lock(RUN_LOCK):
+        assert main(command) == 1 and "A run is under way" in capsys.readouterr().err
 
 
 def test_the_dark_theme_has_a_partner_for_each_shade():

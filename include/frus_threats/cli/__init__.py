@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from functools import partial
 
 from frus_threats.cli import constructs, doctor, estimate, figure, labels, outputs, pipeline, query, score, status
-from frus_threats.errors import FrusError
+from frus_threats.errors import FrusError, NotMadeYet
 from frus_threats.parallel import collect_garbage_rarely, limit_native_threads
 from frus_threats.progress import heartbeat
 from frus_threats.settings import Settings
@@ -56,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             naming_damage(store),
             nullcontext() if quiet else heartbeat("frus-threats", partial(print, file=sys.stderr)),
         ):
-            return args.handler(args, store) or 0
+            return _handle(args, store)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -66,6 +66,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+
+
+def _handle(args: argparse.Namespace, store: Store) -> int:
+    try:
+        return args.handler(args, store) or 0
+    except NotMadeYet as lack:
+        if pipeline.is_running(store):
+            raise FrusError(f"{lack.lacking} A run is under way: try again when it has ended.") from lack
+        raise
 
 
 def _settings(demo: bool) -> Settings:

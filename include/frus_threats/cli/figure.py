@@ -33,7 +33,9 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     repeated("--event", "events", "DATE=TEXT", "mark this event, and with --compare the change at it")
     repeated("--timeline", "timelines", "NAME", "mark the events of this sheet of your collections file")
     add("--regimes", action="store_true", help="show each week's regime")
-    add("--title", help="in place of the title that it would have")
+    add("--title", help='in place of the title that it would have; "" for none')
+    add("--no-notes", dest="notes", action="store_false", help="leave the notes under the title to the caption")
+    add("--no-strips", dest="strips", action="store_false", help="leave out the strips of documents and volumes")
     add("--width", type=float, metavar="INCHES", help="default: 6.5")
     parser.set_defaults(handler=figure)
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from frus_threats.errors import FrusError
+from frus_threats.errors import NotMadeYet
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 from frus_threats.store.datasets import CORPUS
@@ -40,6 +40,6 @@ def export(args: argparse.Namespace, store: Store) -> None:
 
 def _require_corpus(store: Store) -> None:
     if not CORPUS.all(store):
-        raise FrusError(f"Nothing is loaded in {store.home}. Start with `frus-threats run`.")
+        raise NotMadeYet(f"Nothing is loaded in {store.home}.")
     if store.settings.demo:
         print(DEMO_NOTICE)

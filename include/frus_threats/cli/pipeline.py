@@ -3,7 +3,9 @@
 import argparse
 import logging
 import sys
+from contextlib import ExitStack, suppress
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from frus_threats.errors import FrusError
@@ -13,6 +15,7 @@ from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE
 from frus_threats.store.integrity import mend
 
 WAIT_SECONDS = 30
+RUN_LOCK = "run"
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
@@ -72,18 +75,41 @@ def run(args: argparse.Namespace, store: Store) -> int:
     return run_once(store, runs)
 
 
+def is_running(store: Store) -> bool:
+    """Whether a `run` is under way in this home."""
+    from filelock import Timeout
+
+    try:
+        with store.lock(RUN_LOCK).acquire(blocking=False):
+            return False
+    except OSError as error:
+        # A home that cannot be written has no run.
+        return isinstance(error, Timeout)
+
+
+def _run_dags(store: Store, runs: dict[str, dict[str, Any]], log_file: Path) -> list[str]:
+    from filelock import Timeout
+
+    from frus_threats.orchestration.runner import run_dags
+
+    with ExitStack() as held:
+        # The lock only tells other commands of the run. Two runs may go on at once.
+        with suppress(Timeout):
+            held.enter_context(store.lock(RUN_LOCK).acquire(timeout=1))
+        return run_dags(store, runs, log_file)
+
+
 def run_once(store: Store, runs: dict[str, dict[str, Any]]) -> int:
     """Runs the DAGs with their params, publishes, and prints the status. Returns the command's exit status."""
     from frus_threats.cli.status import print_status
-    from frus_threats.orchestration.runner import run_dags
 
     settings, log_file = store.settings, store.home / "logs" / f"run-{datetime.now():%Y%m%d-%H%M%S}.log"
     print(f"Source: {settings.source}\nLog:    {log_file}", flush=True)
-    failures = run_dags(store, runs, log_file)
+    failures = _run_dags(store, runs, log_file)
     chosen, in_use = CHOSEN.get(store), IN_USE.get(store)
     if not failures and "refresh_models" in runs and chosen and in_use and chosen.key != in_use.key:
         # Under the scheduler, a new encoder starts this run by itself.
-        failures = run_dags(store, {"refresh_models": {"quick": True}}, log_file)
+        failures = _run_dags(store, {"refresh_models": {"quick": True}}, log_file)
     try:
         _publish_when_free(store)
     except FrusError as error:

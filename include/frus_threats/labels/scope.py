@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from frus_threats.errors import FrusError
+from frus_threats.errors import FrusError, NotMadeYet
 from frus_threats.labels.matching import corpus_records
 from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import COLLECTIONS
@@ -37,7 +37,7 @@ class Scope:
 def find_scope(store: Store, collection: str | None) -> Scope:
     loaded = {name: record for name, record in COLLECTIONS.all(store).items() if record.info["documents"]}
     if not loaded:
-        raise FrusError(f"No collection is loaded in {store.home}. Start with `frus-threats run`.")
+        raise NotMadeYet(f"No collection is loaded in {store.home}.")
     name = collection.lower() if collection else ALL_COLLECTIONS
     if collection and name not in loaded:
         raise FrusError(f"No collection {collection!r} is loaded. These are: {', '.join(loaded)}.")

@@ -22,6 +22,7 @@ class Expression(NamedTuple):
     # The names that it uses, in lower case: outside its subqueries, and anywhere.
     columns: set[str]
     all_columns: set[str]
+    tree: Node
 
 
 def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = False) -> list[Expression]:
@@ -47,7 +48,8 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
         query["select_list"] = [{**node, "alias": ""}]
         [(sql,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
         name = node["alias"] or (outer[0][-1] if node["class"] == "COLUMN_REF" else text.strip())
-        return Expression(given, f"({sql.removeprefix('SELECT ')})", name, {each[0].lower() for each in outer}, every)
+        columns = {each[0].lower() for each in outer}
+        return Expression(given, f"({sql.removeprefix('SELECT ')})", name, columns, every, node)
 
     return [*map(expression, _conditions(nodes[0]) if split else nodes)]
 

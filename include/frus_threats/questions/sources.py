@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 
 import duckdb
 
-from frus_threats.errors import FrusError
+from frus_threats.errors import FrusError, NotMadeYet
 from frus_threats.questions.expressions import first_lines
 from frus_threats.store import Record, Store, code_version, digest
 from frus_threats.store.datasets import CORPUS
@@ -38,7 +38,7 @@ class Source(NamedTuple):
         for table in sorted(tables):
             if lacking := [name for name, volume in self.volumes.items() if table not in volume["tables"]]:
                 which = ", ".join(lacking[:5]) + " and others" * (len(lacking) > 5) if table in held else "any volume"
-                raise FrusError(f"There are no {table} for {which} yet. `frus-threats run` makes them.")
+                raise NotMadeYet(f"There are no {table.replace('_', ' ')} for {which} yet.")
 
 
 def describe_corpus(records: list[Record]) -> dict[str, Volume]:
@@ -61,7 +61,7 @@ def open_source(store: Store, collection: str | None, release: Path | None = Non
                 files.sql("SELECT collection, list(DISTINCT volume) FROM collections GROUP BY ALL").fetchall()
             )
             if not loaded:
-                raise FrusError(f"No collection is loaded in {release or store.home}. Start with `frus-threats run`.")
+                raise NotMadeYet(f"No collection is loaded in {release or store.home}.")
             if collection is not None and collection not in loaded:
                 raise FrusError(f"No collection {collection!r} is loaded. These are: {', '.join(sorted(loaded))}.")
             names = {volume for name, volumes in loaded.items() if collection in (None, name) for volume in volumes}

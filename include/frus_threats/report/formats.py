@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MISSING = "–"
+# Their values are our own names, such as editorial_note. Any other value is a user's, and is printed as it is.
+CODED_COLUMNS = ("kind", "seniority", "domain", "voice")
+VOLUME_ID = re.compile(r"frus(\d{4}(?:-\d\d)?)v(e?)0*(\d+)(?:p(\d))?")
 
 
 def rows(files: DuckDBPyConnection, query: str, *parameters: object) -> list[dict[str, Any]]:
@@ -50,15 +53,25 @@ def listing(names: Sequence[str], most: int | None = None) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def value_name(value: object) -> str:
+def value_name(value: object, column: str = "") -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "not known" if value is None else str(value).replace("_", " ")
+    if value is None:
+        return "not known"
+    return str(value).replace("_", " ") if column in CODED_COLUMNS else str(value)
+
+
+def volume_name(volume: str) -> str:
+    """As "1952–54 vol. 14 pt. 1". An id of another form is kept."""
+    if not (found := VOLUME_ID.fullmatch(volume)):
+        return volume
+    years, online, count, part = found.groups()
+    return f"{years.replace('-', '–')} vol. {'E–' * bool(online)}{count}" + f" pt. {part}" * bool(part)
 
 
 def group_key(value: object) -> str:
     """By which --group finds a group, as it is printed or as the tables have it."""
-    return value_name(value).casefold()
+    return value_name(value).replace("_", " ").casefold()
 
 
 def file_name(*parts: str) -> str:

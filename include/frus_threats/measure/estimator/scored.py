@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from frus_threats.errors import FrusError
+from frus_threats.errors import NotMadeYet
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.store.query import literal
@@ -42,5 +42,5 @@ def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_onl
     )
     documents = chosen.documents.merge(chosen.files.sql(query).to_arrow_table().to_pandas(), "left")
     if len(unscored := documents.loc[documents["context"].isna(), "volume"]):
-        raise FrusError(f"{unscored.iloc[0]} has no scores of {construct} yet. `frus-threats run` makes them.")
+        raise NotMadeYet(f"{unscored.iloc[0]} has no scores of {construct} yet.")
     return Scored(chosen, documents.iloc[chosen.document].reset_index(drop=True).join(chosen.voices), scores, label)

@@ -45,7 +45,10 @@ class Choices:
     events: Sequence[str] = ()
     timelines: Sequence[str] = ()
     regimes: bool = False
+    # An empty one leaves the title to the caption.
     title: str | None = None
+    notes: bool = True
+    strips: bool = True
     width: float = PAGE_WIDTH
 
     def __post_init__(self) -> None:

@@ -11,6 +11,7 @@ from frus_threats.report.figures.groups import draw_groups
 from frus_threats.report.figures.periods import GRAINS
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.series import draw_series
+from frus_threats.report.figures.wording import warnings
 from frus_threats.report.formats import rows
 from frus_threats.store import Store
 
@@ -19,7 +20,14 @@ def draw(scope: Scope, link: Link | None = None) -> Figure:
     choices = scope.choices
     chart = draw_fears if choices.who_fears_whom else draw_series if choices.is_over_time else draw_groups
     figure = chart(scope, link)
-    return replace(figure, title=choices.title or figure.title, width=choices.width)
+    title = (choices.title or "").strip()
+    return replace(
+        figure,
+        title=title or figure.title,
+        shows_title=bool(title) or choices.title is None,
+        shown_notes=None if choices.notes else warnings(scope),
+        width=choices.width,
+    )
 
 
 def draw_from_files(store: Store, choices: Choices) -> Figure:

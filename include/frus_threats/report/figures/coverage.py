@@ -7,7 +7,7 @@ from frus_threats.collections import is_own
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import dates_text, period_sql
 from frus_threats.report.figures.scope import Scope
-from frus_threats.report.formats import listing
+from frus_threats.report.formats import listing, volume_name
 
 MOST_MISSING_NAMED, MOST_SOURCES_NAMED = 6, 8
 
@@ -60,18 +60,24 @@ def sources(scope: Scope) -> list[str]:
     )
     used = [row["volume"] for row in volumes if row["drawn"]]
     undated = sum(row["left_out"] for row in volumes if row["drawn"])
-    printed = [name for name in used if not is_own(name)]
+    printed = [volume_name(name) for name in used if not is_own(name)]
+    own = [f"“{name.removeprefix('own-')}”" for name in used if is_own(name)]
     frus = [f"Foreign Relations of the United States ({listing(printed, MOST_SOURCES_NAMED)})"] * bool(printed)
+    authors = [f"the author's documents ({listing(own)})"] * bool(own)
     vague = f", or one too vague for a {scope.grain}," if choices.is_over_time and scope.grain != "year" else ""
     return [
         *[f"The source's documents with no date{vague} are left out: {undated:,}."] * bool(undated),
-        f"Source: {'; '.join([*frus, *filter(is_own, used)]) or scope.name}.",
+        f"Source: {'; '.join(frus + authors) or scope.name}.",
     ]
 
 
 def _missing_text(scope: Scope, missing: list[Row]) -> str:
     first, last = scope.span
-    near = [row["volume"] for row in missing if not row["first"] or (row["first"] <= last and first <= row["last"])]
+    near = [
+        volume_name(row["volume"])
+        for row in missing
+        if not row["first"] or (row["first"] <= last and first <= row["last"])
+    ]
     count = f"The collection is missing {len(missing)} of its {len(missing) + len(scope.volumes)} volumes"
     if len(near) == len(missing):
         return f"{count}: {listing(near, MOST_MISSING_NAMED)}."

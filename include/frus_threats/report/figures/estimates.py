@@ -15,6 +15,10 @@ METHODS = {
 }
 
 
+def interval_label(*, as_sample: bool) -> str:
+    return f"95% interval: classifier {'and sampling ' * as_sample}error"
+
+
 def points(drawing: Drawing, rows: Sequence[Row], size: int, **channels: Any) -> list[Spec]:
     return [
         drawing.mark(symbol, [row for row in rows if row["method"] == method], {"size": size}, **channels)

@@ -9,7 +9,7 @@ from frus_threats.report.figures import shares, wording
 from frus_threats.report.figures.drawing import Row, Symbol, names, targets
 from frus_threats.report.figures.estimates import Link
 from frus_threats.report.figures.figure import Figure
-from frus_threats.report.figures.periods import enough_sentences
+from frus_threats.report.figures.periods import enough_sentences, has_gap
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.series import FEW
 from frus_threats.report.figures.shares import Series
@@ -67,6 +67,8 @@ def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
     y = names(pairs, domain=False)
     y["scale"]["paddingInner"] = 0.15
     panels += [timeline.panel(layers, y, ROW_HEIGHT * len(found), dated=True), *timeline.footing()]
+    blank = "A blank has no document in which both figure. "
+    has_blank = any(has_gap(each.rows, scope.window(scope.grain), scope.grain) for each in found)
     return Figure(
         f"Who fears whom in {scope.name}, by {scope.grain}",
         panels,
@@ -74,7 +76,7 @@ def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
         notes=[*wording.notes(scope), *filter(None, [timeline.event_list])],
         explanation=(
             f"The pairs with most threats, from the top. A cell's shade is the share of all the {scope.grain}'s "
-            "sentences in which the one fears the other. A blank has no document in which both figure. The data give "
+            f"sentences in which the one fears the other. {blank * has_blank}The data give "
             f"each cell's interval. {wording.method(scope, found, as_sample=False)}"
         ),
         rows=shares.table(scope, found),

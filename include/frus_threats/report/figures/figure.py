@@ -37,6 +37,9 @@ class Figure:
     # The columns of the rows that name a group.
     by: Sequence[str] = ()
     width: float = PAGE_WIDTH
+    # The caption has the title and all the notes, whatever the image shows.
+    shows_title: bool = True
+    shown_notes: list[str] | None = None
 
     @property
     def caption(self) -> str:
@@ -69,12 +72,13 @@ class Figure:
         if "layer" in last:
             spec["autosize"] = {"type": "fit-x", "contains": "padding"}
             spec["vconcat"] = [each | {"width": pixels} for each in spec["vconcat"]]
-        if with_text:
+        notes = self.notes if self.shown_notes is None else self.shown_notes
+        if with_text and (self.shows_title or notes):
             letters = int(pixels / LETTER_WIDTH * 1.08)
-            title = textwrap.wrap(self.title, int(letters * 0.86))
+            title = textwrap.wrap(self.title, int(letters * 0.86)) if self.shows_title else " "
             spec["title"] = {"text": title, "fontSize": FONT_SIZE + 1, "subtitlePadding": 5, "offset": 10}
-            if self.notes:
-                spec["title"]["subtitle"] = textwrap.wrap(" ".join(self.notes), letters, break_on_hyphens=False)
+            if notes:
+                spec["title"]["subtitle"] = textwrap.wrap(" ".join(notes), letters, break_on_hyphens=False)
         return spec
 
     def content(self, kind: str) -> bytes:

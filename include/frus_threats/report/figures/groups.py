@@ -19,17 +19,16 @@ from frus_threats.report.figures.drawing import (
     panel,
     targets,
 )
-from frus_threats.report.figures.estimates import Link, points
+from frus_threats.report.figures.estimates import Link, interval_label, points
 from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.periods import FEW_SENTENCES, dates_text
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.formats import group_key, listing
 
-INTERVAL = Symbol("95% interval", "line", BLUE)
 DIFFERENCE = Symbol("Difference", "point", INK, "square")
-ZERO = Symbol("No difference", "rule", GREY, dash=(3, 2))
-MOST_GROUPS, MOST_IN_WORDS = 24, 6
+ZERO = Symbol("No difference", "rule", GREY, dash=(1, 2))
+MOST_GROUPS, MOST_IN_WORDS, MOST_LEFT_OUT_NAMED = 24, 6, 4
 ROW_HEIGHT, MARGIN, LONGEST_NAME = 19, 150, 44
 
 
@@ -44,7 +43,7 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         rows = _rows([series for series in found if series.topic == topic], link)
         layers = [
             drawing.mark(
-                INTERVAL,
+                comparison_interval(scope),
                 [row for row in rows if row["low"] is not None],
                 {"type": "rule"},
                 x="low",
@@ -56,16 +55,17 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         ]
         x = numbers("Share of sentences", [0, ceiling], grid=True, **SHARE_AXIS | {"tickCount": 6})
         panels.append(_panel(layers, rows, x, wording.topic_name(*topic) * (len(topics) > 1)))
-        panels += _differences(drawing, rows)
+        panels += _differences(drawing, scope, rows)
         top = max(rows, key=lambda row: row["estimate"])
         highest.append(f"{wording.topic_name(*topic)} is highest for {top['group']}, at {wording.share_text(top)}.")
     subject = wording.topic_name(*topics[0]) if len(topics) == 1 else wording.shared_name(topics)
     explanation = [
-        "Each point is the share of a group's sentences that show this, and n counts those sentences.",
+        f"Each point is the share of a group's sentences that show {wording.shown(topics)}.",
+        "A group's n is its number of sentences.",
         *highest,
         *differences_text(found),
         *[f"The differences hold {listing(asked.holding)} fixed, and the shares do not."] * bool(asked.holding),
-        wording.method(scope, found, as_sample=asked.interval == "sample" or (asked.compare and not asked.interval)),
+        wording.method(scope, found, as_sample=is_sample(scope)),
     ]
     dates = dates_text(choices.first, choices.last)
     return Figure(
@@ -77,6 +77,15 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         rows=shares.table(scope, everything if left_out else found),
         by=[*found[0].group],
     )
+
+
+def is_sample(scope: Scope) -> bool:
+    """Whether the intervals of groups, or of the times around an event, treat the documents as a sample."""
+    return scope.question.interval == "sample" or (scope.question.compare and not scope.question.interval)
+
+
+def comparison_interval(scope: Scope) -> Symbol:
+    return Symbol(interval_label(as_sample=is_sample(scope)), "line", BLUE, rank=2)
 
 
 def largest(scope: Scope, found: list[Series], most: int) -> tuple[list[Series], list[str]]:
@@ -97,9 +106,10 @@ def largest(scope: Scope, found: list[Series], most: int) -> tuple[list[Series],
     ranked = sorted(found, key=size, reverse=True)
     enough = [each for each in ranked if picked or not each.group or each.sentences >= FEW_SENTENCES] or ranked
     kept = {*map(id, enough[:most])}
-    others = len(found) - len(kept)
-    note = f"The {others:,} smallest groups are" if others > 1 else "The smallest group is"
-    return [each for each in found if id(each) in kept], [f"{note} only in the data."] * bool(others)
+    others = [*dict.fromkeys(wording.group_name(each) for each in ranked if id(each) not in kept)]
+    note = "The smallest groups ({}) are" if len(others) > 1 else "The smallest group ({}) is"
+    notes = [f"{note.format(listing(others, MOST_LEFT_OUT_NAMED))} only in the data."] * bool(others)
+    return [each for each in found if id(each) in kept], notes
 
 
 def differences_text(found: Sequence[Series]) -> list[str]:
@@ -145,14 +155,16 @@ def _rows(found: list[Series], link: Link | None) -> list[Row]:
     return rows
 
 
-def _differences(drawing: Drawing, rows: list[Row]) -> list[Spec]:
+def _differences(drawing: Drawing, scope: Scope, rows: list[Row]) -> list[Spec]:
     rows = [row for row in rows if row.get("difference") is not None]
     if not rows:
         return []
     bounded = [row for row in rows if row["difference_low"] is not None]
     layers = [
         drawing.mark(ZERO, [{"zero": 0}], x="zero"),
-        drawing.mark(INTERVAL, bounded, {"type": "rule"}, x="difference_low", x2="difference_high", y="name"),
+        drawing.mark(
+            comparison_interval(scope), bounded, {"type": "rule"}, x="difference_low", x2="difference_high", y="name"
+        ),
         drawing.mark(DIFFERENCE, rows, x="difference", y="name"),
     ]
     x = numbers("Percentage points", grid=True, labelExpr="format(100 * datum.value, '.2~f')")

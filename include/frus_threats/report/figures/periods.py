@@ -59,7 +59,13 @@ def period_name(start: date, grain: str) -> str:
 def enough_sentences(rows: Sequence[Row]) -> float:
     """In a period with fewer, or far fewer than usual, one short memo can look like a crisis."""
     usual = median(row["sentences"] for row in rows)
-    return max(min(FEW_AS_SHARE_OF_USUAL * usual, PLENTY), min(FEW_SENTENCES, usual))
+    return max(min(FEW_AS_SHARE_OF_USUAL * usual, PLENTY), min(FEW_SENTENCES, usual / 2))
+
+
+def has_gap(rows: Sequence[Row], window: tuple[date, date], grain: str) -> bool:
+    """Whether a series, in order of time, lacks any period of the window."""
+    starts = [window[0], *(next_start(row["period"], grain) for row in rows)]
+    return starts != [*(row["period"] for row in rows), window[1] + timedelta(1)]
 
 
 def peaks(rows: Sequence[Row], most: int) -> list[Row]:

@@ -10,7 +10,7 @@ from statistics import median
 import pyarrow as pa
 
 from frus_threats.collections import Collection, load_collections
-from frus_threats.errors import FrusError
+from frus_threats.errors import FrusError, NotMadeYet
 from frus_threats.questions.question import Question
 from frus_threats.report.figures.choices import Choices, Event, dated_event
 from frus_threats.report.figures.counted import counted_documents
@@ -22,7 +22,11 @@ from frus_threats.store.query import open_memory
 
 type Query = Callable[[str, Sequence[object]], list[Row]]
 
-FEWEST_PERIODS, MOST_PERIODS, DOCUMENTS_A_PERIOD = 6, 100, 5
+FEWEST_PERIODS, MOST_PERIODS, DOCUMENTS_A_PERIOD = 3, 100, 5
+BUILT_IN_NAMES = {
+    **{name.lower(): name for name in ("Berlin", "China", "Cuba")},
+    **{"foreign-policy": "Foundations of Foreign Policy", "kennedy-khrushchev": "Kennedy–Khrushchev"},
+}
 MEMBERS = "documents SEMI JOIN (FROM collections WHERE list_contains(?, collection)) USING (volume, document)"
 
 
@@ -43,7 +47,7 @@ class Scope:
         loaded = [row["collection"] for row in self.query("SELECT DISTINCT collection FROM collections ORDER BY 1", [])]
         chosen = self.question.collection and self.question.collection.lower()
         if not loaded:
-            raise FrusError("No collection is loaded. Start with `frus-threats run`.")
+            raise NotMadeYet("No collection is loaded.")
         if chosen and chosen not in loaded:
             raise FrusError(f"No collection {chosen!r} is loaded. These are: {', '.join(loaded)}.")
         return [chosen] if chosen else loaded
@@ -51,13 +55,9 @@ class Scope:
     @property
     def name(self) -> str:
         name, *others = self.collections
-        return (
-            "all loaded collections"
-            if others
-            else "the collection “all”"
-            if name == "all"
-            else f"the {name} collection"
-        )
+        if others:
+            return "all loaded collections"
+        return f"the {BUILT_IN_NAMES[name]} collection" if name in BUILT_IN_NAMES else f"the collection “{name}”"
 
     @cached_property
     def actors(self) -> list[tuple[str | None, str | None]]:

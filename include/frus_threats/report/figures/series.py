@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from frus_threats.report.figures import shares, wording
 from frus_threats.report.figures.choices import MOST_PANELS
-from frus_threats.report.figures.comparison import LEVEL, compared, levels
+from frus_threats.report.figures.comparison import LEVEL, compared, levels, result_panels
 from frus_threats.report.figures.drawing import (
     BLUE,
     GREEN,
@@ -21,14 +21,14 @@ from frus_threats.report.figures.drawing import (
     numbers,
     targets,
 )
-from frus_threats.report.figures.estimates import Link, points
+from frus_threats.report.figures.estimates import Link, interval_label, points
 from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.groups import largest
+from frus_threats.report.figures.periods import has_gap
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.figures.timeline import STRIP_TITLE, Timeline, instant
 
-INTERVAL = Symbol("95% interval", "rect", SKY)
 LINE = Symbol("Consecutive periods", "line", BLUE)
 FEW = Symbol("Few sentences", "point", GREY, "M-1,-1L1,1M-1,1L1,-1")
 ABOVE = Symbol("Few, above the scale", "point", GREY, "triangle-up")
@@ -66,14 +66,16 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
             timeline.panel(layers, y, {1: 170, 2: 115, 3: 100}.get(len(found), 70), ": ".join(title), dated=True)
         )
         panels += _regimes(timeline, series) if choices.regimes else []
-    panels += timeline.footing()
+    panels += [*timeline.footing(), *result_panels(timeline, contrasts)]
     subject = wording.topic_name(*topics[0]) if len(topics) == 1 else wording.shared_name(topics)
     by = f" and {wording.columns_name(found[0])}" * bool(asked.by)
+    is_stored_pair = found[0].source and "flagged" in found[0].rows[0]
+    lacking = "documents in which both actors figure" if is_stored_pair else "sentences to count"
     explanation = [
-        f"Each point is the share of a {scope.grain}'s sentences{' in its group' * bool(asked.by)} that show this.",
-        "A gap has no documents in which both actors figure."
-        if found[0].source and "flagged" in found[0].rows[0]
-        else "A gap has no sentences to count.",
+        f"Each point is the share of a {scope.grain}'s sentences{' in its group' * bool(asked.by)} "
+        f"that show {wording.shown(topics)}.",
+        *[f"A gap has no {lacking}."]
+        * any(has_gap(each.rows, scope.window(scope.grain), scope.grain) for each in found),
         *["A period with few sentences has its interval only in the data."] * (FEW.label in timeline.symbols),
         *findings,
         *["The regime is each week's most likely state in a hidden Markov model."]
@@ -107,8 +109,11 @@ def _layers(timeline: Timeline, series: Series, ceiling: float) -> list[Spec]:
     room = timeline.pixels * (rows[0]["stop"] - rows[0]["start"]) / (instant(timeline.stop) - instant(timeline.first))
     size = 24 if room > 8 else 14 if room > 3 else 7
     banded = [row for row in solid if row["low"] is not None]
+    label = interval_label(as_sample=timeline.scope.question.interval == "sample")
+    # The comparison's own interval may be of the same kind, and has a place in the key too.
+    band = Symbol(f"Period's {label}" if timeline.scope.question.compare else label, "rect", SKY, rank=2)
     return [
-        timeline.mark(INTERVAL, banded, x="start", x2="stop", y="low", y2="high"),
+        timeline.mark(band, banded, x="start", x2="stop", y="low", y2="high"),
         timeline.mark(LINE, joined, {"type": "rule"}, x="middle", x2="next", y="estimate", y2="next_estimate"),
         *points(timeline, solid, size, x="middle", y="estimate"),
         timeline.mark(

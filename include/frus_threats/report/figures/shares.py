@@ -13,6 +13,7 @@ from frus_threats.report.figures.scope import Scope
 from frus_threats.report.formats import records
 
 COLUMNS = ("sentences", "documents", "labels", "estimate", "low", "high", "method", "model_id")
+CHECK = ("disagrees", "design_estimate", "design_low", "design_high")
 DIFFERENCE = ("against", "difference", "difference_low", "difference_high")
 
 
@@ -84,7 +85,7 @@ def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
 def stored(scope: Scope, construct: str, pairs: Sequence[tuple[str | None, str | None]]) -> list[Series]:
     """For each pair, or for anyone's fear of anyone. It takes one query, since ten would be half of a page's time."""
     actors = [actor for pair in pairs for actor in pair if actor]
-    which = "disagrees, flagged FROM series WHERE construct = ?"
+    which = f"{', '.join(CHECK)}, flagged FROM series WHERE construct = ?"
     if actors:
         either = " OR ".join(["(perceiver = ? AND source = ?)"] * len(pairs))
         which = f"flagged, perceiver, source FROM dyad_series WHERE ({either})"
@@ -121,7 +122,7 @@ def _estimated(
     for given in records(frame):
         row: Row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
         if not periods or row["period"]:
-            kept = {name: row[name] for name in (*periods, *COLUMNS, "disagrees", *DIFFERENCE * compare)}
+            kept = {name: row[name] for name in (*periods, *COLUMNS, *CHECK, *DIFFERENCE * compare)}
             kept["few_sentences"] = row["sentences"] < FEW_SENTENCES
             groups.setdefault(tuple(row[name] for name in names), []).append(kept)
     for values, rows in groups.items():

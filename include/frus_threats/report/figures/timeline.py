@@ -28,6 +28,7 @@ from frus_threats.report.figures.figure import PIXELS_AN_INCH
 from frus_threats.report.figures.periods import DAYS, MONTHS, next_start, period_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
+from frus_threats.report.formats import volume_name
 
 EVENT = Symbol("Event", "rule", INK, dash=(3, 2), rank=2)
 LOADED = Symbol("Volume", "rect", PALE, rank=4)
@@ -104,6 +105,8 @@ class Timeline(Drawing):
 
     def footing(self) -> list[Spec]:
         """A jump in a series where documents are few, or where a volume ends, may be the editors' doing."""
+        if not self.scope.choices.strips:
+            return []
         counts = self.place(self.scope.documents(self.scope.grain))
         most = max((row["documents"] for row in counts), default=1)
         bars = Symbol(f"Documents per {self.scope.grain}", "rect", GREY, rank=4)
@@ -112,8 +115,8 @@ class Timeline(Drawing):
         return [self.panel(layers, y, 24), *self._volumes()]
 
     def _volumes(self) -> list[Spec]:
-        rows = [
-            {"name": row["volume"].removeprefix("frus"), "symbol": symbol, "first": first, "stop": stop}
+        rows: list[Row] = [
+            {"name": volume_name(row["volume"]).removeprefix("frus"), "symbol": symbol, "first": first, "stop": stop}
             for symbol, volumes in ((LOADED, self.scope.volumes), (MISSING, missing_volumes(self.scope)))
             for row in volumes
             if row["first"] and not is_own(row["volume"])

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from frus_threats.models.following import outdated_results
 from frus_threats.questions.columns import ATTRIBUTION
 from frus_threats.report.figures import coverage
+from frus_threats.report.figures.conditions import conditions_text
 from frus_threats.report.figures.drawing import Row
+from frus_threats.report.figures.periods import day_name, period_name
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.formats import listing, number, percent, value_name
@@ -16,6 +18,7 @@ from frus_threats.tables.attributions import NONE, UNKNOWN
 CONSTRUCTS = {"threat": "Perceived threat", "danger": "Perceived grave danger", "issued": "Threats issued"}
 ACTORS = {NONE: "no one actor", UNKNOWN: "an unknown actor", "non-state": "non-state actors"}
 WITH_ARTICLE = ("United ", "Union", "Republic", " bloc", "Empire", "Netherlands", "Philippines")
+MOST_DISAGREEING_NAMED = 3
 LABELLED_BY = {
     ("model",): "model-labelled sentences",
     ("person",): "sentences that people labelled",
@@ -42,14 +45,22 @@ def shared_name(topics: Sequence[tuple[str, str | None, str | None]]) -> str:
     return listing([first, *map(str.lower, others)])
 
 
+def shown(topics: Sequence[tuple[str, str | None, str | None]]) -> str:
+    """What follows "sentences that show"."""
+    name = topic_name(*topics[0]) if len(topics) == 1 else "what its panel names"
+    return name[0].lower() + name[1:]
+
+
 def columns_name(series: Series) -> str:
-    return listing([*map(value_name, series.group)])
+    return listing([*map(_column_name, series.group)])
 
 
 def group_name(series: Series) -> str:
     """A text speaks for itself. A number, a truth value or a blank needs the name of its column."""
     return ", ".join(
-        value_name(value) if isinstance(value, str) else f"{value_name(column)}: {value_name(value)}"
+        value_name(value, column)
+        if isinstance(value, str)
+        else f"{_column_name(column)}{':' * (value is not None)} {value_name(value)}"
         for column, value in series.group.items()
     )
 
@@ -72,6 +83,11 @@ def difference_text(row: Row) -> str:
 
 def notes(scope: Scope) -> list[str]:
     """What is printed on the figure itself."""
+    return [*warnings(scope), *conditions_text(scope), *coverage.gaps(scope)]
+
+
+def warnings(scope: Scope) -> list[str]:
+    """Why the figure is no result. No option removes these."""
     untested = scope.query(
         """SELECT construct FROM models SEMI JOIN model_in_use USING (model_id)
         WHERE decision = 'unvalidated' AND list_contains(?, construct) ORDER BY 1""",
@@ -86,7 +102,6 @@ def notes(scope: Scope) -> list[str]:
     return [
         *notices,
         *(f"Not a result yet: the model of {row['construct']} is unvalidated." for row in untested),
-        *coverage.gaps(scope),
     ]
 
 
@@ -94,8 +109,7 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
     """Where the numbers come from, and what the intervals allow for."""
     choices, rows = scope.choices, [row for series in found for row in series.rows]
     methods = {row["method"] for row in rows}
-    conditions = " and ".join(f"({each})" if len(scope.question.where) > 1 else each for each in scope.question.where)
-    parts = [f"Only sentences where {conditions} are counted."] * bool(conditions)
+    parts = []
     if set(ATTRIBUTION) & {*re.findall(r"\w+", " ".join([*scope.question.where, *scope.question.by]).lower())}:
         parts.append("A perceiver, source or domain says which threats count, not which sentences the share is of.")
     parts.append(f"A classifier ({rows[0]['model_id']}) scored each sentence.")
@@ -113,11 +127,37 @@ def method(scope: Scope, found: Sequence[Series], *, as_sample: bool) -> str:
             parts.append("A share with under 100 of those labels borrows its correction from other sentences.")
         if not choices.who_fears_whom:
             parts.append(
-                "The 95% intervals that are drawn allow for those errors"
+                f"The {"periods' " * choices.is_over_time}95% intervals allow for those errors"
                 + (", and treat the documents as a sample." if as_sample else " alone, in these documents.")
             )
-    if disagreeing := sum(bool(row.get("disagrees")) for row in rows):
-        parts.append(f"For {disagreeing} of the shares, the design-based estimate disagrees. The data say which.")
+    parts += _disagreements(scope, found)
     if "uncorrected" in methods:
         parts.append("An uncorrected share is its mean probability, whose error is unknown.")
     return " ".join([*parts, *coverage.sources(scope)])
+
+
+def _disagreements(scope: Scope, found: Sequence[Series]) -> list[str]:
+    """Which shares the design-based check doubts, and what it gives instead. Those of a comparison come first."""
+    doubted = [(series, row) for series in found for row in series.rows if row.get("disagrees")]
+    doubted.sort(key=lambda each: "period" in each[1])
+    has_topics = len({series.topic for series in found}) > 1
+    said = []
+    for series, row in doubted[:MOST_DISAGREEING_NAMED]:
+        which = [topic_name(*series.topic)] * has_topics
+        if scope.question.by:
+            which.append(group_name(series))
+        elif series.group:
+            side = "from" if series.group["after_event"] else "before"
+            which.append(f"the time {side} {day_name(scope.choices.marked[0].date)}")
+        if "period" in row:
+            which.append(period_name(row["period"], scope.grain))
+        check = {name: row[f"design_{name}"] for name in ("estimate", "low", "high")}
+        said.append(f"for {', '.join(which)} it gives {share_text(check)}, not {percent(row['estimate'])}")
+    if others := len(doubted) - len(said):
+        said.append(f"the data give {others:,} more")
+    return [f"A design-based check, which assumes less, disagrees: {'; '.join(said)}."] * bool(said)
+
+
+def _column_name(column: str) -> str:
+    """An expression with no name stays as it was typed."""
+    return column.replace("_", " ") if column.isidentifier() else column
