@@ -53,7 +53,7 @@ def test_a_random_draw_then_the_least_sure_up_to_the_limit_and_never_twice(store
     attach_labels(store)
     assert labelled_sentences(store, "allies").inclusion_probability.count() == 60
 
-    assert "Nothing will be sent" in auto(110)
+    assert "To label more, raise the limit" in auto(110)
     assert "Up to 30 sentences" in auto(140, "--random", 90, "--seed", 2)
     assert len(answers()) == 140
     assert sorted(endpoint.sentences) == sorted(set(answers().text))

@@ -50,7 +50,8 @@ def test_a_construct_from_its_first_labels_to_a_rewritten_codebook(home):
     promised = now().needs
     assert home.night()[0].endswith("harbor accepted")
     training = Examples.load(store, "harbor").training.value
-    assert promised == [f"The next refresh trains a model on {training.sum()} yes and {(training == 0).sum()} no."]
+    assert promised[0] == f"The next refresh trains a model on {training.sum()} yes and {(training == 0).sum()} no."
+    assert promised[2].startswith(f"{len(Examples.load(store, 'harbor').held_out):,} are held out")
     assert (now().state, now().needs) == ("accepted", [])
 
     revise(store, "harbor", "ada", codebook="The sentence speaks of the harbour.", keep_labels=True)

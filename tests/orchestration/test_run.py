@@ -63,7 +63,7 @@ def test_without_labelled_volumes_a_quick_run_scores_and_the_paper_says_why_not(
     assert done.returncode == 0, done.stdout + done.stderr
     assert "cross_validate: skipped" in done.stdout
     assert "Model in use: linear-" in done.stdout
-    assert "Labelled volumes that are not loaded: frus19" in done.stdout
+    assert "Labelled volumes that are not loaded: frus19" in done.stdout and "`status --all`" in done.stdout
     assert query(tmp_path / "plain", "SELECT count(*) FROM collections") == [(70,)]
 
 
@@ -104,7 +104,7 @@ def test_a_failure_stops_what_depends_on_it_and_nothing_else(refreshed_store):
     refreshed_store.remove("mentions/demo1961v01")
     done = frus_threats(refreshed_store.home, "run", "--collection", "letters")
     assert done.returncode == 1
-    assert "find_mentions: made for 1 volume" in done.stdout
+    assert "find_mentions: made for 1 volume  [The states and blocs that each sentence names]" in done.stdout
     assert "train_linear" not in done.stdout
     assert query(refreshed_store.home, "FROM refreshes WHERE step = 'find_mentions' AND outcome = 'made for 1 volume'")
 

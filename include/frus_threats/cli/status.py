@@ -10,13 +10,16 @@ from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 from frus_threats.store.datasets import CHOSEN, IN_USE, LABELS, MODELS, PAPER_CV, SEALED
 
+MOST_NAMED = 3
+
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser("status", help="show what is loaded, stale or set aside, and the latest results")
-    parser.set_defaults(handler=lambda args, store: print_status(store))
+    parser.add_argument("--all", action="store_true", help="name every missing volume, and not just the first few")
+    parser.set_defaults(handler=lambda args, store: print_status(store, in_full=args.all))
 
 
-def print_status(store: Store) -> None:
+def print_status(store: Store, *, in_full: bool = False) -> None:
     from frus_threats.publishing.status import summarise
 
     status = summarise(store)
@@ -50,7 +53,8 @@ def print_status(store: Store) -> None:
     _print_list("Not run yet", [each.name for each in status.collections if not each.has_run])
     _print_list("No volume in the source", absent)
     for collection in status.collections:
-        _print_list(f"Not in the source, of {collection.name}", collection.missing if collection.volumes else [])
+        missing = collection.missing if collection.volumes else []
+        _print_list(f"Not in the source, of {collection.name}", _first_few(missing, in_full))
     _print_list("No documents yet", [each.volume for each in status.volumes if each.state == "no_documents"])
     _print_list("Withdrawn from the source, and kept", [v.volume for v in status.volumes if v.state == "withdrawn"])
     _print_list("Warnings, in the table `checks`", [each.volume for each in status.volumes if each.warnings])
@@ -61,7 +65,7 @@ def print_status(store: Store) -> None:
         print(f"In {line}")
     for line in (*status.stale, *_outdated(store)):
         print(f"Stale: {line}")
-    _print_results(store, has_frus=any(each.documents and not is_own(each.volume) for each in status.volumes))
+    _print_results(store, in_full, has_frus=any(each.documents and not is_own(each.volume) for each in status.volumes))
 
 
 def _outdated(store: Store) -> list[str]:
@@ -74,7 +78,7 @@ def _outdated(store: Store) -> list[str]:
         return [str(error)]
 
 
-def _print_results(store: Store, *, has_frus: bool) -> None:
+def _print_results(store: Store, in_full: bool, *, has_frus: bool) -> None:
     if (labels := LABELS.get(store)) and not has_frus:
         # The default labels are all of FRUS, and are no news to someone who has only their own documents.
         print(f"\nLabels of your documents, counted once for each construct: {labels.info['attached']:,}.")
@@ -82,7 +86,7 @@ def _print_results(store: Store, *, has_frus: bool) -> None:
     elif labels:
         counts = "{attached:,} attach to a sentence, and {unattached:,} do not".format(**labels.info)
         print(f"\nLabels, counted once for each construct: {counts}.")
-        _print_list("Labelled volumes that are not loaded", labels.info["missing_volumes"])
+        _print_list("Labelled volumes that are not loaded", _first_few(labels.info["missing_volumes"], in_full))
     if (record := PAPER_CV.get(store)) and (paper := record.info):
         kinds = " and ".join("model-labelled" if kind == "model" else "people's" for kind in paper["coder_kinds"])
         print(f"\nThe paper's models, 10 folds, on {paper['labels']:,} {kinds} sentences of {paper['collection']}:")
@@ -113,6 +117,12 @@ def model_lines(store: Store) -> list[str]:
 
 def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 3)
+
+
+def _first_few(volumes: list[str], in_full: bool) -> list[str]:
+    if in_full or len(volumes) <= MOST_NAMED + 1:
+        return volumes
+    return [*volumes[:MOST_NAMED], f"and {len(volumes) - MOST_NAMED} more (see `status --all`)"]
 
 
 def _print_list(heading: str, names: list[str]) -> None:

@@ -81,8 +81,8 @@ def notice(store: Store, plan: Plan) -> list[str]:
     endpoint, name, source = plan.endpoint, plan.construct.name, ", ".join(plan.request.volumes) or plan.scope.name
     so_far = f"{plan.coder} has answered for {plan.answered:,} sentences of {source} on {name}"
     if not plan.sentences:
-        left = "Raise the limit to go on." if plan.request.limit <= plan.answered else "There are no more."
-        return [f"Nothing will be sent: {so_far}. {left}"]
+        left = "To label more, raise the limit." if plan.request.limit <= plan.answered else "There are no more."
+        return [f"Done: {so_far}. {left}"]
     with plan.scope.connect(store) as files:
         [(mean,)] = (
             files.register("frame", plan.frame)

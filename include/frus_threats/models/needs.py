@@ -69,15 +69,12 @@ def _needs(store: Store, construct: Construct, given: Tally, state: str) -> list
     if not examples.can_train:
         label = "Label" if construct.words else "Give it search words, and label"
         needs.append(f"A model needs {training.short_of(MIN_TO_TRAIN)} to train on. {label} in the Uncertain queue.")
-        if training != given:
-            needs.append(
-                f"Of the {given}, {training} can train. The others are kept to test the model, repeat a sentence, "
-                "or are of text that is not loaded."
-            )
+        needs += _where_the_rest_go(examples, given)
     elif registry.is_pinned(store):
         needs.append("A model is pinned, so no refresh trains another until you unpin it.")
     elif state in ("none", "outdated"):
         needs.append(f"The next refresh trains a model on {training}.")
+        needs += _where_the_rest_go(examples, given)
     if not can_test(examples.held_out):
         needs.append(
             f"Testing it takes {held_out.short_of(MIN_TO_TEST)} among the random labels that are held out"
@@ -88,6 +85,21 @@ def _needs(store: Store, construct: Construct, given: Tally, state: str) -> list
     if len(examples.training) >= LABELS_TO_FINE_TUNE and not can_fine_tune():
         needs.append("With so many labels, fine-tuning gives a better model. It needs the extra `train`.")
     return needs
+
+
+def _where_the_rest_go(examples: Examples, given: Tally) -> list[str]:
+    training, held_out, sealed = Tally.of(examples.training), len(examples.held_out), len(examples.sealed)
+    if training == given:
+        return []
+    said = [f"Of the {given}, {training} can train."]
+    if held_out or sealed:
+        said.append(
+            f"{held_out:,} are held out to validate the model and {sealed:,} are sealed to test it. Whole documents go "
+            "to one part, so with few documents the parts are uneven."
+        )
+    if (others := sum(given) - sum(training) - held_out - sealed) > 0:
+        said.append(f"Another {others:,} repeat a sentence, or are of a sealed document or of text that is not loaded.")
+    return said
 
 
 def _at_this_rate(random: int, held_out: Tally) -> str:

@@ -72,12 +72,18 @@ def _run(dag: Any, params: dict[str, Any]) -> list[str]:
 
 
 def _show_progress(terminal: TextIO) -> None:
+    from frus_threats.pipeline import STEPS
+
     started = time.time()
+    # A step's name means little to a user, so its first line also says what it is for.
+    purposes = {step.name: (step.function.__doc__ or "").partition(".")[0] for step in STEPS}
 
     class Elapsed(logging.Formatter):
         def format(self, record: logging.LogRecord) -> str:
             minutes, seconds = divmod(int(record.created - started), 60)
-            return f"{minutes:3}:{seconds:02}  {record.getMessage()}"
+            message = record.getMessage()
+            purpose = purposes.pop(message.partition(":")[0], "")
+            return f"{minutes:3}:{seconds:02}  {message}" + f"  [{purpose}]" * bool(purpose)
 
     handler = logging.StreamHandler(terminal)
     handler.setFormatter(Elapsed())

@@ -123,5 +123,8 @@ def _stale(store: Store, records: dict[str, Record]) -> list[str]:
     elif corpus and not (
         published and published.key == rows_key(list(records.values())) and store.settings.database.exists()
     ):
-        stale.append("frus.duckdb is behind the files. The next run, or `frus-threats publish`, brings it up to date.")
+        stale.append(
+            "frus.duckdb, which `sql` and your own queries read, lacks the latest results. `estimate`, `figure` and "
+            "the workbench have them. The next run, or `frus-threats publish`, brings it up to date."
+        )
     return stale + (published.info["notices"] if published else [])
