@@ -33,13 +33,14 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     repeated("--event", "events", "DATE=TEXT", "mark this event, and with --compare the change at it")
     repeated("--timeline", "timelines", "NAME", "mark the events of this sheet of your collections file")
     add("--regimes", action="store_true", help="show each week's regime")
-    add("--title", help="in place of the title that it would have")
+    add("--title", help='in place of the title that it would have; "" for none')
+    add("--no-notes", dest="notes", action="store_false", help="leave the notes under the title to the caption")
+    add("--no-strips", dest="strips", action="store_false", help="leave out the strips of documents and volumes")
     add("--width", type=float, metavar="INCHES", help="default: 6.5")
     parser.set_defaults(handler=figure)
 
 
 def figure(args: argparse.Namespace, store: Store) -> None:
-    from frus_threats.models.following import outdated_results
     from frus_threats.questions.question import Question
     from frus_threats.report.figures.choices import Choices
     from frus_threats.report.figures.choosing import draw_from_files
@@ -51,6 +52,3 @@ def figure(args: argparse.Namespace, store: Store) -> None:
     drawn = draw_from_files(store, Choices().with_options(**given))
     print("Wrote", ", ".join(map(str, drawn.save(args.file))), file=sys.stderr)
     print(drawn.caption)
-    for construct, notice in outdated_results(store).items():
-        if construct in (args.constructs or ()):
-            print(notice, file=sys.stderr)

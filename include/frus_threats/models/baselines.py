@@ -70,8 +70,12 @@ class RestartingSVC(LinearSVC):
 
 
 def fit_predict(recipe: Recipe, train: Stems, labels: ArrayLike, test: Stems) -> Prediction:
-    """Fits on lists of stems and predicts others. A covariate can ride along as a stem, such as "rank=cabinet"."""
-    counts = count_terms([*train, *test], recipe.longest_ngram).counts
+    """Fits on lists of stems and predicts others."""
+    return predict_last(recipe, count_terms([*train, *test], recipe.longest_ngram).counts, labels)
+
+
+def predict_last(recipe: Recipe, counts: sparse.csr_matrix, labels: ArrayLike) -> Prediction:
+    """Fits on the first rows, which have the labels, and predicts the rest."""
     rows = np.size(labels)
     score = fit(recipe, counts[:rows], np.asarray(labels, bool)).scores(counts[rows:])
     return Prediction(score > 0, score)

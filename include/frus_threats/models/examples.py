@@ -21,7 +21,7 @@ def document_ids(labels: pd.DataFrame) -> np.ndarray:
 
 
 def document_groups(labels: pd.DataFrame) -> np.ndarray:
-    return np.array([*map(document_group, labels.volume, labels.document, strict=True)], int)
+    return np.array([*map(document_group, labels.volume.tolist(), labels.document.tolist(), strict=True)], int)
 
 
 def training_weights(labels: pd.DataFrame) -> np.ndarray:

@@ -1,11 +1,11 @@
 """Running a step: the partitions that are due are made, checked, and only then committed."""
 
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from frus_threats.errors import FrusError
 from frus_threats.parallel import batches, map_in_processes
@@ -14,7 +14,7 @@ from frus_threats.steps.code_hash import code_behind
 from frus_threats.steps.declare import Outcome, SameAsBefore, Step, Wait, Work
 from frus_threats.steps.plan import is_due, partition_of, partitions_of, plan
 from frus_threats.store import Record, Store
-from frus_threats.store.datasets import IN_USE
+from frus_threats.store.datasets import CORPUS, IN_USE
 
 # Partitions that are made between two commits, and so the most that a kill can cost.
 COMMITTED_TOGETHER = 48
@@ -25,6 +25,7 @@ class Made(NamedTuple):
     record: Record | None = None
     error: Exception | None = None
     is_new: bool = False
+    new_rows: Mapping[str, Any] | None = None
 
 
 def due_partitions(store: Store, step: Step) -> list[str]:
@@ -66,13 +67,17 @@ def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
             import_module(module)
         alone = Store(replace(store.settings, workers=1))
         works = [replace(work, store=alone) for work in works]
-    return list(map_in_processes(lambda work: _make(step, work), works, workers))
+    # The largest come first, so that the cores finish together.
+    by_size = sorted(works, key=lambda work: -sum(record.info.get("sentences", 0) for record in work.of(CORPUS)))
+    made = dict(map_in_processes(lambda work: (work.partition, _make(step, work)), by_size, workers))
+    return [made[work.partition] for work in works]
 
 
 def _checked(store: Store, made: list[Made]) -> list[Made]:
     """Checks them together, which is quicker, and one by one only if that fails."""
     try:
-        check_tables(store, [each.record for each in made if each.record and each.is_new])
+        new_rows = {each.record.name: each.new_rows for each in made if each.record and each.new_rows}
+        check_tables(store, [each.record for each in made if each.record and each.is_new], new_rows)
     except FrusError as error:
         if len(made) == 1:
             return [Made(Outcome("skipped"), error=error)]
@@ -104,7 +109,7 @@ def _make(step: Step, work: Work) -> Made:
         # An error loses its traceback on the way out of a worker process.
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
         return Made(Outcome("skipped"), error=error)
-    return Made(output.outcome, record, is_new=True)
+    return Made(output.outcome, record, is_new=True, new_rows=output.new_rows)
 
 
 def _requires(step: Step, work: Work) -> dict[str, str]:

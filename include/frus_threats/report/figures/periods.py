@@ -40,6 +40,16 @@ def day_name(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
+def dates_text(first: date, last: date) -> str:
+    if (first, last) == (date.min, date.max):
+        return ""
+    is_whole_years = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
+    start, end = (str(day.year) if is_whole_years else day_name(day) for day in (first, last))
+    if first == date.min or last == date.max:
+        return f", up to {end}" if first == date.min else f", from {start}"
+    return f", {start}" if start == end else f", {start} to {end}"
+
+
 def period_name(start: date, grain: str) -> str:
     if grain == "week":
         return f"the week of {day_name(start)}"
@@ -49,7 +59,13 @@ def period_name(start: date, grain: str) -> str:
 def enough_sentences(rows: Sequence[Row]) -> float:
     """In a period with fewer, or far fewer than usual, one short memo can look like a crisis."""
     usual = median(row["sentences"] for row in rows)
-    return max(min(FEW_AS_SHARE_OF_USUAL * usual, PLENTY), min(FEW_SENTENCES, usual))
+    return max(min(FEW_AS_SHARE_OF_USUAL * usual, PLENTY), min(FEW_SENTENCES, usual / 2))
+
+
+def has_gap(rows: Sequence[Row], window: tuple[date, date], grain: str) -> bool:
+    """Whether a series, in order of time, lacks any period of the window."""
+    starts = [window[0], *(next_start(row["period"], grain) for row in rows)]
+    return starts != [*(row["period"] for row in rows), window[1] + timedelta(1)]
 
 
 def peaks(rows: Sequence[Row], most: int) -> list[Row]:

@@ -10,8 +10,10 @@ from frus_threats.report.figures.choices import Choices
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import FEW_SENTENCES, enough_sentences, period_sql
 from frus_threats.report.figures.scope import Scope
+from frus_threats.report.formats import records
 
 COLUMNS = ("sentences", "documents", "labels", "estimate", "low", "high", "method", "model_id")
+CHECK = ("disagrees", "design_estimate", "design_low", "design_high")
 DIFFERENCE = ("against", "difference", "difference_low", "difference_high")
 
 
@@ -53,8 +55,8 @@ def is_stored(choices: Choices) -> bool:
 def over_time(scope: Scope) -> list[Series]:
     found: list[Series] = []
     for construct, pair in product(scope.choices.constructs, scope.actors):
-        if is_stored(scope.choices) and (rows := stored(scope, construct, *pair)):
-            found.append(Series(construct, *pair, rows))
+        if is_stored(scope.choices) and (ready := stored(scope, construct, [pair])):
+            found += ready
         else:
             found += _estimated(scope, construct, pair, scope.question.by, scope.window(scope.grain), scope.grain)
     for series in found:
@@ -76,23 +78,25 @@ def table(scope: Scope, found: Sequence[Series]) -> list[Row]:
     shared = {"collection": " ".join(scope.collections)} | (
         {"grain": scope.grain} if scope.choices.is_over_time else {}
     )
-    rows = [shared | each.columns | row for each in found for row in each.rows]
-    columns = dict.fromkeys(name for row in rows for name in row)
-    return [{name: row.get(name) for name in columns} for row in rows]
+    blank = dict.fromkeys(name for each in found for name in shared | each.columns | each.rows[0])
+    return [common | row for each in found for common in [blank | shared | each.columns] for row in each.rows]
 
 
-def stored(scope: Scope, construct: str, perceiver: str | None, source: str | None) -> list[Row]:
-    which = "dyad_series WHERE perceiver = ? AND source = ?" if source else "series WHERE construct = ?"
-    return scope.query(
-        f"""SELECT period, {", ".join(COLUMNS)}, {"disagrees, " * (not source)}flagged FROM {which}
+def stored(scope: Scope, construct: str, pairs: Sequence[tuple[str | None, str | None]]) -> list[Series]:
+    """For each pair, or for anyone's fear of anyone. It takes one query, since ten would be half of a page's time."""
+    actors = [actor for pair in pairs for actor in pair if actor]
+    which = f"{', '.join(CHECK)}, flagged FROM series WHERE construct = ?"
+    if actors:
+        either = " OR ".join(["(perceiver = ? AND source = ?)"] * len(pairs))
+        which = f"flagged, perceiver, source FROM dyad_series WHERE ({either})"
+    found = {pair: Series(construct, *pair, []) for pair in pairs}
+    for row in scope.query(
+        f"""SELECT period, {", ".join(COLUMNS)}, {which}
         AND collection = ? AND grain = ? AND period BETWEEN ? AND ? ORDER BY period""",
-        [
-            *([perceiver, source] if source else [construct]),
-            *scope.collections,
-            scope.grain,
-            *scope.window(scope.grain),
-        ],
-    )
+        [*(actors or [construct]), *scope.collections, scope.grain, *scope.window(scope.grain)],
+    ):
+        found[row.get("perceiver"), row.get("source")].rows.append(row)
+    return [series for series in found.values() if series.rows]
 
 
 def _estimated(
@@ -115,10 +119,10 @@ def _estimated(
     frame = answer(scope.store, question)
     names = [*frame.columns[: len(by)]]
     groups: dict[tuple[Any, ...], list[Row]] = {}
-    for given in frame.astype(object).where(frame.notna(), None).to_dict("records"):
+    for given in records(frame):
         row: Row = {name: value.date() if isinstance(value, datetime) else value for name, value in given.items()}
         if not periods or row["period"]:
-            kept = {name: row[name] for name in (*periods, *COLUMNS, "disagrees", *DIFFERENCE * compare)}
+            kept = {name: row[name] for name in (*periods, *COLUMNS, *CHECK, *DIFFERENCE * compare)}
             kept["few_sentences"] = row["sentences"] < FEW_SENTENCES
             groups.setdefault(tuple(row[name] for name in names), []).append(kept)
     for values, rows in groups.items():
