@@ -68,7 +68,6 @@ def in_spans(
     parts, places = {table: [conform(table, [])] for table in tables}, dict[str, dict[str, list[int]]]()
     for span, years in spans:
         volumes = sorted(set(years["volume"]))
-        # Labels are felt through the error models, and the other two hold all years at once.
         keys = [inputs[volume] for volume in (None, *volumes)]
         key = digest(work.code, str(span), years.to_csv(index=False), keys, [*map((felt or {}).get, volumes)])
         if not (found := earlier.get(key)):
