@@ -160,7 +160,7 @@ def test_any_text_is_refused_or_stays_one_expression(files, pieces):
 
 def test_a_volume_without_scores_is_named(measured_copy):
     measured_copy.remove(next(name for name in measured_copy.names("measure/documents") if "demo1962v02" in name))
-    with pytest.raises(FrusError, match="no document_scores for demo1962v02"):
+    with pytest.raises(FrusError, match="no document scores for demo1962v02"):
         estimate("marenport", home=measured_copy.home)
 
 

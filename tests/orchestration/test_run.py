@@ -63,7 +63,8 @@ def test_without_labelled_volumes_a_quick_run_scores_and_the_paper_says_why_not(
     assert done.returncode == 0, done.stdout + done.stderr
     assert "cross_validate: skipped" in done.stdout
     assert "Model in use: linear-" in done.stdout
-    assert "Labelled volumes that are not loaded: frus19" in done.stdout and "`status --all`" in done.stdout
+    assert "Labelled volumes that are not loaded: frus19" in done.stdout
+    assert "`status --all`" in " ".join(done.stdout.split())
     assert query(tmp_path / "plain", "SELECT count(*) FROM collections") == [(70,)]
 
 
