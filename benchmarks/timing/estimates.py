@@ -26,7 +26,7 @@ from frus_threats.parallel import collect_garbage_rarely, map_in_processes
 from frus_threats.settings import Settings
 from frus_threats.steps import Step, run_step
 from frus_threats.store import Store
-from frus_threats.store.datasets import CORPUS
+from frus_threats.store.datasets import COLLECTIONS, CORPUS
 
 QUESTIONS = [
     "--collection berlin",
@@ -76,6 +76,7 @@ def side_by_side(store: Store, volume: str) -> None:
 def measure_a_change(home: Path) -> None:
     with scratch_copy(home) as copy:
         store = Store(Settings.load(copy))
+        assert COLLECTIONS.get(store, "all"), "With no collection `all`, the steps would have nothing to do."
         volume = max(CORPUS.all(store))
         side_by_side(store, volume)
 
