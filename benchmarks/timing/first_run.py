@@ -28,6 +28,5 @@ if __name__ == "__main__":
     report("A first run", **first.figures)
     report("Until the series are published", seconds=first_results(first))
     if options.command == PROGRAM:
-        report("Scoring", seconds=first.seconds_in("score"))
         report("Who fears whom", seconds=first.seconds_in("attribute"))
     report("A run with nothing new", **command(home, *arguments, program=options.command).figures)
