@@ -1,6 +1,5 @@
 """The paper's two models, our baselines. Terms are counted once; a fit then only picks rows and columns."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -8,15 +7,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.svm import LinearSVC
 
+from frus_threats.models.l1_svm import L1SVM, ClassWeights
 from frus_threats.models.metrics import Prediction
 
 Stems = Iterable[Sequence[str]]
-CLASS_WEIGHTS = {"balanced": "balanced", "none": None, "as_printed": {0: 0.0, 1: 1.0}}
+CLASS_WEIGHTS: dict[str, ClassWeights] = {"balanced": "balanced", "none": None, "as_printed": {0: 0.0, 1: 1.0}}
 
 
 @dataclass(frozen=True)
@@ -54,24 +53,6 @@ class Fit(NamedTuple):
     def scores(self, counts: sparse.csr_matrix) -> np.ndarray:
         known = counts[:, self.vocabulary]
         return (known.sign() if self.presence_only else known) @ self.weights + self.intercept
-
-
-class RestartingSVC(LinearSVC):
-    """Now and then liblinear stalls short of the optimum, and reaches it if it takes the terms in another order."""
-
-    def fit(self, features: ArrayLike, labels: ArrayLike) -> RestartingSVC:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            for seed in (0, 1):
-                self.random_state = seed
-                if super().fit(features, labels).n_iter_ < self.max_iter:
-                    return self
-        self.random_state = 2
-        return super().fit(features, labels)
-
-
-def fit_predict(recipe: Recipe, train: Stems, labels: ArrayLike, test: Stems) -> Prediction:
-    """Fits on lists of stems and predicts others."""
-    return predict_last(recipe, count_terms([*train, *test], recipe.longest_ngram).counts, labels)
 
 
 def predict_last(recipe: Recipe, counts: sparse.csr_matrix, labels: ArrayLike) -> Prediction:
@@ -114,15 +95,11 @@ def fit(recipe: Recipe, counts: sparse.csr_matrix, labels: np.ndarray) -> Fit:
     return Fit(vocabulary, (present - absent) * (idf > 0), absent.sum() + np.diff(fitted.class_log_prior_)[0], True)
 
 
-def estimator(recipe: Recipe) -> BernoulliNB | LinearSVC:
+def estimator(recipe: Recipe) -> BernoulliNB | L1SVM | LinearSVC:
     if recipe.model == "naive_bayes":
         return BernoulliNB(alpha=1.0)
-    return RestartingSVC(
-        C=1.0,
-        penalty=recipe.penalty,
-        # liblinear pairs an L1 penalty only with the squared hinge. The paper's formula is L2 with the plain one.
-        loss="squared_hinge" if recipe.penalty == "l1" else "hinge",
-        class_weight=CLASS_WEIGHTS[recipe.class_weights],
-        tol=1e-3,
-        max_iter=20_000,
-    )
+    weights = CLASS_WEIGHTS[recipe.class_weights]
+    if recipe.penalty == "l1":
+        return L1SVM(weights)
+    # The paper's formula: an L2 penalty with the plain hinge.
+    return LinearSVC(loss="hinge", class_weight=weights, tol=1e-3, max_iter=20_000, random_state=0)

@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from frus_threats.models.baselines import count_terms, predict_last
+
 
 @pytest.fixture(scope="session")
 def invented_labels():
@@ -22,3 +24,13 @@ def invented_labels():
             "stratum": np.where(document < 150, "north", "south"),
         }
     )
+
+
+@pytest.fixture(scope="session")
+def fit_predict():
+    """Fits a recipe on lists of stems, and predicts others."""
+
+    def run(recipe, train, labels, test):
+        return predict_last(recipe, count_terms([*train, *test], recipe.longest_ngram).counts, labels)
+
+    return run

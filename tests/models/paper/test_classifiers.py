@@ -4,19 +4,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.svm import LinearSVC
 
-from frus_threats.models.baselines import (
-    ALWAYS_NO,
-    NAIVE_BAYES,
-    SVM,
-    Recipe,
-    count_terms,
-    estimator,
-    fit,
-    fit_predict,
-)
+from frus_threats.models.baselines import ALWAYS_NO, NAIVE_BAYES, SVM, Recipe, count_terms, estimator, fit
 
 
-def test_both_models_score_as_scikit_learns_own_pipeline(invented_labels):
+def test_both_models_score_as_scikit_learns_own_pipeline(invented_labels, fit_predict):
     train, test = invented_labels[:60], invented_labels[60:]
     vectorizer = CountVectorizer(analyzer=list)
     counts = vectorizer.fit_transform(train["stems"])
@@ -24,14 +15,15 @@ def test_both_models_score_as_scikit_learns_own_pipeline(invented_labels):
     assert len(kept) < counts.shape[1]
     seen, unseen = counts[:, kept].sorted_indices(), vectorizer.transform(test["stems"])[:, kept]
     bayes = BernoulliNB(alpha=1).fit(seen, train["value"])
-    svm = LinearSVC(penalty="l1", C=1, class_weight="balanced", tol=1e-3, random_state=0).fit(seen, train["value"])
+    svm = LinearSVC(penalty="l1", class_weight="balanced", tol=1e-9, max_iter=100_000).fit(seen, train["value"])
     expected = {NAIVE_BAYES: np.diff(bayes.predict_log_proba(unseen))[:, 0], SVM: svm.decision_function(unseen)}
     for recipe, scores in expected.items():
-        assert fit_predict(recipe, train["stems"], train["value"], test["stems"]).score == pytest.approx(scores)
+        found = fit_predict(recipe, train["stems"], train["value"], test["stems"]).score
+        assert found == (pytest.approx(scores, abs=0.01) if recipe == SVM else pytest.approx(scores))
 
 
 @pytest.mark.parametrize("recipe", [NAIVE_BAYES, Recipe("svm", idf="occurrences"), Recipe("svm", longest_ngram=3)])
-def test_other_test_sentences_change_neither_vocabulary_nor_idf(invented_labels, recipe):
+def test_other_test_sentences_change_neither_vocabulary_nor_idf(invented_labels, recipe, fit_predict):
     train, test = invented_labels[:80], invented_labels[80:]
     alone = fit_predict(recipe, train["stems"], train["value"], test["stems"][:5])
     among_others = fit_predict(recipe, train["stems"], train["value"], test["stems"])
@@ -63,5 +55,5 @@ def test_ngrams_add_to_the_stems_and_stay_inside_a_sentence():
         (Recipe("svm", class_weights="as_printed"), [["peril"], ["risk"], ["tea"]] * 2, [1, 1, 0] * 2, True),
     ],
 )
-def test_with_nothing_to_learn_the_answer_is_constant(recipe, train, labels, expected):
+def test_with_nothing_to_learn_the_answer_is_constant(recipe, train, labels, expected, fit_predict):
     assert fit_predict(recipe, train, labels, [["tea"], []]).predicted.tolist() == [expected] * 2

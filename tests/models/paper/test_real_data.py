@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from frus_threats.corpus.stems import stem_texts
-from frus_threats.models.baselines import NAIVE_BAYES, SVM, fit_predict
+from frus_threats.models.baselines import NAIVE_BAYES, SVM
 from frus_threats.models.paper import printed
 
 
@@ -25,7 +25,7 @@ def test_our_copy_of_tables_1_and_2_is_the_papers(paper):
 
 
 @pytest.mark.parametrize("recipe", [NAIVE_BAYES, SVM], ids=lambda recipe: recipe.model)
-def test_of_the_papers_examples_each_model_ranks_a_threat_first(shared, paper, recipe):
+def test_of_the_papers_examples_each_model_ranks_a_threat_first(shared, paper, recipe, fit_predict):
     paragraphs = re.findall(r"^- “(.*)”", paper, re.MULTILINE)
     examples = [sentence for paragraph in paragraphs for sentence in paragraph.split(" / ")]
     in_italics = np.array([sentence.startswith("*") for sentence in examples])
