@@ -1,13 +1,21 @@
-"""`labels pack`, `merge`, `backups`, `restore` and `accept-loss`."""
+"""`labels imports`, `withdraw`, `pack`, `merge`, `backups`, `restore` and `accept-loss`."""
 
 import argparse
 from pathlib import Path
 
+from frus_threats.cli.text_table import print_table
 from frus_threats.errors import FrusError
 from frus_threats.store import Store
 
 
 def add_commands(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser("imports", help="list the sheets that were imported")
+    parser.set_defaults(handler=imports)
+
+    parser = commands.add_parser("withdraw", help="take back all the labels of one import")
+    parser.add_argument("which", metavar="IMPORT", help="the sheet's file name, or the import's number")
+    parser.set_defaults(handler=withdraw)
+
     parser = commands.add_parser("pack", help="write all your labels, draws and constructs to one file")
     parser.add_argument("file", type=Path, help="the file to write, such as ann.sqlite")
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
@@ -36,6 +44,21 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
 
     parser = commands.add_parser("accept-loss", help="give up labels that were lost, and go on with those that remain")
     parser.set_defaults(handler=accept_loss)
+
+
+def imports(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels import withdrawing
+
+    if found := withdrawing.imports(store):
+        print_table(withdrawing.Import._fields, found)
+    else:
+        print("No import is recorded in this home.")
+
+
+def withdraw(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels import withdrawing
+
+    print(withdrawing.withdraw(store, args.which))
 
 
 def pack(args: argparse.Namespace, store: Store) -> None:

@@ -10,12 +10,13 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.coders import check_coder, fold_name, recorded_name
 from frus_threats.labels.constructs import Construct, constructs, get_construct, record_codebook
 from frus_threats.labels.frames import draw_order, drawn_frames
-from frus_threats.labels.journal import add_answers, open_journal
+from frus_threats.labels.journal import open_journal
 from frus_threats.labels.journal_file import Journal
 from frus_threats.labels.matching import GIVEN_KEY, add_homes, place_all, search_homes
 from frus_threats.labels.packs import is_pack
 from frus_threats.labels.sheet_changes import Changes, changes, check_allowed
 from frus_threats.labels.sheet_rows import SheetLabel, contradictions, distinct, listed, read_labels, refuse
+from frus_threats.labels.withdrawing import add_import
 from frus_threats.store import Store
 
 
@@ -49,7 +50,7 @@ def import_labels(
         labels = _with_true_draws(journal, labels, notes)
         found = changes(journal, labels, definitions)
         check_allowed(path, found, coder, replace)
-        add_answers(journal, (label.answer for label in found.new))
+        number = add_import(journal, path, [label.answer for label in found.new]) if found.new else None
         versions = {label.answer.codebook_version for label in found.new}
         for definition in definitions.values():
             if definition.codebook_version in versions:
@@ -65,6 +66,8 @@ def import_labels(
     if not found.new:
         return "\n".join([f"unchanged: {path} holds no new label", *notes])
     notes = [*_superseded(found.new, definitions), *_unattached(store, labels), *notes]
+    if not dry_run:
+        notes.append(f"If this was a mistake, `frus-threats labels withdraw {number}` takes it all back.")
     return "\n".join([*_counts(found, dry_run), _randomness(found.new, random), *notes])
 
 
