@@ -3,10 +3,13 @@ import io
 
 import pandas as pd
 import pytest
+from support import ingest
 
 from frus_threats.cli import main
 from frus_threats.models.scorer import Scorer
+from frus_threats.settings import Settings
 from frus_threats.sheets import write_sheet
+from frus_threats.store import Store
 
 FIRST, SECOND = "They may attack the city, he said.", "Mr. Lund thanked the Minister for lunch."
 
@@ -72,6 +75,28 @@ def test_a_sheet_keeps_its_rows_and_columns(score, tmp_path):
 )
 def test_plain_text_is_scored_in_whole_sentences(score, content, expected):
     assert score("cable.txt", content.encode()).text.tolist() == expected
+
+
+MARKED_UP = {
+    "web.txt": f"<p>{FIRST}</p><script>var a;</script><p>Tea &amp; cake\u200b were <b>served</b>. {SECOND}</p>",
+    "letter.txt": f"---\ndate: 1961-06-04\n---\nBerlin, June 4, 1961.\n\n\xad\n\n{FIRST}_x000D_\n{SECOND}",
+    "notes.md": f"# The *cafe\u0301* talks\n\n- {FIRST}\n- See [the note](https://example.org/a). {SECOND}",
+}
+
+
+def test_a_text_has_the_sentences_that_it_has_as_an_own_document(score, tmp_path, monkeypatch):
+    (tmp_path / "texts").mkdir()
+    found = {name: score(f"texts/{name}", text.encode()).text.tolist() for name, text in MARKED_UP.items()}
+    assert found["web.txt"] == [FIRST, "Tea & cake were served.", SECOND]
+    write_sheet(tmp_path / "cells.csv", ["text"], [[MARKED_UP["web.txt"]], [" ".join(found["web.txt"])]])
+    assert len(score("cells.csv").drop(columns="text").drop_duplicates()) == 1
+
+    (tmp_path / "own.yaml").write_text("texts: {documents: texts/}")
+    monkeypatch.setenv("FRUS_COLLECTIONS", str(tmp_path / "own.yaml"))
+    ingest(store := Store(Settings.load(tmp_path / "other")), "texts")
+    with store.connect() as files:
+        loaded = files.sql("SELECT document, list(text ORDER BY position) FROM sentences GROUP BY ALL").fetchall()
+    assert dict(loaded) == {name.partition(".")[0]: sentences for name, sentences in found.items()}
 
 
 def test_every_column_comes_back_under_its_own_header(score):

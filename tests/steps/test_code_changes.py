@@ -92,7 +92,7 @@ def effects(demo_run, tmp_path_factory):
         shutil.copytree(SHIPPED / folder, copy / folder)
     (copy / "README").touch()
     home = shutil.copytree(demo_run.home, copy / "home")
-    others = [f"{PACKAGE}/{file}" for file in ("models/scorer.py", "corpus/actors.py", "store/datasets.py")]
+    others = [f"{PACKAGE}/{file}" for file in ("models/sentence_scorer.py", "corpus/actors.py", "store/datasets.py")]
     files = [*dict.fromkeys(["README", *others, *(file for _, file in EDITS)])]
     # The last edit is also run, which changes the home.
     edits = [
@@ -125,7 +125,7 @@ def test_the_step_is_then_really_redone(effects):
 
 
 def test_the_scorer_and_the_actors_count(effects):
-    assert "score" in effects[f"{PACKAGE}/models/scorer.py"]["due"]
+    assert "score" in effects[f"{PACKAGE}/models/sentence_scorer.py"]["due"]
     assert "find_mentions" in effects[f"{PACKAGE}/corpus/actors.py"]["due"]
     assert effects[f"{PACKAGE}/corpus/actors.py"]["reader"] != effects["README"]["reader"]
 

@@ -3,11 +3,15 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from frus_threats.errors import FrusError
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
-from frus_threats.text_files import decoded, read_bytes
+from frus_threats.text_files import read_bytes
+
+if TYPE_CHECKING:
+    from frus_threats.archives.own.texts import Text
 
 SHEETS = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".xml", ".json", ".jsonl"}
@@ -36,7 +40,7 @@ def score(args: argparse.Namespace, store: Store) -> None:
 
     texts, header, rows = read_texts(args.file)
     scorer = Scorer(store, args.model)
-    scores = scorer.score_document(texts) if isinstance(texts, str) else scorer.score(texts)
+    scores = scorer.score(texts) if isinstance(texts, list) else scorer.score_paragraphs(texts.paragraphs)
     if not scores["sentences"].any():
         raise FrusError(f"{args.file} has no text to score.")
     if store.settings.demo:
@@ -49,15 +53,19 @@ def score(args: argparse.Namespace, store: Store) -> None:
     write_csv(sys.stdout, ours[:cut] + header + ours[cut:], merged)
 
 
-def read_texts(path: Path) -> tuple[str | list[str], list[str], list[list[str]]]:
+def read_texts(path: Path) -> tuple[Text | list[str], list[str], list[list[str]]]:
     """A plain text, or a sheet's texts with the header and the rows of its other columns."""
+    from frus_threats.archives.own.texts import READERS, read_txt
     from frus_threats.sheets import holds_table, read_table
 
     if path.suffix.lower() in DOCUMENTS:
         raise FrusError(f"{path} is not plain text. Save it as .txt, or as CSV with a text column.")
     content = read_bytes(path)
     if path.suffix.lower() not in SHEETS and not holds_table(content, path, ["text"]):
-        return decoded(content, path), [], []
+        try:
+            return READERS.get(path.suffix.lower(), read_txt)(content), [], []
+        except FrusError as error:
+            raise FrusError(f"{path} {error}") from error
     table = read_table(content, path, ["text"])
     at, rows = table.names.index("text"), [cells for _, cells in table.rows]
     others = [n for n, name in enumerate(table.header) if n != at and (name or any(row[n] for row in rows))]

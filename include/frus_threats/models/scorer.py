@@ -1,48 +1,21 @@
-"""Scoring any text with a stored model."""
+"""Scoring any text with a stored model. It is read and split as a user's own documents are."""
 
-import unicodedata
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
-from frus_threats.corpus.paragraphs import paragraphs
-from frus_threats.corpus.sentences import split
-from frus_threats.errors import FrusError
-from frus_threats.models import registry
-from frus_threats.models.encoder.cache import OutputCache
-from frus_threats.models.linear import features
-from frus_threats.models.shipped import files as shipped
-from frus_threats.store import Store
-from frus_threats.store.datasets import IN_USE
+from frus_threats.archives.own.tabulate import own_text_tables
+from frus_threats.archives.own.texts import plain_paragraphs
+from frus_threats.models.sentence_scorer import SentenceScorer
 
-# A construct that is a special case of another never outscores it.
-WITHIN = {"danger": "threat"}
 CHUNK = 20_000
 
 
-class Scorer:
+class Scorer(SentenceScorer):
     """The model in use, or another stored one. Before any run, the shipped model.
 
     >>> Scorer().score(["They may close the corridors by force."])
     """
-
-    def __init__(self, store: Store | None = None, model_id: str | None = None) -> None:
-        store = store or Store()
-        model = registry.stored_models(store).get(model_id) if model_id else registry.model_at(store, IN_USE)
-        if model:
-            self.model_id, stored = model.key, model.info["classifiers"]
-            self._classifiers = {name: registry.load_classifier(store, each) for name, each in stored.items()}
-        elif not model_id or model_id == shipped.model_id():
-            self.model_id, constructs = shipped.model_id(), shipped.manifest()["constructs"]
-            self._classifiers = {name: shipped.classifier(name, "cascade") for name in constructs}
-        else:
-            raise FrusError(f"{store.home} has no model {model_id!r}.")
-        self._outputs = OutputCache(store)
-
-    @property
-    def constructs(self) -> list[str]:
-        return list(self._classifiers)
 
     def score(self, texts: Iterable[str]) -> pd.DataFrame:
         """A row for each text: `text`, a probability for each construct, `model_id`, `sentences`, and shares.
@@ -51,11 +24,15 @@ class Scorer:
         `<construct>_share` is their mean: the share of the text's sentences that are expected to be of that kind.
         """
         column = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str", name="text")
-        return self._summary(column, column.fillna("").astype(object).map(_sentences).explode().dropna())
+        return self._summary(column, _sentences(map(plain_paragraphs, column.fillna(""))))
 
     def score_document(self, document: str) -> pd.DataFrame:
         """The same columns, with a row for each sentence of a plain text."""
-        sentences = pd.Series(_sentences(document), dtype="str", name="text")
+        return self.score_paragraphs(plain_paragraphs(document))
+
+    def score_paragraphs(self, paragraphs: list[str]) -> pd.DataFrame:
+        """As `score_document`, for what a reader of `archives.own.texts` gives."""
+        sentences = _sentences([paragraphs]).reset_index(drop=True)
         return self._summary(sentences, sentences)
 
     def _summary(self, texts: pd.Series, sentences: pd.Series) -> pd.DataFrame:
@@ -67,40 +44,8 @@ class Scorer:
         counts = by_text.size().reindex(texts.index, fill_value=0).rename("sentences")
         return pd.concat([highest, counts, by_text.mean().add_suffix("_share")], axis=1)
 
-    def probabilities(self, texts: list[str], shelf: str | None = None) -> dict[str, np.ndarray]:
-        """Each construct's probabilities. The encoder's outputs are kept on `shelf`, if one is named."""
-        array, matrix = np.array(texts, object), features(texts)
-        passed: dict[str, set[str]] = {}
-        for classifier in self._classifiers.values():
-            if second := classifier.second:
-                passed.setdefault(second.encoder_id, set()).update(
-                    array[classifier.linear.logits(matrix) >= second.cut]
-                )
-        # Constructs share an encoder, so it reads each sentence once for all of them.
-        outputs = {
-            encoder_id: dict(zip(wanted, self._outputs.of(encoder_id, list(wanted), shelf), strict=True))
-            for encoder_id, wanted in passed.items()
-            if wanted
-        }
-        found = {
-            construct: classifier.probabilities(
-                array, matrix, lambda encoder_id, wanted: np.array([outputs[encoder_id][text] for text in wanted])
-            ).astype(np.float32)
-            for construct, classifier in self._classifiers.items()
-        }
-        for narrow, broad in WITHIN.items():
-            if narrow in found and broad in found:
-                found[narrow] = np.minimum(found[narrow], found[broad])
-        return found
 
-    def predictions(self, probabilities: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        """Yes or no for each construct, at its stored threshold."""
-        found = {name: values >= self._classifiers[name].threshold for name, values in probabilities.items()}
-        for narrow, broad in WITHIN.items():
-            if narrow in found and broad in found:
-                found[narrow] &= found[broad]
-        return found
-
-
-def _sentences(text: str) -> list[str]:
-    return [sentence for paragraph in paragraphs(unicodedata.normalize("NFC", text)) for sentence in split(paragraph)]
+def _sentences(texts: Iterable[list[str]]) -> pd.Series:
+    """From each text's paragraphs. A sentence's index is its text's number."""
+    rows = own_text_tables("", {str(number): paragraphs for number, paragraphs in enumerate(texts)})["sentences"]
+    return pd.Series(rows["text"].to_pylist(), rows["document"].cast("int64").to_numpy(), "str", "text")

@@ -2,14 +2,14 @@
 
 import pyarrow as pa
 
-from frus_threats.models.scorer import Scorer
+from frus_threats.models.sentence_scorer import SentenceScorer
 from frus_threats.store import Record, Store
 
 SENTENCE = ["volume", "document", "position", "fingerprint"]
 
 
 def score_volume(store: Store, model_id: str, corpus: Record) -> pa.Table:
-    scorer, sentences = Scorer(store, model_id), store.read(corpus, "sentences", [*SENTENCE, "text"])
+    scorer, sentences = SentenceScorer(store, model_id), store.read(corpus, "sentences", [*SENTENCE, "text"])
     probabilities = scorer.probabilities(sentences["text"].to_pylist(), shelf=corpus.volume)
     predictions = scorer.predictions(probabilities)
     return pa.concat_tables(

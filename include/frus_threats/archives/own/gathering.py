@@ -59,8 +59,7 @@ def _document(draft: Draft, dates: DateReader) -> OwnDocument:
     if not draft.paragraphs:
         draft.fault = draft.fault or "has no text."
     id = draft.id and safe_id(normalize("NFC", draft.id))
-    paragraphs = [normalize("NFC", paragraph) for paragraph in draft.paragraphs]
-    return OwnDocument(id, date, paragraphs, columns, draft.read_from, draft.remark)
+    return OwnDocument(id, date, draft.paragraphs, columns, draft.read_from, draft.remark)
 
 
 def _choose(versions: list[Version], earlier: OwnDocument | None, faults: list[Fault]) -> OwnDocument | None:

@@ -33,8 +33,13 @@ def tabulate(volume: str, own: OwnVolume) -> dict[str, pa.Table]:
         "documents": [_document(volume, ordinal, each) for ordinal, each in enumerate(own.documents, 1)],
         "correspondents": [row for each in own.documents if (row := _sender(volume, each))],
     }
-    texts = {each.id: with_formulae(list(map(Paragraph, each.paragraphs))) for each in own.documents}
-    return {name: conform(name, rows.get(name, [])) for name in CORPUS.tables} | text_tables(volume, texts)
+    texts = own_text_tables(volume, {each.id: each.paragraphs for each in own.documents})
+    return {name: conform(name, rows.get(name, [])) for name in CORPUS.tables} | texts
+
+
+def own_text_tables(volume: str, documents: dict[str, list[str]]) -> dict[str, pa.Table]:
+    """`paragraphs` and `sentences`, from each document's paragraphs."""
+    return text_tables(volume, {id: with_formulae(list(map(Paragraph, texts))) for id, texts in documents.items()})
 
 
 def _document(volume: str, ordinal: int, document: OwnDocument) -> dict[str, Any]:

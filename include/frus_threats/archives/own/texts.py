@@ -42,7 +42,7 @@ def plain_paragraphs(text: str) -> list[str]:
     if _TAGS.search(text):
         # With tags only for italics and the like, empty lines are all that marks the paragraphs.
         return _html_paragraphs(text if _BLOCK_END.search(text) else _EMPTY_LINE.sub(_END_OF_BLOCK, text))
-    return paragraphs(_CONTROL.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)))
+    return _unwrapped(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
 def one_line(cell: str) -> str:
@@ -95,7 +95,7 @@ def read_pdf(content: bytes) -> Text:
     if scanned and len(scanned) == len(pages):
         raise FrusError("is a scan, with no text in it. Run it through OCR first.")
     remark = f"has scanned pages, whose text is missing: {', '.join(scanned)}." if scanned else ""
-    return Text(paragraphs(_CONTROL.sub("", "\n\f".join(pages))), remark=remark)
+    return Text(_unwrapped("\n\f".join(pages)), remark=remark)
 
 
 READERS = {".txt": read_txt, ".md": read_markdown, ".docx": read_docx, ".pdf": read_pdf}
@@ -131,5 +131,13 @@ def _html_paragraphs(page: str) -> list[str]:
         element.tail = (" " if element.tag == "br" else _END_OF_BLOCK) + (element.tail or "")
         if element.tag != "br":
             element.text = _END_OF_BLOCK + (element.text or "")
-    blocks = root.text_content().replace("\xad", "").split(_END_OF_BLOCK)
-    return [text for block in blocks if (text := " ".join(block.split()))]
+    return _tidied(root.text_content().replace("\xad", "").split(_END_OF_BLOCK))
+
+
+def _unwrapped(text: str) -> list[str]:
+    return _tidied(paragraphs(_CONTROL.sub("", text)))
+
+
+def _tidied(blocks: list[str]) -> list[str]:
+    """None is empty, and each has single spaces and one encoding of its accents."""
+    return [normalize("NFC", text) for block in blocks if (text := " ".join(block.split()))]
