@@ -12,6 +12,8 @@ from frus_threats.store import Store, digest
 from frus_threats.store.datasets import CORPUS
 
 MEMO_FILE = "memos.csv"
+# The random labels with the shipped model's scores, and no text.
+SCORES_FILE = "validation/scores.parquet"
 # The labels of 94 volumes from across the archive. No run fetches a volume for their sake, unless it is to fine-tune.
 WIDE_FILES = ("wide.csv", "wide-enriched.csv", "wide-early.csv")
 # How many labels of a construct, of the user's own, call for fine-tuning the encoder.
@@ -60,6 +62,12 @@ def labelled_volumes(store: Store) -> list[str]:
         ).fetchall()
     shipped = {*default_labels(store).volume.unique(), *default_memos(store).volume.unique()}
     return sorted(shipped | {row["volume"] for row in own})
+
+
+def scored_classifiers(store: Store) -> set[str]:
+    """The ids of those whose errors a home can learn without any labelled volume."""
+    file = store.settings.default_labels / SCORES_FILE
+    return set(pd.read_parquet(file, columns=["classifier"])["classifier"].unique()) if file.exists() else set()
 
 
 def _files(store: Store) -> Files:
