@@ -7,7 +7,7 @@ Those are the random labels of documents that are in no test set. Each row is ca
 
 from functools import partial
 
-from frus_threats.models.classifier import Classifier, SecondStage, untrained
+from frus_threats.models.classifier import Classifier, SecondStage, cut_to_pass, untrained
 from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.encoder.runtime import load_tokenizer
 from frus_threats.models.linear import features
@@ -28,7 +28,8 @@ def main() -> None:
         matrix, tokens = features(labels.text.tolist()), labels.text.map(lambda text: len(tokenizer.encode(text)))
         print(f"{examples.construct}: {labels.value.sum():,} of {len(labels):,}")
         for share in SHARES[examples.construct]:
-            second = SecondStage.passing(share, whole.linear.logits(matrix), whole.second.encoder_id, whole.second.head)
+            cut = cut_to_pass(share, whole.linear.logits(matrix))
+            second = SecondStage(whole.second.encoder_id, cut, whole.second.head)
             other = Classifier.calibrate(whole.linear, second, whole.trained, labels, encode)
             stated = other.probabilities(labels.text.to_numpy(object), matrix, encode)
             metrics = evaluate(labels.value, Prediction(stated >= other.threshold, stated))

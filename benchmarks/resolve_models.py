@@ -25,7 +25,7 @@ from safetensors.numpy import load_file
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from frus_threats.models.classifier import HEAD_PENALTY, Classifier, SecondStage, share_to_pass
+from frus_threats.models.classifier import HEAD_PENALTY, Classifier, SecondStage, cut_to_pass, share_to_pass
 from frus_threats.models.encoder.network import padded
 from frus_threats.models.encoder.runtime import Encoder, parse_tokenizer
 from frus_threats.models.encoder.training import Training, train
@@ -92,7 +92,7 @@ def main(names: list[str]) -> None:
         def encode(_: str, wanted: Sequence[str], found: dict[str, float] = found) -> np.ndarray:
             return np.array([[found[text]] for text in wanted])
 
-        second = SecondStage.passing(share_to_pass(held_out.value), linear, name, np.array([1.0, 0.0]))
+        second = SecondStage(name, cut_to_pass(share_to_pass(held_out.value), linear), np.array([1.0, 0.0]))
         cascade = Classifier.calibrate(first.linear, second, first.trained, held_out, encode)
         models[name] = predict(cascade, development.text, encode)
     compare(development, models)

@@ -45,7 +45,7 @@ def test_an_unlabelled_volume_leaves_the_key_until_it_gets_a_label(store, senten
     key, _ = sentences[0]
     corpus = store.record(f"corpus/{key.volume}")
     tables = {name: store.read(corpus, name).to_pandas().assign(volume="other") for name in ("sentences", "documents")}
-    store.put("corpus/other", "1", tables, volume="other")
+    store.put("corpus/other", "1", tables, volume="other", info=corpus.info)
     assert attach_labels(store).status == "unchanged"
     answer(store, "ann", "resolve", key._replace(volume="other"), 1, "reading")
     assert "other" in labelled_volumes(store)

@@ -60,7 +60,7 @@ def put_volume(store, volume, documents, seed=0, scored=True):
             if row["sender"] == "Secretary of State"
         ],
     }
-    store.put(f"corpus/{volume}", key, tables, volume=volume)
+    store.put(f"corpus/{volume}", key, tables, volume=volume, info={"sentences": len(keys)})
     if scored:
         voices = [
             place | dict(zip(("speaker", "person", "side"), chance.choice(SPEAKERS), strict=True))

@@ -1,7 +1,7 @@
 """One construct's classifier: the linear model, and perhaps an encoder for the sentences that it passes on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,11 @@ def share_to_pass(values: pd.Series) -> float:
     return min(1.0, 1.5 * np.sqrt(values.mean()))
 
 
+def cut_to_pass(share: float, logits: np.ndarray) -> float:
+    """The cut that passes this share of the linear `logits` of random sentences."""
+    return float(np.quantile(logits, 1 - share))
+
+
 def untrained(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
     return labels[~np.isin(text_keys(labels.fingerprint), trained)]
 
@@ -34,12 +39,8 @@ class SecondStage:
     cut: float
     # Weights on the encoder's outputs, then the intercept.
     head: np.ndarray
-    calibration: np.ndarray
-
-    @classmethod
-    def passing(cls, share: float, logits: np.ndarray, encoder_id: str, head: np.ndarray) -> SecondStage:
-        """Not yet calibrated. Its cut passes this share of the linear `logits` of random sentences."""
-        return cls(encoder_id, float(np.quantile(logits, 1 - share)), head, np.zeros(0))
+    # Empty until `Classifier.calibrate`.
+    calibration: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
     def logits(self, texts: np.ndarray, linear: np.ndarray, encode: Encode) -> np.ndarray:
         outputs = encode(self.encoder_id, texts.tolist()).astype(float)
@@ -64,12 +65,12 @@ class Classifier:
         if encoder_id:
             held_out = untrained(examples.held_out, trained)
             logits = linear.logits(features(held_out.text.tolist()))
-            second = SecondStage.passing(share_to_pass(held_out.value), logits, encoder_id, np.zeros(0))
+            cut = cut_to_pass(share_to_pass(held_out.value), logits)
             # One in twenty of the rest, so that the head meets both values however well the linear model fits.
-            seen = (linear.logits(matrix) >= second.cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
+            seen = (linear.logits(matrix) >= cut) | (training.value == 1) | (text_keys(training.text) % 20 == 0)
             outputs = encode(encoder_id, training.text[seen].tolist()).astype(float)
             head = LogisticRegression(alpha=HEAD_PENALTY, solver="newton-cholesky").fit(outputs, training.value[seen])
-            second = replace(second, head=np.append(head.coef_, head.intercept_))
+            second = SecondStage(encoder_id, cut, np.append(head.coef_, head.intercept_))
         return cls.calibrate(linear, second, trained, examples.held_out, encode)
 
     @classmethod

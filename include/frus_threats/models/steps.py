@@ -144,7 +144,7 @@ def _take_shipped(work: Work, kind: shipped.Kind) -> Output:
 
 
 def _examples(work: Work, constructs: Sequence[str] = ()) -> list[Examples]:
-    if (chosen := CHOSEN.get(work.store)) and chosen.info["pinned"]:
+    if registry.is_pinned(work.store):
         raise Wait("a model is pinned, so no challenger is trained")
 
     from frus_threats.models.examples import Examples

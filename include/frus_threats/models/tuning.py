@@ -20,7 +20,7 @@ from frus_threats.store.datasets import ENCODERS
 # An encoder is trained again when it has not learnt from this share of the user's labels of a construct.
 NEW_SHARE = 0.1
 # For a construct of the user's own: its few thousand labels take smaller steps, and a second pass.
-OWN_RECIPE = Recipe(layers=10, learning_rate=1.5e-4, frozen_share=0.3, batch_tokens=800, epochs=2)
+OWN_RECIPE = Recipe(batch_tokens=800, epochs=2)
 
 
 def encoder_challengers(store: Store, constructs: Sequence[Examples]) -> Iterator[Challenger]:

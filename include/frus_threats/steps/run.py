@@ -68,7 +68,7 @@ def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
         alone = Store(replace(store.settings, workers=1))
         works = [replace(work, store=alone) for work in works]
     # The largest come first, so that the cores finish together.
-    by_size = sorted(works, key=lambda work: -sum(record.info.get("sentences", 0) for record in work.of(CORPUS)))
+    by_size = sorted(works, key=lambda work: -sum(record.info["sentences"] for record in work.of(CORPUS)))
     made = dict(map_in_processes(lambda work: (work.partition, _make(step, work)), by_size, workers))
     return [made[work.partition] for work in works]
 

@@ -21,7 +21,7 @@ from frus_threats.ingest.loading import ingest_batch
 from frus_threats.labels import loading, steps
 from frus_threats.labels.sealing import sealed_rows
 from frus_threats.models.calibration import best_threshold
-from frus_threats.models.classifier import Classifier, SecondStage
+from frus_threats.models.classifier import Classifier, SecondStage, cut_to_pass
 from frus_threats.models.encoder.build import Build, trained_fingerprints
 from frus_threats.models.encoder.cache import LABELS, OutputCache, text_keys
 from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
@@ -96,7 +96,7 @@ def _fit(
     encode, labels = partial(OutputCache(store).of, shelf=LABELS), examples.held_out
     matrix = features(labels.text.tolist())
     logits = linear.logits(matrix)
-    second = SecondStage.passing(fitting.PASSED[examples.construct], logits, encoder_id, head)
+    second = SecondStage(encoder_id, cut_to_pass(fitting.PASSED[examples.construct], logits), head)
     trained = np.union1d(text_keys(examples.training.fingerprint), seen)
     classifier = Classifier.calibrate(linear, second, trained, labels, encode)
     content = classifier.to_bytes()
