@@ -59,18 +59,19 @@ class Settings:
     def database(self) -> Path:
         return self.home / "frus.duckdb"
 
-    def remember(self) -> list[str]:
+    def remember(self, *, with_source: bool = True) -> list[str]:
         """Keeps the source and the collections file for runs that name neither. Returns a line for each change."""
-        before, now = _remembered(self.home), Remembered(self.source, self.collection_files[1:])
+        before = _remembered(self.home)
+        now = Remembered(self.source if with_source else before.source, self.collection_files[1:])
         if self.demo or before == now:
             return []
-        source = portable(self.home, Path(self.source)) if self.source.startswith("/") else self.source
+        source = portable(self.home, Path(now.source)) if now.source and now.source.startswith("/") else now.source
         files = [portable(self.home, file) for file in now.collection_files]
         write_whole(self.home / SETTINGS_FILE, json.dumps({"source": source, "collections": files}).encode())
         changes = []
         if before.source and before.source != now.source:
             changes.append(f"The source changes from {before.source} to {now.source}.")
-        if before.source is not None and before.collection_files != now.collection_files:
+        if (before.source or before.collection_files) and before.collection_files != now.collection_files:
             old, new = (" and ".join(map(str, each.collection_files)) or "none" for each in (before, now))
             changes.append(f"The collections file changes from {old} to {new}.")
         return changes

@@ -12,6 +12,7 @@ from frus_threats.labels.loading import confirm_labelled, plan_labelled, wanted_
 from frus_threats.measure import steps as measure
 from frus_threats.models import registry
 from frus_threats.models.steps import score, take_shipped_linear_stage, train_linear
+from frus_threats.settings import Settings
 from frus_threats.steps import run_step
 from frus_threats.store.datasets import MODELS
 from frus_threats.voices.steps import find_voices
@@ -29,6 +30,14 @@ def label(store, construct):
     with store.connect() as files:
         key = SentenceKey(*files.sql("SELECT volume, document, fingerprint FROM sentences").fetchall()[0])
     answer(store, "ann", construct, key, 1, "reading")
+
+
+def test_the_collections_file_is_remembered_although_the_source_is_down(store, monkeypatch):
+    monkeypatch.setattr(pipeline, "run_once", lambda store, runs: 0)
+    assert main(["run", "--collection", "talks"]) == 0
+    monkeypatch.delenv("FRUS_COLLECTIONS")
+    monkeypatch.delenv("FRUS_SOURCE")
+    assert (Settings.load().source, Settings.load().collection_files) == ("github", store.settings.collection_files)
 
 
 def test_the_shipped_model_gives_intervals_without_any_volume(store):
@@ -77,7 +86,7 @@ def test_a_run_does_not_dwell_on_the_volumes_that_it_lacks(define, load, tmp_pat
 
     load(store, "talks")
     ingest(store, "berlin")
-    assert "frus19" not in attach_labels(store).detail
+    assert attach_labels(store).detail == "0 of your 0 labels attach"
     capsys.readouterr()
     main(["status"])
     printed = capsys.readouterr().out

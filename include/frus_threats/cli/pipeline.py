@@ -61,12 +61,15 @@ def run(args: argparse.Namespace, store: Store) -> int:
             raise
         going_on = "your own documents, and " * bool(runs) + "the volumes that are already loaded"
         print(f"{error}\nGoing on with {going_on}.", file=sys.stderr)
+        # The source may be mistyped. But a run that knew nothing of the collections file would drop its documents.
+        changes = settings.remember(with_source=False)
     else:
-        for change in settings.remember():
-            print(change)
+        changes = settings.remember()
         if may_be_own_alone and not offered:
             runs = {dag: params for dag, params in runs.items() if dag in own}
             print("The source has no FRUS volumes. Going on with your own documents.")
+    for change in changes:
+        print(change)
     if not args.ingest_only:
         runs["refresh_models"] = {"quick": args.quick}
 

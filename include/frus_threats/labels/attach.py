@@ -4,7 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from frus_threats.collections import is_own
 from frus_threats.labels.agreement import agreement_tables
+from frus_threats.labels.coders import DEFAULT_CODER
 from frus_threats.labels.constructs import all_constructs
 from frus_threats.labels.current import given_labels
 from frus_threats.labels.defaults import default_labels, labelled_volumes
@@ -72,7 +74,11 @@ def attach(work: Work) -> Output[LabelsInfo]:
         constructs=[construct.name for construct in known if not construct.retired],
     )
     files = training_files(attached, sentences, frames, peoples_frames)
-    return Output(tables, files, info, Outcome("done", _summary(info)))
+    summary = _summary(info)
+    if work.of(CORPUS) and all(is_own(str(record.volume)) for record in work.of(CORPUS)):
+        # The default labels are all of FRUS, so in this home none of them is meant to attach.
+        summary = f"{len(attached):,} of your {(labels.coder != DEFAULT_CODER).sum():,} labels attach"
+    return Output(tables, files, info, Outcome("done", summary))
 
 
 def _frame_sizes(store: Store, corpus: dict[str, Record]) -> FrameSizes:
