@@ -18,11 +18,12 @@ import pandas as pd
 import pyarrow as pa
 
 from frus_threats.attribution.volume import attribute_volume
+from frus_threats.labels.defaults import SCORES_FILE
 from frus_threats.labels.sealing import UNSEEN_VOLUMES
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.measure.estimator.shipping import score_documents
-from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, SCORES_FILE, shipped_rows, whole_months
+from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, shipped_rows, whole_months
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store

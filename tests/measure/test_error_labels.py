@@ -9,10 +9,11 @@ from support import attach_labels, run
 from frus_threats.cli.labels import add_commands
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import save_construct
+from frus_threats.labels.defaults import SCORES_FILE
 from frus_threats.measure import steps
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.shipping import ship_scores
-from frus_threats.measure.estimator.step import MONTHS_FILE, SCORES_FILE
+from frus_threats.measure.estimator.step import MONTHS_FILE
 from frus_threats.models import registry
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped_model

@@ -62,6 +62,8 @@ class Work:
     # Volumes that lack an input. A measure of the rest would mislead.
     waits_for: list[str]
     forced: bool = False
+    # Set by `reads_only`, and kept as the record's info even if its rows stay.
+    read: dict[str, object] | None = None
 
     def of[Info](self, dataset: Dataset[Info]) -> list[Record[Info]]:
         return list(filter(dataset.holds, self.records))
@@ -81,6 +83,20 @@ class Work:
         self.key = digest(self.code, *content)
         if self.last and self.last.key == self.key and not self.forced:
             raise SameAsBefore
+
+    def stop_if_read_is_same(self, *content: object) -> None:
+        """Ends the function if nothing has changed in the volumes that it last named to `reads_only`."""
+        if (last := self.last) and not self.forced and last.info == self._read(last.info.get("volumes", []), content):
+            raise SameAsBefore
+
+    def reads_only(self, volumes: Collection[str], *content: object) -> None:
+        """For a step that is given every volume, and finds out slowly which of them matter."""
+        self.read = self._read(volumes, content)
+
+    def _read(self, volumes: Collection[str], content: Sequence[object]) -> dict[str, object]:
+        wanted = {None, *volumes}
+        keys = [(record.name, record.key) for record in self.records if record.volume in wanted]
+        return {"volumes": sorted(volumes), "hash": digest(self.code, self.watched, *content, keys)}
 
 
 @dataclass(frozen=True)

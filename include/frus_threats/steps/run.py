@@ -98,11 +98,12 @@ def _make(step: Step, work: Work) -> Made:
             output.tables,
             files=output.files,
             volume=volume,
-            info=output.info,
+            info=work.read or output.info,
             **bookkeeping,
         )
     except SameAsBefore:
-        return Made(Outcome("unchanged"), work.last and replace(work.last, **bookkeeping))
+        kept = work.last and replace(work.last, info=work.read or work.last.info, **bookkeeping)
+        return Made(Outcome("unchanged"), kept)
     except Wait as reason:
         return Made(Outcome("skipped", str(reason)))
     except Exception as error:

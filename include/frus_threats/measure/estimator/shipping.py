@@ -12,8 +12,9 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.errors import FrusError
+from frus_threats.labels.defaults import SCORES_FILE
 from frus_threats.measure.estimator import terms
-from frus_threats.measure.estimator.step import KEY, SCORES_FILE, with_scores
+from frus_threats.measure.estimator.step import KEY, with_scores
 from frus_threats.measure.pooling import DOCUMENTS
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import LABELS

@@ -1,14 +1,12 @@
 """The rows of error_labels and error_effects: gathering a construct's labels, and fitting to them."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.labels.defaults import BUILT_IN, with_danger
+from frus_threats.labels.defaults import BUILT_IN, SCORES_FILE, with_danger
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.chosen import SENTENCE
@@ -18,16 +16,15 @@ from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples
 from frus_threats.models.shipped import files as shipped_model
 from frus_threats.steps import Output, Work
-from frus_threats.steps.declare import SameAsBefore
 from frus_threats.store.datasets import LABELS, MODELS
-from frus_threats.store.keys import digest, rows_digest
+from frus_threats.store.keys import rows_digest
 from frus_threats.store.query import literal
 
 # The fewest random labels that a fit takes, however many of them are positive.
 MIN_LABELS_TO_FIT = 50
 KEY = ["volume", "document", "fingerprint"]
 # In the folder of the default labels.
-MONTHS_FILE, SCORES_FILE = "validation/months.csv", "validation/scores.parquet"
+MONTHS_FILE = "validation/months.csv"
 PLACED = """
     SELECT volume, document, fingerprint, value, min(position) AS position, 'random' AS sample
     FROM months JOIN sentences USING (volume, document, fingerprint) WHERE in_frame GROUP BY ALL
@@ -46,8 +43,7 @@ def fit_construct(work: Work) -> Output:
     if not (classifier := model and model.info["classifiers"].get(construct)):
         return Output()
     # Most volumes have no label, and a change to one of those needs no look at the labels.
-    if (last := work.last) and not work.forced and last.info == _inputs(work, classifier, last.info.get("volumes", [])):
-        raise SameAsBefore
+    work.stop_if_read_is_same(classifier)
     everyone, people = (labelled_sentences(store, construct, people_only=each) for each in (False, True))
     months = whole_months(store.settings.default_labels / MONTHS_FILE, construct)
     volumes = {*everyone["volume"].unique(), *months["volume"].unique()}
@@ -64,9 +60,7 @@ def fit_construct(work: Work) -> Output:
         )
     frames = store.read(work.one(LABELS), "label_coverage").drop_columns("frames").to_pandas()
     felt = [*standards.values(), frames[frames["construct"] == construct]]
-    inputs = _inputs(work, classifier, volumes)
-    # If the fit stays as it is, its record still learns of these inputs.
-    work.last = last and replace(last, info=inputs)
+    work.reads_only(volumes, classifier)
     work.depends_only_on(work.model_id, [rows_digest(each) for each in felt])
 
     labels, effects = [], []
@@ -76,14 +70,7 @@ def fit_construct(work: Work) -> Output:
         if rows["corrects"].sum() >= MIN_LABELS_TO_FIT:
             effects.append(fit(rows[rows["corrects"]]).assign(**names))
     tables = {"error_labels": pd.concat(labels), "error_effects": pd.concat(effects or [pd.DataFrame()])}
-    return Output(tables, info=inputs)
-
-
-def _inputs(work: Work, classifier: str, volumes: Iterable[str]) -> dict[str, object]:
-    """The volumes that have labels, and a hash of all that the step reads if only these do."""
-    read = {None, *volumes}
-    keys = [(record.name, record.key) for record in work.records if record.volume in read]
-    return {"volumes": sorted(volumes), "hash": digest(work.code, work.watched, classifier, keys)}
+    return Output(tables)
 
 
 def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame) -> pd.DataFrame:
