@@ -21,10 +21,11 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from frus_threats.corpus.stems import stem_texts
 from frus_threats.corpus.word_lists import word_list
-from frus_threats.models.baselines import ALWAYS_NO, Recipe, estimator
+from frus_threats.models.baselines import ALWAYS_NO, SVM, Recipe, estimator
 from frus_threats.models.paper.experiments import run_experiments
 from frus_threats.models.paper.grid import Grid
 from frus_threats.models.paper.sample import load_sample
@@ -90,6 +91,24 @@ def plain_scores(labels: pd.DataFrame, recipe: Recipe, splits: list[Split]) -> l
     return [np.diff(pipeline.predict_log_proba(texts[split.test]))[:, 0] for split in splits]
 
 
+def compare_solvers(trials: Trials, folds: list[Split]) -> None:
+    def answers(solver: BaseEstimator) -> tuple[np.ndarray, float]:
+        start, found = time.process_time(), []
+        for train, test in folds:
+            fitted = solver.fit((weighting := Weighting(SVM)).fit_transform(counts[train]), trials.truth[train])
+            found.append(fitted.decision_function(weighting.transform(counts[test])) > 0)
+        return np.concatenate(found), time.process_time() - start
+
+    counts = trials.term_counts(SVM).counts
+    liblinear = partial(LinearSVC, penalty="l1", class_weight="balanced", tol=1e-3, max_iter=20_000)
+    solvers = estimator(SVM), liblinear(random_state=0), liblinear(random_state=1)
+    (our_answers, ours), (plain, theirs), (reseeded, _) = map(answers, solvers)
+    speed = {"fits": len(folds), "ours": ours, "baseline": theirs, "times_as_fast": theirs / ours}
+    compared = partial(report, predictions_compared=len(plain))
+    compared("`LinearSVC` alone", **speed, predictions_that_differ=np.sum(our_answers != plain))
+    compared("`LinearSVC` against itself with another seed", predictions_that_differ=np.sum(reseeded != plain))
+
+
 def main(home: Path, every: int) -> None:
     sample = load_sample(Store(Settings.load(home)), None, "threat")
     start = time.process_time()
@@ -106,6 +125,7 @@ def main(home: Path, every: int) -> None:
     label = "A scikit-learn pipeline that stems in every fit"
     report(label, fits=len(fits), ours=ours, baseline=theirs, times_as_fast=theirs / ours)
     report("The same", predictions_compared=len(our_scores), predictions_that_differ=differing)
+    compare_solvers(trials, trials.plain_folds(sample.rows))
 
 
 if __name__ == "__main__":
