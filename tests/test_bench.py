@@ -38,3 +38,17 @@ def test_it_resumes_and_writes_only_the_figures_of_this_code(tmp_path, monkeypat
     bench.code = runner.product_hash(tmp_path)
     assert bench.due([]) == bench.due(["export-full"]) == both
     assert "| 123 |" not in page.render(bench)
+
+
+def test_a_step_is_timed_from_the_end_of_the_task_before_it(monkeypatch):
+    monkeypatch.syspath_prepend(TIMING)
+    lines = [
+        (1, "  0:01  == refresh_models"),
+        (3, "  0:03  score: made for 2 volumes"),
+        (10, "  0:10  Encoding frus1: 500 of 900 sentences done"),
+        (48, "  0:48  attribute: still at work, after 0:45"),
+        (53, "  0:53  attribute: made for 2 volumes"),
+        (54, "  0:54  series: unchanged"),
+    ]
+    run = import_module("clock").Finished({}, lines)
+    assert (run.seconds_in("attribute"), run.seconds_in("score", "series")) == (50, 3)

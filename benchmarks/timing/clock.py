@@ -21,6 +21,8 @@ PROGRAM = str(Path(sys.executable).with_name("frus-threats"))
 SECONDS_BETWEEN_LOOKS = 1
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 KEPT_LINES = 2000
+# A DAG's first task starts at the line `== name`.
+END_OF_TASK = re.compile(r"\s*[\d:]+\s+(?:(\w+):|==)")
 
 
 class Finished(NamedTuple):
@@ -29,9 +31,9 @@ class Finished(NamedTuple):
     lines: list[tuple[float, str]]
 
     def seconds_in(self, *steps: str) -> float:
-        """`run` does one task at a time, and prints a line as each ends."""
-        named = re.compile(rf"\s*[\d:]+\s+({'|'.join(steps)}):")
-        return sum(end - start for (start, _), (end, line) in pairwise(self.lines) if named.match(line))
+        """`run` does one task at a time, and prints its name as each ends. Other lines tell of a task's progress."""
+        ends = [(seconds, found[1]) for seconds, line in self.lines if (found := END_OF_TASK.match(line))]
+        return sum(end - start for (start, _), (end, name) in pairwise(ends) if name in steps)
 
 
 def command(home: Path, *arguments: object, program: str = PROGRAM, **environment: str) -> Finished:
