@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from frus_threats.errors import FrusError
 from frus_threats.settings import Settings
-from frus_threats.store import Store
+from frus_threats.store import Store, listing
 
 
 def members(*documents):
@@ -87,3 +88,18 @@ def test_pruning_takes_only_what_was_superseded_a_day_ago():
         os.utime(store.home / record.folder, (0, 0))
     assert store.prune() == 1
     assert [(store.home / each.folder).exists() for each in (old, just_superseded, current)] == [False, True, True]
+
+
+def test_a_folder_at_rest_is_read_once_and_again_after_any_change(tmp_path, monkeypatch):
+    store = Store(Settings.load(tmp_path))
+    for name in ("notes/one", "notes/deep/two"):
+        store.put(name, "first")
+    assert store.records()["notes/one"] is not store.records()["notes/one"]
+
+    monkeypatch.setattr(listing, "LONGEST_TICK_NS", 50_000_000)
+    time.sleep(0.1)
+    before = store.records()
+    assert store.records("notes")["notes/one"] is before["notes/one"]
+    store.put("notes/deep/two", "second")
+    store.remove("notes/one")
+    assert {name: record.key for name, record in store.records().items()} == {"notes/deep/two": "second"}

@@ -36,11 +36,12 @@ def open_memory(settings: Settings) -> duckdb.DuckDBPyConnection:
 
 def files_query(home: Path, table: Table, records: Iterable[Record]) -> str:
     """Selects a table's declared columns from the files of `records`. A column that a file lacks is null."""
-    files_by_columns = defaultdict(list)
+    # A record's folder has nothing to escape. Path objects would take a second for the whole archive.
+    files_by_columns, root = defaultdict(list), glob.escape(str(home))
     for record in records:
         if table.name in record.tables:
-            path = home / record.folder / f"{table.name}.parquet"
-            files_by_columns[tuple(record.tables[table.name])].append(literal(glob.escape(str(path))))
+            path = f"{root}/{record.folder}/{table.name}.parquet"
+            files_by_columns[tuple(record.tables[table.name])].append(literal(path))
     if not files_by_columns:
         return f"SELECT {_select_list(table, ())} WHERE false"
     return " UNION ALL ".join(

@@ -18,6 +18,7 @@ from frus_threats.errors import FrusError
 from frus_threats.files import checksum, delete_old, flush, named_like, write_whole
 from frus_threats.home_format import mark_format
 from frus_threats.settings import Settings
+from frus_threats.store.listing import records_under
 from frus_threats.store.record import Record
 from frus_threats.tables import TABLES
 
@@ -78,7 +79,12 @@ class Store:
 
     def records(self, prefix: str = "") -> dict[str, Record]:
         """The records under a prefix such as "corpus", by full name."""
-        return {name: record for name in self.names(prefix) if (record := self.record(name))}
+        found = records_under(
+            self.home / "records" / prefix,
+            prefix and f"{prefix}/",
+            lambda name: self.record(name) if NAME.fullmatch(name) else None,
+        )
+        return {name: found[name] for name in sorted(found)}
 
     def live(self, supposing: Mapping[str, str] | None = None) -> list[Record]:
         """The records whose rows users see, or would see if some records had the keys in `supposing`."""
@@ -170,7 +176,7 @@ class Store:
     def record_file(self, name: str) -> Path:
         if not NAME.fullmatch(name):
             raise ValueError(f"{name!r} cannot name a record.")
-        return self.home / "records" / f"{name}.json"
+        return self.home / f"records/{name}.json"
 
     def _start_grace(self, name: str) -> None:
         if (superseded := self.record(name)) and (self.home / superseded.folder).exists():
