@@ -1,4 +1,6 @@
 import itertools
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -21,6 +23,7 @@ from frus_threats.report import findings, measurements, page
 from frus_threats.report.figures.figure import Figure
 from frus_threats.settings import SQL
 from frus_threats.steps import run_step
+from frus_threats.store import Store
 from frus_threats.store.datasets import COLLECTIONS, IN_USE
 from frus_threats.tables import measure, regimes
 from frus_threats.voices.steps import find_voices
@@ -36,6 +39,14 @@ def query(store, sql):
 
 def refresh_measures(store):
     return {str(run(store, step)) for step in pipeline.MEASUREMENTS}
+
+
+def measured_tables(store, some_steps, **options):
+    for step in some_steps:
+        run_step(store, step, ["marenport"], **options)
+    with store.connect() as files:
+        names = (name for step in some_steps for name in step.writes.tables)
+        return [files.sql(f"FROM {name} WHERE collection = 'marenport' ORDER BY ALL").df() for name in names]
 
 
 def folders(store):
@@ -163,14 +174,9 @@ def test_a_new_volume_is_awaited_and_then_only_its_collection_is_measured(measur
 
 
 def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed(measured_copy, monkeypatch):
-    store, measured_years = measured_copy, []
-
-    def measure_again(**options):
-        for step in (steps.series, steps.dyad_series):
-            run_step(store, step, ["marenport"], **options)
-        with store.connect() as files:
-            rows = "WHERE collection = 'marenport' ORDER BY ALL"
-            return [files.sql(f"FROM {name} {rows}").df() for name in ("series", "dyad_series")]
+    # In one process, so that the test sees which years are measured.
+    store, measured_years = Store(replace(measured_copy.settings, workers=1)), []
+    measure_again = partial(measured_tables, store, [steps.series, steps.dyad_series])
 
     def chosen(files, query):
         measured_years.append(files.sql("SELECT max(year(period)) FROM document_periods").fetchall()[0][0])
@@ -193,19 +199,15 @@ def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed
     for before, after in zip(by_year, changed, strict=True):
         earlier = [rows[rows["period"].dt.year < date.year].reset_index(drop=True) for rows in (before, after)]
         assert earlier[0].equals(earlier[1]) and not before.equals(after)
-    for after, from_scratch in zip(changed, measure_again(even_if_current=True), strict=True):
+    two_cores = Store(replace(store.settings, workers=2))
+    afresh = measured_tables(two_cores, [steps.series, steps.dyad_series], even_if_current=True)
+    for after, from_scratch in zip(changed, afresh, strict=True):
         pd.testing.assert_frame_equal(after, from_scratch)
 
 
 def test_effects_read_again_only_a_changed_volume_and_equal_those_from_scratch(measured_copy, monkeypatch):
     store, read = measured_copy, []
-
-    def measure_again(**options):
-        for step in (steps.seniority, steps.exchanges):
-            run_step(store, step, ["marenport"], **options)
-        with store.connect() as files:
-            names = ("seniority_effects", "exchanges", "exchange_scores", "exchange_effects")
-            return [files.sql(f"FROM {name} WHERE collection = 'marenport' ORDER BY ALL").df() for name in names]
+    measure_again = partial(measured_tables, store, [steps.seniority, steps.exchanges])
 
     def batched(volumes, size, strict):
         read.append(volumes)

@@ -8,47 +8,44 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.earlier import felt_keys, intact_last
+from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of
 from frus_threats.steps import Output, Work
-from frus_threats.store import digest
+from frus_threats.store import Record, digest
 
-# About a million sentences.
-VOLUMES_AT_ONCE = 64
-
-type Tables = dict[str, pa.Table]
+# About half a million sentences.
+VOLUMES_AT_ONCE = 32
 
 
 class Gathered(NamedTuple):
     # In order of volume.
     tables: Tables
-    # The hash of all that each volume's rows rest on.
-    keys: dict[str, str]
+    places: Places
     read_now: list[str]
 
-    def output(self, tables: dict[str, Any], **more: Any) -> Output[dict[str, str]]:
-        return Output(tables, {f"{name}.arrow": _packed(rows) for name, rows in self.tables.items()}, self.keys, **more)
+    def output(self, tables: dict[str, Any], **more: Any) -> Output[Places]:
+        files = {f"{name}.arrow": _packed(rows) for name, rows in self.tables.items()}
+        return Output(tables, files, self.places, **more)
 
 
-def gather(work: Work, names: tuple[str, ...], read: Callable[[DuckDBPyConnection], Tables]) -> Gathered:
-    """`read` gives the named tables for the volumes of its connection, each with a column `volume` and in its order."""
+def gather(work: Work, read: Callable[[DuckDBPyConnection], Tables]) -> Gathered:
+    """`read` gives some tables for the volumes of its connection, each with a column `volume` and in its order."""
+
+    def unpacked(last: Record, name: str) -> pa.Table:
+        return pa.ipc.open_stream(work.store.path(last, f"{name}.arrow").read_bytes()).read_all()
+
     felt = felt_keys(work)
-    keys = {volume: digest(work.code, felt[None], felt[volume], members) for volume, members in _members(work)}
-    last = intact_last(work)
-    stale = [volume for volume in keys if not last or last.info.get(volume) != keys[volume]]
-    pieces: dict[str, dict[str, pa.Table]] = {name: {} for name in names}
-    if last and len(stale) < len(keys):
-        for name in names:
-            kept = pa.ipc.open_stream(work.store.path(last, f"{name}.arrow").read_bytes()).read_all()
-            pieces[name] = {volume: rows for volume, rows in _by_volume(kept) if volume not in stale}
+    keys = {volume: digest(work.code, volume, felt[None], felt[volume], members) for volume, members in _members(work)}
+    parts = kept_parts(work, keys.values(), unpacked)
+    stale = [volume for volume, key in keys.items() if key not in parts]
     # With no volume at all, it is still called once, for the tables' columns.
-    for volumes in [*batched(stale, VOLUMES_AT_ONCE, strict=False)] or [()] * (not keys):
-        wanted = {None, *volumes}
-        with work.store.connect([record for record in work.records if record.volume in wanted]) as files:
-            for name, rows in read(files).items():
-                pieces[name] |= dict(_by_volume(rows))
-    in_order = {name: [own[each] for each in ("", *keys) if each in own] for name, own in pieces.items()}
-    tables = {name: pa.concat_tables(own, promote_options="default").combine_chunks() for name, own in in_order.items()}
-    return Gathered(tables, keys, stale)
+    groups = [*batched(stale, VOLUMES_AT_ONCE, strict=False)] if keys else [()]
+    made = [*make_parts(work, {group: group for group in groups}, lambda _, files: read(files))]
+    for group, tables in zip(groups, made, strict=True):
+        found = {name: dict(_by_volume(rows)) for name, rows in tables.items()}
+        parts |= {keys[each]: {name: found[name].get(each, tables[name][:0]) for name in tables} for each in group}
+    parts = {key: parts[key] for key in keys.values()}
+    tables = {name: rows.combine_chunks() for name, rows in joined(parts.values() or made).items()}
+    return Gathered(tables, places_of(parts), stale)
 
 
 def _members(work: Work) -> list[tuple[str, list[str]]]:
@@ -58,8 +55,6 @@ def _members(work: Work) -> list[tuple[str, list[str]]]:
 
 
 def _by_volume(rows: pa.Table) -> Iterator[tuple[str, pa.Table]]:
-    """The first has no name and no rows, so that the columns are known even where there are no others."""
-    yield "", rows[:0]
     start = 0
     for volume, count in map(dict.values, pc.value_counts(rows["volume"]).to_pylist()):
         yield volume, rows.slice(start, count)

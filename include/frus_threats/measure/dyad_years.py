@@ -5,7 +5,7 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.measure.pair_weights import ATTRIBUTED, PAIR, pair_weights
+from frus_threats.measure.pair_weights import PAIR, attributed, pair_weights
 from frus_threats.measure.spans import in_spans
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import exact_sum
@@ -51,7 +51,7 @@ def measure_dyad_years(work: Work) -> Output:
 def _shares(files: DuckDBPyConnection, estimator: Estimator, rows: pd.DataFrame) -> pd.DataFrame:
     """The estimator's counts, as shares of each row's exposure."""
     weights = pair_weights("exposed USING (volume, document, perceiver, source)")
-    selection = estimator.select(Chosen(files, _SENTENCES), weights, ATTRIBUTED)
+    selection = estimator.select(Chosen(files, _SENTENCES), weights, attributed())
     found = selection.by(["year", *PAIR]).table.set_index(["year", *PAIR])
     counts = found[[*NO_CANDIDATE]].mul(found["sentences"], axis=0)
     counts = rows[["year", *PAIR]].join(counts, ["year", *PAIR])[[*NO_CANDIDATE]]

@@ -7,7 +7,7 @@ from frus_threats.corpus.actors import ccode
 from frus_threats.measure.documents import GRAINS
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.measure.pair_weights import ATTRIBUTED, PAIR, pair_weights
+from frus_threats.measure.pair_weights import PAIR, attributed, pair_weights
 from frus_threats.measure.spans import IN_PERIODS, in_spans
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import exact_sum
@@ -88,7 +88,7 @@ def measure_pairs(work: Work) -> Output:
 
 def _series(files: DuckDBPyConnection, estimator: Estimator, whole: pd.DataFrame) -> pd.DataFrame:
     files.execute(f"CREATE TABLE own_weights AS {_OWN}")
-    rows = estimator.select(Chosen(files, IN_PERIODS), _WEIGHTS, ATTRIBUTED).by_period(GRAINS, PAIR).table
+    rows = estimator.select(Chosen(files, IN_PERIODS), _WEIGHTS, attributed()).by_period(GRAINS, PAIR).table
     for name, query in (("exposure", _EXPOSURE), ("flagged", _FLAGGED)):
         counted = files.sql(query).to_arrow_table().to_pandas(date_as_object=False)
         rows = rows.merge(counted, how="left").fillna({name: 0})

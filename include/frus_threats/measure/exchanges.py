@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from scipy import sparse
 
-from frus_threats.measure.by_volume import Tables, gather
+from frus_threats.measure.by_volume import gather
 from frus_threats.measure.documents import naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.grouping import Grouping
@@ -18,6 +18,7 @@ from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.exchange_pairs import SHARE, read_messages, with_replies
+from frus_threats.measure.parts import Tables
 from frus_threats.measure.slopes import slope
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import open_memory
@@ -50,7 +51,7 @@ def measure_exchanges(work: Work) -> Output:
         estimators = [estimator_of(work, each) for each in constructs]
         return {"messages": messages, "units": packed(Chosen(files, CANDIDATES), estimators)}
 
-    gathered = gather(work, ("messages", "units"), read)
+    gathered = gather(work, read)
     with open_memory(work.store.settings) as files:
         pairs = _named(with_replies(files, gathered.tables["messages"]), {"collection": work.partition})
         effects = (
@@ -59,7 +60,7 @@ def measure_exchanges(work: Work) -> Output:
     # A letter's reply can be in another volume.
     is_new = pc.field("volume").isin(pa.array(gathered.read_now, pa.string())) | (pc.field("channel") == "letter")
     tables = _tables(work, pairs) | {"exchange_effects": effects}
-    has_kept = len(gathered.read_now) < len(gathered.keys)
+    has_kept = len(gathered.read_now) < len(gathered.places)
     return gathered.output(tables, new_rows=_tables(work, pairs.filter(is_new)) if has_kept else {})
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from frus_threats.measure.documents import documents_in_weeks
 from frus_threats.measure.hmm import Model, count_weeks
 from frus_threats.measure.regimes import MIN_WEEKS
+from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Work
 
 # The model is fitted anew each time that the weeks behind it have grown by half.
@@ -17,15 +18,13 @@ RECENT_WEEKS = 13
 
 def tables(work: Work) -> dict[str, Any]:
     with work.connect() as files:
-        found = [
-            forecast(weeks).assign(**names)
-            for names, documents in documents_in_weeks(work, files)
-            if len(weeks := count_weeks(documents)) > MIN_WEEKS
-        ]
+        counted = [(names, count_weeks(documents)) for names, documents in documents_in_weeks(work, files)]
+    workers = work.store.settings.workers
+    found = [forecast(weeks, workers).assign(**names) for names, weeks in counted if len(weeks) > MIN_WEEKS]
     return {"forecasts": pd.concat(found) if found else []}
 
 
-def forecast(weeks: pd.DataFrame) -> pd.DataFrame:
+def forecast(weeks: pd.DataFrame, workers: int = 1) -> pd.DataFrame:
     """Each week with sentences, after the first few, from the weeks before it."""
 
     def mean_of_last(count: int) -> pd.Series:
@@ -42,11 +41,14 @@ def forecast(weeks: pd.DataFrame) -> pd.DataFrame:
             "earlier_mean": mean_of_last(len(weeks)),
         }
     )
-    stretches, known = [], MIN_WEEKS
-    while known < len(weeks):
-        until = int(known * GROWTH)
-        model = Model.fit(weeks.iloc[:known])
+
+    def stretch(known: int) -> pd.DataFrame:
+        model, until = Model.fit(weeks.iloc[:known]), int(known * GROWTH)
         shares = model.filter(weeks.iloc[:until])[0][known:] @ model.levels
-        stretches.append(rows.iloc[known:until].assign(forecast=shares, fitted_before=weeks["period"].iloc[known]))
-        known = until
-    return pd.concat(stretches)
+        return rows.iloc[known:until].assign(forecast=shares, fitted_before=weeks["period"].iloc[known])
+
+    starts = [MIN_WEEKS]
+    while (until := int(starts[-1] * GROWTH)) < len(weeks):
+        starts.append(until)
+    # The longest come first, so that the cores finish together.
+    return pd.concat([*map_in_processes(stretch, starts[::-1], workers)][::-1])

@@ -1,8 +1,11 @@
 """How the estimator shares each threat out among the pairs."""
 
 PAIR = ["perceiver", "source"]
-# The sentences whose pair a label gives.
-ATTRIBUTED = "FROM attribution_labels"
+
+
+def attributed(people_only: bool = False) -> str:
+    """SQL for the sentences whose pair a label gives."""
+    return "FROM attribution_labels" + " WHERE coder_kind = 'person'" * people_only
 
 
 def pair_weights(wanted: str) -> str:
@@ -14,6 +17,6 @@ def pair_weights(wanted: str) -> str:
         FROM (
             SELECT volume, document, position, perceiver, source, probability AS weight, false AS member
             FROM pair_probabilities
-            UNION ALL SELECT volume, document, position, perceiver, source, 0, true FROM attribution_labels
+            UNION ALL SELECT volume, document, position, perceiver, source, 0, true FROM ({attributed()})
         ) SEMI JOIN {wanted}
     """

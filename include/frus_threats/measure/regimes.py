@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import documents_in_weeks
 from frus_threats.measure.hmm import REGIMES, Model, count_weeks
+from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Work
 from frus_threats.store.query import exact_sum
 from frus_threats.tables.attributions import NONE, UNKNOWN
@@ -26,31 +27,37 @@ PAIRS = f"""
 
 
 def tables(work: Work) -> dict[str, Any]:
-    regimes, of_pairs, compared = [], [], []
+    def fitted(names: dict[str, str], weeks: pd.DataFrame) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
+        model = Model.fit(weeks)
+        compared = () if "perceiver" in names else (Model.constant(weeks), model)
+        return states(model, weeks).assign(**names), [names | _describe(each, weeks) for each in compared]
+
+    of_constructs, of_pairs = [], []
     with work.connect() as files:
         for names, documents in documents_in_weeks(work, files):
-            weeks = count_weeks(documents)
-            if len(weeks) < MIN_WEEKS:
+            if len(weeks := count_weeks(documents)) < MIN_WEEKS:
                 continue
-            model = Model.fit(weeks)
-            regimes.append(states(model, weeks).assign(**names))
-            compared += [names | _describe(each, weeks) for each in (Model.constant(weeks), model)]
+            of_constructs.append((names, weeks))
             if names["construct"] == "threat":
-                of_pairs = [rows.assign(**names) for rows in _states_of_pairs(files, documents)]
+                of_pairs = [(names | pair, weeks) for pair, weeks in _weeks_of_pairs(files, documents)]
+    found = [*map_in_processes(lambda each: fitted(*each), of_constructs + of_pairs, work.store.settings.workers)]
+    rows = [each for each, _ in found]
     return {
-        "regimes": pd.concat(regimes) if regimes else [],
-        "dyad_regimes": pd.concat(of_pairs) if of_pairs else [],
-        "regime_fits": compared,
+        "regimes": pd.concat(rows[: len(of_constructs)]) if of_constructs else [],
+        "dyad_regimes": pd.concat(rows[len(of_constructs) :]) if of_pairs else [],
+        "regime_fits": [row for _, compared in found for row in compared],
     }
 
 
-def _states_of_pairs(files: DuckDBPyConnection, documents: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def _weeks_of_pairs(
+    files: DuckDBPyConnection, documents: pd.DataFrame
+) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
     """A pair's share is of all the week's sentences, as in dyad_series."""
     files.register("places", documents[["volume", "document"]].assign(place=np.arange(len(documents))))
     sizes = documents[["date", "sentences"]]
     for pair in files.sql(PAIRS).df().itertuples():
         weeks = count_weeks(sizes.assign(expected=np.bincount(pair.places, pair.expected, len(sizes))))
-        yield states(Model.fit(weeks), weeks).assign(perceiver=pair.perceiver, source=pair.source)
+        yield {"perceiver": pair.perceiver, "source": pair.source}, weeks
 
 
 def _describe(model: Model, weeks: pd.DataFrame) -> dict[str, Any]:

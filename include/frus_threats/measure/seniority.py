@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.by_volume import Tables, gather
+from frus_threats.measure.by_volume import gather
 from frus_threats.measure.documents import WRITTEN, naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.cells import Pooled
@@ -15,6 +15,7 @@ from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
+from frus_threats.measure.parts import Tables
 from frus_threats.measure.slopes import slope
 from frus_threats.steps import Output, Work
 
@@ -63,7 +64,7 @@ def measure_seniority(work: Work) -> Output:
     def read(files: DuckDBPyConnection) -> Tables:
         return {"units": packed(Chosen(files, RANKED), [estimator_of(work, each) for each in scored_constructs(files)])}
 
-    gathered, rows = gather(work, ("units",), read), []
+    gathered, rows = gather(work, read), []
     groups, document, constructs = unpacked(gathered.tables["units"])
     in_documents = Grouping.of(groups.assign(cluster=document), ["cluster", *RANKS, *_held(True)])
     comparisons = list(_comparisons(in_documents.names))

@@ -4,15 +4,13 @@ A period's rows rest on its own sentences and the error model, so the rows of ot
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import nullcontext
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
-from frus_threats.measure.earlier import felt_keys, intact_last
+from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of
 from frus_threats.steps import Output, Work
 from frus_threats.store import digest
 from frus_threats.store.datasets import COLLECTIONS
@@ -45,9 +43,6 @@ _PERIODS = f"""
     CREATE TABLE document_periods AS FROM periods UNPIVOT (period FOR grain IN ({", ".join(GRAINS)}))
 """
 
-# By each span's key: where its rows start in each table, and how many they are.
-type Places = dict[str, dict[str, list[int]]]
-
 
 def in_spans(
     work: Work,
@@ -63,26 +58,24 @@ def in_spans(
     """
     members = "SEMI JOIN collections USING (volume, document)" if work.of(COLLECTIONS) else ""
     documents = f"(FROM documents {members})"
-    spans = list(_halved(files.sql(_YEARS.format(documents=documents)).df(), EVERY_YEAR))
-    earlier, inputs, new = _earlier_rows(work, tables), felt_keys(work), [[conform(table, []) for table in tables]]
-    parts, places = {table: [conform(table, [])] for table in tables}, dict[str, dict[str, list[int]]]()
-    for span, years in spans:
-        volumes = sorted(set(years["volume"]))
-        keys = [inputs[volume] for volume in (None, *volumes)]
-        key = digest(work.code, str(span), years.to_csv(index=False), keys, [*map((felt or {}).get, volumes)])
-        if not (found := earlier.get(key)):
-            wanted = {None, *volumes}
-            records = [record for record in work.records if record.volume in wanted]
-            with nullcontext(files) if len(spans) == 1 else work.store.connect(records) as within:
-                within.execute(_PERIODS.format(documents=documents, first=span[0], last=span[-1]))
-                found = [*map(conform, tables, measure(within), strict=True)]
-            new.append(found)
-        places[key] = {}
-        for table, rows in zip(tables, found, strict=True):
-            places[key][table] = [sum(map(len, parts[table])), len(rows)]
-            parts[table].append(rows)
-    new_rows = dict(zip(tables, map(pa.concat_tables, zip(*new, strict=True)), strict=True)) if earlier else {}
-    return Output({table: pa.concat_tables(each) for table, each in parts.items()}, info=places, new_rows=new_rows)
+    inputs, keys, volumes, sizes = felt_keys(work), {}, {}, {}
+    for span, years in _halved(files.sql(_YEARS.format(documents=documents)).df(), EVERY_YEAR):
+        volumes[span], sizes[span] = sorted(set(years["volume"])), years["sentences"].sum()
+        rest_on = [(inputs[volume], (felt or {}).get(volume)) for volume in volumes[span]]
+        keys[span] = digest(work.code, str(span), years.to_csv(index=False), inputs[None], rest_on)
+
+    def make(span: range, within: DuckDBPyConnection) -> Tables:
+        within.execute(_PERIODS.format(documents=documents, first=span[0], last=span[-1]))
+        return {table: conform(table, rows) for table, rows in zip(tables, measure(within), strict=True)}
+
+    kept = kept_parts(work, keys.values(), lambda last, table: conform(table, work.store.read(last, table)))
+    # The largest come first, so that the cores finish together.
+    due = sorted((span for span in keys if keys[span] not in kept), key=sizes.__getitem__, reverse=True)
+    new = dict(zip(due, make_parts(work, {span: volumes[span] for span in due}, make), strict=True))
+    parts = {key: new[span] if span in new else kept[key] for span, key in keys.items()}
+    none = {table: conform(table, []) for table in tables}
+    new_rows = joined([none, *new.values()]) if kept else {}
+    return Output(joined([none, *parts.values()]), info=places_of(parts), new_rows=new_rows)
 
 
 def _halved(years: pd.DataFrame, span: range) -> Iterator[tuple[range, pd.DataFrame]]:
@@ -92,11 +85,3 @@ def _halved(years: pd.DataFrame, span: range) -> Iterator[tuple[range, pd.DataFr
         yield from _halved(years, span[len(span) // 2 :])
     elif len(years):
         yield span, years
-
-
-def _earlier_rows(work: Work, tables: tuple[str, ...]) -> dict[str, list[pa.Table]]:
-    """By each span's key."""
-    if not (last := intact_last(work)) or len(last.info) < 2:
-        return {}
-    whole = {table: conform(table, work.store.read(last, table)) for table in tables}
-    return {key: [whole[table].slice(*places[table]) for table in tables] for key, places in last.info.items()}

@@ -5,11 +5,12 @@ import pandas as pd
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.selection import Selection
+from frus_threats.measure.pair_weights import attributed
 from frus_threats.models.following import outdated_results
 from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
-from frus_threats.questions.queries import Queries, attributed, is_attribution
+from frus_threats.questions.queries import Queries, is_attribution
 from frus_threats.questions.question import INTERVALS, Question
 from frus_threats.questions.sources import Source, open_source
 from frus_threats.store import Store

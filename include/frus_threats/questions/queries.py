@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import duckdb
 
 from frus_threats.errors import FrusError
+from frus_threats.measure.pair_weights import attributed
 from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, joins, sentences_query
 from frus_threats.questions.expressions import Expression, first_lines
 
@@ -26,11 +27,6 @@ ANSWERS = {
     (True, True): f"""SELECT {SENTENCE}, perceiver, source, domain, probability * chance
         FROM pair_probabilities JOIN ({DOMAINS}) USING ({SENTENCE})""",
 }
-
-
-def attributed(people_only: bool) -> str:
-    """The labels of who fears whom."""
-    return "FROM attribution_labels" + " WHERE coder_kind = 'person'" * people_only
 
 
 def is_attribution(expression: Expression) -> bool:

@@ -1,0 +1,67 @@
+"""An output that is made in parts, each with a key. Only the parts whose key is new are made again."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from frus_threats.files import checksum
+from frus_threats.parallel import map_in_processes
+from frus_threats.steps import Work
+from frus_threats.store import Record, Store
+from frus_threats.store.datasets import COLLECTIONS, LABELS, SERIES
+
+type Tables = dict[str, pa.Table]
+# By each part's key: where its rows start in each table, and how many they are. This is the record's `info`.
+type Places = dict[str, dict[str, list[int]]]
+
+
+def felt_keys(work: Work) -> dict[str | None, list[tuple[str, str]]]:
+    """The names and keys of each volume's inputs. Those that all volumes share are under None."""
+    keys = defaultdict(list)
+    for record in work.records:
+        # Labels are felt through the error models, and the other two hold all volumes at once.
+        if record.checksums and not any(dataset.holds(record) for dataset in (LABELS, COLLECTIONS, SERIES)):
+            keys[record.volume].append((record.name, record.key))
+    return keys
+
+
+def kept_parts(work: Work, keys: Iterable[str], read: Callable[[Record, str], pa.Table]) -> dict[str, Tables]:
+    """Those that the last output has, unless one of its files is no longer as it was written."""
+    if work.forced or not (last := work.last) or not (kept := [key for key in keys if key in last.info]):
+        return {}
+    written = {work.store.path(last, name): value for name, value in last.checksums.items()}
+    if not all(path.exists() and checksum(path) == value for path, value in written.items()):
+        return {}
+    whole = {name: read(last, name) for name in last.info[kept[0]]}
+    return {key: {name: whole[name].slice(*place) for name, place in last.info[key].items()} for key in kept}
+
+
+def make_parts[Part](
+    work: Work, volumes: Mapping[Part, Collection[str]], make: Callable[[Part, DuckDBPyConnection], Tables]
+) -> Iterator[Tables]:
+    """On all cores. Each part has a connection to its own volumes."""
+    settings = work.store.settings
+    store = Store(replace(settings, workers=settings.workers // max(len(volumes), 1) or 1))
+
+    def made(part: Part) -> Tables:
+        wanted = {None, *volumes[part]}
+        with store.connect([record for record in work.records if record.volume in wanted]) as files:
+            return make(part, files)
+
+    return map_in_processes(made, [*volumes], settings.workers)
+
+
+def joined(parts: Collection[Tables]) -> Tables:
+    names = dict.fromkeys(name for part in parts for name in part)
+    return {name: pa.concat_tables((part[name] for part in parts), promote_options="default") for name in names}
+
+
+def places_of(parts: Mapping[str, Tables]) -> Places:
+    places, start = dict[str, dict[str, list[int]]](), defaultdict[str, int](int)
+    for key, part in parts.items():
+        places[key] = {name: [start[name], len(rows)] for name, rows in part.items()}
+        start |= {name: start[name] + len(rows) for name, rows in part.items()}
+    return places
