@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of
 from frus_threats.steps import Output, Work
 from frus_threats.store import Record, digest
+from frus_threats.store.datasets import COLLECTIONS, CORPUS
 
 # About half a million sentences.
 VOLUMES_AT_ONCE = 32
@@ -22,19 +23,26 @@ class Gathered(NamedTuple):
     places: Places
     read_now: list[str]
 
-    def output(self, tables: dict[str, Any], **more: Any) -> Output[Places]:
+    def output(
+        self, tables: dict[str, Any], places: Places | None = None, new_rows: Tables | None = None
+    ) -> Output[Places]:
+        """`places` are those of any parts of `tables`."""
         files = {f"{name}.arrow": _packed(rows) for name, rows in self.tables.items()}
-        return Output(tables, files, self.places, **more)
+        return Output(tables, files, self.places | (places or {}), new_rows=new_rows or {})
 
 
-def gather(work: Work, read: Callable[[DuckDBPyConnection], Tables]) -> Gathered:
-    """`read` gives some tables for the volumes of its connection, each with a column `volume` and in its order."""
+def gather(work: Work, read: Callable[[DuckDBPyConnection], Tables], shared: object = None) -> Gathered:
+    """`read` gives some tables for the volumes of its connection, each with a column `volume` and in its order.
+
+    `shared` is what they rest on besides their volume, if that is not all the inputs that volumes share.
+    """
 
     def unpacked(last: Record, name: str) -> pa.Table:
         return pa.ipc.open_stream(work.store.path(last, f"{name}.arrow").read_bytes()).read_all()
 
     felt = felt_keys(work)
-    keys = {volume: digest(work.code, volume, felt[None], felt[volume], members) for volume, members in _members(work)}
+    shared = felt[None] if shared is None else shared
+    keys = {volume: digest(work.code, volume, shared, felt[volume], members) for volume, members in _members(work)}
     parts = kept_parts(work, keys.values(), unpacked)
     stale = [volume for volume, key in keys.items() if key not in parts]
     # With no volume at all, it is still called once, for the tables' columns.
@@ -48,10 +56,14 @@ def gather(work: Work, read: Callable[[DuckDBPyConnection], Tables]) -> Gathered
     return Gathered(tables, places_of(parts), stale)
 
 
-def _members(work: Work) -> list[tuple[str, list[str]]]:
-    [rows] = (work.store.read(record, "collections") for record in work.records if "collections" in record.tables)
+def _members(work: Work) -> list[tuple[str, str]]:
+    """Each volume with its documents in the collection. A step that reads no collection has its volumes whole."""
+    if not work.of(COLLECTIONS):
+        return sorted((str(record.volume), "") for record in work.of(CORPUS))
+    rows = work.store.read(work.one(COLLECTIONS), "collections", ["volume", "document"])
     found = rows.group_by("volume", use_threads=False).aggregate([("document", "list")])
-    return sorted(zip(found["volume"].to_pylist(), found["document_list"].to_pylist(), strict=True))
+    documents = pc.binary_join(found["document_list"], "\n")
+    return sorted(zip(found["volume"].to_pylist(), documents.to_pylist(), strict=True))
 
 
 def _by_volume(rows: pa.Table) -> Iterator[tuple[str, pa.Table]]:

@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.pair_weights import PAIR, attributed, pair_weights
-from frus_threats.measure.spans import in_spans
+from frus_threats.measure.spans import Spans
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import exact_sum
 
@@ -44,8 +44,7 @@ def measure_dyad_years(work: Work) -> Output:
         is_coded = rows["perceiver_ccode"].notna() & rows["source_ccode"].notna()
         return rows[is_coded], rows[~is_coded]
 
-    with work.connect() as files:
-        return in_spans(work, files, ("dyad_years", "uncoded_dyad_years"), measure)
+    return Spans(work).measure(("dyad_years", "uncoded_dyad_years"), measure)
 
 
 def _shares(files: DuckDBPyConnection, estimator: Estimator, rows: pd.DataFrame) -> pd.DataFrame:

@@ -8,9 +8,9 @@ from frus_threats.measure.documents import GRAINS
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.pair_weights import PAIR, attributed, pair_weights
-from frus_threats.measure.spans import IN_PERIODS, in_spans
+from frus_threats.measure.spans import IN_PERIODS, Spans
 from frus_threats.steps import Output, Work
-from frus_threats.store.query import exact_sum
+from frus_threats.store.query import exact_sum, open_memory
 from frus_threats.tables.attributions import NONE, UNKNOWN
 from frus_threats.tables.dyads import OTHER
 
@@ -20,17 +20,21 @@ LEAST_IN_COLLECTION = 2
 # What it needs in a period in which no document has both actors. With less, the period says nothing of the pair.
 LEAST_UNEXPOSED = 0.5
 
-# The listed pairs, each with the volumes that it occurs in.
+# The pairs that occur in each year of a volume. A document that is in two years has its threats counted in one.
+_PAIRS = f"""
+    SELECT volume, year, perceiver, source, {exact_sum("if(year = year(date), expected, 0)")} AS expected
+    FROM (
+        SELECT volume, document, perceiver, source, expected FROM pair_scores
+        UNION ALL SELECT volume, document, perceiver, source, 0 FROM attribution_labels
+    ) JOIN document_years USING (volume, document) GROUP BY volume, year, perceiver, source ORDER BY ALL
+"""
 _LISTED = f"""
-    WITH dated AS MATERIALIZED (FROM documents SEMI JOIN collections USING (volume, document) WHERE date IS NOT NULL)
-    SELECT perceiver, source, list(volume) AS volumes FROM (
-        SELECT volume, perceiver, source, {exact_sum("expected")} AS expected
-        FROM (
-            SELECT volume, document, perceiver, source, expected FROM pair_scores
-            UNION ALL SELECT volume, document, perceiver, source, 0 FROM attribution_labels
-        ) JOIN dated USING (volume, document) GROUP BY ALL
-    )
-    GROUP BY ALL HAVING {exact_sum("expected")} >= {LEAST_IN_COLLECTION} ORDER BY perceiver, source
+    SELECT perceiver, source FROM pairs
+    GROUP BY ALL HAVING {exact_sum("expected")} >= {LEAST_IN_COLLECTION} ORDER BY ALL
+"""
+_LISTED_BY_YEAR = """
+    SELECT year, sum(DISTINCT hash(perceiver, source))::VARCHAR
+    FROM pairs SEMI JOIN listed USING (perceiver, source) GROUP BY year
 """
 _OWN = f"FROM ({pair_weights('listed USING (perceiver, source)')}) SEMI JOIN periods USING (volume, document)"
 _WEIGHTS = f"""
@@ -75,15 +79,14 @@ def measure_pairs(work: Work) -> Output:
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         if (whole := span.sql(_WHOLE).df()).empty:
             return (pd.DataFrame(),)
-        rows = _series(span.register("listed", listed.select(PAIR)), estimator_of(work, "threat"), whole)
+        rows = _series(span.register("listed", listed), estimator_of(work, "threat"), whole)
         return (rows.assign(collection=work.partition, model_id=work.model_id),)
 
-    with work.connect() as files:
-        listed = files.sql(_LISTED).to_arrow_table()
-        by_volume = """SELECT volume, sum(hash(perceiver, source))::VARCHAR
-            FROM (SELECT perceiver, source, unnest(volumes) AS volume FROM in_volumes) GROUP BY volume"""
-        felt = dict(files.register("in_volumes", listed).sql(by_volume).fetchall())
-        return in_spans(work, files, ("dyad_series",), measure, felt)
+    spans = Spans(work, pairs=_PAIRS)
+    with open_memory(work.store.settings) as files:
+        listed = files.register("pairs", spans.gathered.tables["pairs"]).sql(_LISTED).to_arrow_table()
+        felt = dict(files.register("listed", listed).sql(_LISTED_BY_YEAR).fetchall())
+    return spans.measure(("dyad_series",), measure, felt)
 
 
 def _series(files: DuckDBPyConnection, estimator: Estimator, whole: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """What one government says to another, in a letter or in a talk, paired with the reply."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.exchange_pairs import SHARE, read_messages, with_replies
 from frus_threats.measure.parts import Tables
 from frus_threats.measure.slopes import slope
+from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import open_memory
 
@@ -91,7 +93,7 @@ def _effects(work: Work, files: DuckDBPyConnection, pairs: pa.Table, units: pa.T
     units = units.take(found["unit"])
     for name in (*described, "warned", *shares):
         units = units.append_column(name, found[name])
-    groups, document, constructs = unpacked(units)
+    groups, document, pooled = unpacked(units)
     replies = groups.assign(cluster=document).drop_duplicates("place").sort_values("place", ignore_index=True)
     repliers = {
         (str(channel), str(replier)): own
@@ -101,9 +103,12 @@ def _effects(work: Work, files: DuckDBPyConnection, pairs: pa.Table, units: pa.T
     }
     # Sides differ in style, so replies are compared only with the same side's replies to the same other.
     directions = Grouping.of(replies, ["sender_country", "recipient_country"]).codes
-    for construct, pooled in constructs if repliers else ():
-        rows = _slopes(Selection(estimator_of(work, construct), pooled), repliers, directions)
-        yield from (naming(work, construct) | row for row in rows)
+
+    def effects(construct: str) -> list[dict[str, Any]]:
+        rows = _slopes(Selection(estimator_of(work, construct), pooled[construct]), repliers, directions)
+        return [naming(work, construct) | row for row in rows]
+
+    return chain.from_iterable(map_in_processes(effects, [*pooled] if repliers else [], work.store.settings.workers))
 
 
 def _slopes(

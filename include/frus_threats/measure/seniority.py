@@ -1,10 +1,13 @@
 """The paper's conjecture: within one government, is there more talk of threats among senior officials?"""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.by_volume import gather
@@ -17,6 +20,7 @@ from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.parts import Tables
 from frus_threats.measure.slopes import slope
+from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
 
 # Of each rank. An interval clustered by document needs more than a handful of them.
@@ -64,16 +68,25 @@ def measure_seniority(work: Work) -> Output:
     def read(files: DuckDBPyConnection) -> Tables:
         return {"units": packed(Chosen(files, RANKED), [estimator_of(work, each) for each in scored_constructs(files)])}
 
-    gathered, rows = gather(work, read), []
-    groups, document, constructs = unpacked(gathered.tables["units"])
+    gathered = gather(work, read)
+    units = gathered.tables["units"]
+    # No comparison spans two roles, so each can have a core. Speakers have most units, and come first.
+    roles = sorted(pc.unique(units["role"]).to_pylist(), reverse=True)
+    by_role = map_in_processes(
+        lambda role: [*_effects(work, units.filter(pc.field("role") == role))], roles, work.store.settings.workers
+    )
+    return gathered.output({"seniority_effects": [*chain.from_iterable(by_role)]})
+
+
+def _effects(work: Work, units: pa.Table) -> Iterator[dict[str, Any]]:
+    groups, document, constructs = unpacked(units)
     in_documents = Grouping.of(groups.assign(cluster=document), ["cluster", *RANKS, *_held(True)])
     comparisons = list(_comparisons(in_documents.names))
-    for construct, pooled in constructs if comparisons else ():
+    for construct, pooled in constructs.items() if comparisons else ():
         found = [*_uncorrected(pooled, in_documents.codes, comparisons)]
         if (estimator := estimator_of(work, construct)).can_correct:
             found += _corrected(Selection(estimator, pooled), comparisons)
-        rows += [naming(work, construct) | row for row in found]
-    return gathered.output({"seniority_effects": rows})
+        yield from (naming(work, construct) | row for row in found)
 
 
 def _comparisons(groups: pd.DataFrame) -> Iterator[Comparison]:

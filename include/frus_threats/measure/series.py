@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 from frus_threats.measure.documents import GRAINS, naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.measure.spans import IN_PERIODS, in_spans
+from frus_threats.measure.spans import IN_PERIODS, Spans
 from frus_threats.steps import Output, Work
 
 DESCRIBED = """
@@ -25,5 +25,4 @@ def measure_series(work: Work) -> Output:
         )
         return (rows.merge(span.sql(DESCRIBED).df()),)
 
-    with work.connect() as files:
-        return in_spans(work, files, ("series",), measure)
+    return Spans(work).measure(("series",), measure)

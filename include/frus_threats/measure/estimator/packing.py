@@ -1,6 +1,6 @@
 """Pooled sentences as an Arrow table with a row for each unit, which can be stored, and cut and joined by rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -31,7 +31,7 @@ def packed(chosen: Chosen, estimators: Sequence[Estimator]) -> pa.Table:
     return pa.table(columns)
 
 
-def unpacked(rows: pa.Table) -> tuple[pd.DataFrame, np.ndarray, Iterator[tuple[str, Pooled]]]:
+def unpacked(rows: pa.Table) -> tuple[pd.DataFrame, np.ndarray, dict[str, Pooled]]:
     """The units' groups, their documents' numbers, and each construct's pooled sentences."""
     # Categories are far quicker to group by, as each construct does several times.
     flat = rows.select([name for name in rows.column_names if not name.startswith(SCORES)]).to_pandas()
@@ -48,4 +48,4 @@ def unpacked(rows: pa.Table) -> tuple[pd.DataFrame, np.ndarray, Iterator[tuple[s
         return Pooled(groups, document, pd.DataFrame(units, copy=False), cells)
 
     scored = sorted(name for name in rows.column_names if name.startswith(SCORES))
-    return groups, document, ((name.removeprefix(SCORES), pooled(name)) for name in scored)
+    return groups, document, {name.removeprefix(SCORES): pooled(name) for name in scored}
