@@ -1,8 +1,5 @@
 """A collection's documents with their periods and pooled scores, which every measurement starts from."""
 
-from collections.abc import Iterator
-
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.steps import Work
@@ -20,12 +17,6 @@ PERIOD_STARTS = {
     )
 }
 GRAINS = tuple(PERIOD_STARTS)
-IN_WEEKS = f"""
-    SELECT construct, volume, document, date, sentences, expected
-    FROM collections JOIN documents USING (volume, document) JOIN document_scores USING (volume, document)
-    WHERE {PERIOD_STARTS["week"]} IS NOT NULL
-    ORDER BY construct, date, volume, ordinal
-"""
 
 
 def scored_constructs(files: DuckDBPyConnection) -> list[str]:
@@ -35,10 +26,3 @@ def scored_constructs(files: DuckDBPyConnection) -> list[str]:
 def naming(work: Work, construct: str) -> dict[str, str]:
     """The columns that name a collection's measure of a construct."""
     return {"collection": work.partition, "construct": construct, "model_id": work.model_id}
-
-
-def documents_in_weeks(work: Work, files: DuckDBPyConnection) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
-    """Each construct's `naming`, with the collection's documents that are dated to the day, in order of date."""
-    found = files.sql(IN_WEEKS).to_arrow_table().to_pandas(date_as_object=False)
-    for construct, documents in found.groupby("construct"):
-        yield naming(work, str(construct)), documents

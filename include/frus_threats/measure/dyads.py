@@ -90,7 +90,7 @@ def measure_pairs(work: Work) -> Output:
 
 
 def _series(files: DuckDBPyConnection, estimator: Estimator, whole: pd.DataFrame) -> pd.DataFrame:
-    files.execute(f"CREATE TABLE own_weights AS {_OWN}")
+    files.execute(f"CREATE VIEW own_weights AS {_OWN}")
     rows = estimator.select(Chosen(files, IN_PERIODS), _WEIGHTS, attributed()).by_period(GRAINS, PAIR).table
     for name, query in (("exposure", _EXPOSURE), ("flagged", _FLAGGED)):
         counted = files.sql(query).to_arrow_table().to_pandas(date_as_object=False)

@@ -1,27 +1,25 @@
 """One-step forecasts by the hidden Markov model, beside three simple rules."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from frus_threats.measure.documents import documents_in_weeks
 from frus_threats.measure.hmm import Model, count_weeks
 from frus_threats.measure.regimes import MIN_WEEKS
+from frus_threats.measure.weeks import documents_in_weeks, gather_weeks
 from frus_threats.parallel import map_in_processes
-from frus_threats.steps import Work
+from frus_threats.steps import Output, Work
 
 # The model is fitted anew each time that the weeks behind it have grown by half.
 GROWTH = 1.5
 RECENT_WEEKS = 13
 
 
-def tables(work: Work) -> dict[str, Any]:
-    with work.connect() as files:
-        counted = [(names, count_weeks(documents)) for names, documents in documents_in_weeks(work, files)]
+def measure_forecasts(work: Work) -> Output:
+    gathered = gather_weeks(work)
+    counted = [(names, count_weeks(documents)) for names, documents in documents_in_weeks(work, gathered)]
     workers = work.store.settings.workers
     found = [forecast(weeks, workers).assign(**names) for names, weeks in counted if len(weeks) > MIN_WEEKS]
-    return {"forecasts": pd.concat(found) if found else []}
+    return gathered.output({"forecasts": pd.concat(found) if found else []})
 
 
 def forecast(weeks: pd.DataFrame, workers: int = 1) -> pd.DataFrame:

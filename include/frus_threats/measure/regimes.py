@@ -5,59 +5,73 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from duckdb import DuckDBPyConnection
+import pyarrow as pa
 
-from frus_threats.measure.documents import documents_in_weeks
 from frus_threats.measure.hmm import REGIMES, Model, count_weeks
+from frus_threats.measure.weeks import documents_in_weeks, gather_weeks
 from frus_threats.parallel import map_in_processes
-from frus_threats.steps import Work
-from frus_threats.store.query import exact_sum
+from frus_threats.steps import Output, Work
+from frus_threats.store.query import exact_sum, open_memory
 from frus_threats.tables.attributions import NONE, UNKNOWN
 
 MIN_WEEKS = 20
 # A collection's leading pairs get regimes, if they have enough expected threats.
 MOST_PAIRS, LEAST_THREATS = 10, 20
-PAIRS = f"""
-    SELECT perceiver, source, list(place) AS places, list(expected) AS expected
-    FROM pair_scores JOIN places USING (volume, document)
+_PAIRS = f"""
+    SELECT volume, perceiver, source, {exact_sum("pair.expected")} AS threats,
+        list(ordinal) AS ordinals, list(pair.expected) AS expected
+    FROM pair_scores AS pair JOIN (FROM in_weeks WHERE construct = 'threat') USING (volume, document)
     WHERE perceiver != '{UNKNOWN}' AND source NOT IN ('{NONE}', '{UNKNOWN}')
-    GROUP BY ALL HAVING {exact_sum("expected")} >= {LEAST_THREATS}
-    ORDER BY {exact_sum("expected")} DESC, perceiver, source LIMIT {MOST_PAIRS}
+    GROUP BY ALL ORDER BY volume, perceiver, source
+"""
+_LEADING = f"""
+    SELECT perceiver, source FROM pairs GROUP BY ALL HAVING {exact_sum("threats")} >= {LEAST_THREATS}
+    ORDER BY {exact_sum("threats")} DESC, perceiver, source LIMIT {MOST_PAIRS}
+"""
+_OF_PAIR = """
+    SELECT place, expected FROM places JOIN (
+        SELECT volume, unnest(ordinals) AS ordinal, unnest(expected) AS expected
+        FROM pairs WHERE perceiver = $perceiver AND source = $source
+    ) USING (volume, ordinal)
 """
 
 
-def tables(work: Work) -> dict[str, Any]:
+def measure_regimes(work: Work) -> Output:
     def fitted(names: dict[str, str], weeks: pd.DataFrame) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
         model = Model.fit(weeks)
         compared = () if "perceiver" in names else (Model.constant(weeks), model)
         return states(model, weeks).assign(**names), [names | _describe(each, weeks) for each in compared]
 
-    of_constructs, of_pairs = [], []
-    with work.connect() as files:
-        for names, documents in documents_in_weeks(work, files):
-            if len(weeks := count_weeks(documents)) < MIN_WEEKS:
-                continue
-            of_constructs.append((names, weeks))
-            if names["construct"] == "threat":
-                of_pairs = [(names | pair, weeks) for pair, weeks in _weeks_of_pairs(files, documents)]
+    gathered, of_constructs, of_pairs = gather_weeks(work, pairs=_PAIRS), [], []
+    for names, documents in documents_in_weeks(work, gathered):
+        if len(weeks := count_weeks(documents)) < MIN_WEEKS:
+            continue
+        of_constructs.append((names, weeks))
+        if names["construct"] == "threat":
+            leading = _weeks_of_pairs(work, gathered.tables["pairs"], documents)
+            of_pairs = [(names | pair, own) for pair, own in leading]
     found = [*map_in_processes(lambda each: fitted(*each), of_constructs + of_pairs, work.store.settings.workers)]
     rows = [each for each, _ in found]
-    return {
-        "regimes": pd.concat(rows[: len(of_constructs)]) if of_constructs else [],
-        "dyad_regimes": pd.concat(rows[len(of_constructs) :]) if of_pairs else [],
-        "regime_fits": [row for _, compared in found for row in compared],
-    }
+    return gathered.output(
+        {
+            "regimes": pd.concat(rows[: len(of_constructs)]) if of_constructs else [],
+            "dyad_regimes": pd.concat(rows[len(of_constructs) :]) if of_pairs else [],
+            "regime_fits": [row for _, compared in found for row in compared],
+        }
+    )
 
 
 def _weeks_of_pairs(
-    files: DuckDBPyConnection, documents: pd.DataFrame
-) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    work: Work, pairs: pa.Table, documents: pd.DataFrame
+) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
     """A pair's share is of all the week's sentences, as in dyad_series."""
-    files.register("places", documents[["volume", "document"]].assign(place=np.arange(len(documents))))
     sizes = documents[["date", "sentences"]]
-    for pair in files.sql(PAIRS).df().itertuples():
-        weeks = count_weeks(sizes.assign(expected=np.bincount(pair.places, pair.expected, len(sizes))))
-        yield {"perceiver": pair.perceiver, "source": pair.source}, weeks
+    with open_memory(work.store.settings) as files:
+        places = pa.table(documents[["volume", "ordinal"]].assign(place=np.arange(len(documents))))
+        files.register("places", places).register("pairs", pairs)
+        for pair in files.sql(_LEADING).to_arrow_table().to_pylist():
+            own = files.execute(_OF_PAIR, pair).fetchnumpy()
+            yield pair, count_weeks(sizes.assign(expected=np.bincount(own["place"], own["expected"], len(sizes))))
 
 
 def _describe(model: Model, weeks: pd.DataFrame) -> dict[str, Any]:

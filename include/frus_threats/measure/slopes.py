@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtrit
 
 
 class Slope(NamedTuple):
@@ -54,7 +54,7 @@ def slope(
         if (freedom := min(freedom, len(scores) - 1)) < 2:
             return None
     serial = sum(2 * (1 - lag / (lags + 1)) * (scores[lag:] @ scores[:-lag]) for lag in range(1, lags + 1))
-    half = stats.t.ppf(0.975, freedom) * np.sqrt(scores @ scores + max(serial, 0))
+    half = stdtrit(freedom, 0.975) * np.sqrt(scores @ scores + max(serial, 0))
     by_row = np.zeros(len(outcome))
     by_row[shared] = influence[0] * np.sqrt(weights)
     return Slope(float(coefficients[0]), float(coefficients[0] - half), float(coefficients[0] + half), by_row)

@@ -100,17 +100,17 @@ def seniority(work: Work) -> Output:
 @step(reads=[*BY_DOCUMENT, ATTRIBUTIONS], writes=_by_collection("regimes", "regimes", "dyad_regimes", "regime_fits"))
 def regimes(work: Work) -> Output:
     """The regime of each week, for each construct and for the leading pairs."""
-    from frus_threats.measure.regimes import tables
+    from frus_threats.measure.regimes import measure_regimes
 
-    return Output(tables(work))
+    return measure_regimes(work)
 
 
 @step(reads=BY_DOCUMENT, writes=_by_collection("forecasts", "forecasts"))
 def forecasts(work: Work) -> Output:
     """Each week's share, forecast from the weeks before it."""
-    from frus_threats.measure.forecasts import tables
+    from frus_threats.measure.forecasts import measure_forecasts
 
-    return Output(tables(work))
+    return measure_forecasts(work)
 
 
 @step(
