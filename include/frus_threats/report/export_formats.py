@@ -4,26 +4,23 @@ import codecs
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 from pyarrow import csv
 
+from frus_threats.report.stata import write_dta
 from frus_threats.sheets import safe_cell
 from frus_threats.store import parquet
 from frus_threats.store.query import literal
 from frus_threats.tables.declare import Table
 
 BATCH_ROWS = 50_000
-# Stata files take many times as long to write as the others, so a larger table gets them only on request.
+# Stata files are large, so a table with more rows gets them only on request.
 MOST_STATA_ROWS, ALWAYS_IN_STATA = 1_000_000, {"dyad_years"}
-# pandas writes a Stata file in one piece, from about five times as much memory as this.
+# A Stata file is written in one piece, from about five times as much memory as this.
 STATA_PART_BYTES = 100_000_000
-STATA_LABEL_LENGTH = 80
-# Stata pads text to the longest in its column, unless the column is of the type strL.
-LONGEST_PADDED_TEXT = 60
 IS_LETTER_OR_DIGIT = np.array([bytes([byte]).isalnum() for byte in range(256)])
 
 
@@ -86,28 +83,5 @@ def _write_stata(stored: Path, table: Table, folder: Path) -> None:
     _write_dta(pa.concat_tables(waiting), table, folder / f"{name}.dta")
 
 
-# The writer goes through text row by row, which is slower with Arrow-backed strings.
-@pd.option_context("mode.string_storage", "python")
 def _write_dta(rows: pa.Table, table: Table, path: Path) -> None:
-    columns, dates, long_texts = {}, {}, []
-    for name, column in zip(rows.column_names, rows.columns, strict=True):
-        if column.type == pa.string():
-            # Stata's missing text is the empty one.
-            column = column.fill_null("")
-            if not len(column) or pc.max(pc.binary_length(column)).as_py() > LONGEST_PADDED_TEXT:
-                long_texts.append(name)
-        elif pa.types.is_temporal(column.type):
-            dates[name] = "td" if pa.types.is_date(column.type) else "tc"
-            column = column.cast(pa.timestamp("us"))
-        elif column.type == pa.bool_():
-            column = column.cast(pa.int8())
-        columns[name] = column
-    pa.table(columns).to_pandas().to_stata(
-        path,
-        version=118,
-        write_index=False,
-        convert_dates=dates,
-        convert_strl=long_texts,
-        data_label=table.meaning[:STATA_LABEL_LENGTH],
-        variable_labels={column.name: column.meaning[:STATA_LABEL_LENGTH] for column in table.columns},
-    )
+    write_dta(rows, path, table.meaning, {column.name: column.meaning for column in table.columns})
