@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Mapping
-from itertools import accumulate
+from itertools import accumulate, starmap
 from pathlib import Path
 
 import numpy as np
@@ -50,8 +50,8 @@ def write_dta(rows: pa.Table, path: Path, label: str, labels: Mapping[str, str])
         ),
         "value_labels": b"",
     }
-    start = b"<stata_dta>" + _tagged("header", b"".join(map(_tagged, header, header.values())))
-    rest = [*map(_tagged, sections, sections.values()), b"</stata_dta>"]
+    start = b"<stata_dta>" + _tagged("header", b"".join(starmap(_tagged, header.items())))
+    rest = [*starmap(_tagged, sections.items()), b"</stata_dta>"]
     # The map has the place of the file's start, of itself, of each later section, and of the file's end.
     places = accumulate([len(start), len(_tagged("map", bytes(14 * 8))), *map(len, rest)], initial=0)
     with path.open("wb") as file:

@@ -37,7 +37,7 @@ class Chart(NamedTuple):
 
 
 def scope_of(context: PageContext, choices: Choices) -> Scope:
-    return Scope(context.present_store, _query(context.snapshot), choices)
+    return Scope(context.present_store, queries_of(context.snapshot), choices)
 
 
 def cache_key(context: PageContext, choices: Choices) -> Hashable:
@@ -69,7 +69,7 @@ def vega_script() -> bytes:
     return vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]
 
 
-def _query(snapshot: Snapshot) -> Query:
+def queries_of(snapshot: Snapshot) -> Query:
     """Figures of one collection ask much the same, such as which volumes it has."""
 
     def remembering() -> Query:

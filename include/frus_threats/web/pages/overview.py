@@ -47,9 +47,8 @@ def overview(
     )
 
 
-def _chart(context: PageContext, collection: str, construct: str, grain: str | None, source: str | None) -> Markup:
-    """The same for every user, so it is laid out once."""
-    choices = Choices().with_options(
+def overview_choices(collection: str, construct: str, grain: str | None, source: str | None) -> Choices:
+    return Choices().with_options(
         collection=collection,
         constructs=(construct,),
         perceiver=source and UNITED_STATES,
@@ -57,6 +56,11 @@ def _chart(context: PageContext, collection: str, construct: str, grain: str | N
         grain=grain,
         regimes=True,
     )
+
+
+def _chart(context: PageContext, collection: str, construct: str, grain: str | None, source: str | None) -> Markup:
+    """The same for every user, so it is laid out once."""
+    choices = overview_choices(collection, construct, grain, source)
 
     def drawn() -> Markup:
         measured = "SELECT 1 FROM series WHERE collection = ? AND construct = ? AND grain = coalesce(?, grain) LIMIT 1"
