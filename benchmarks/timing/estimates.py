@@ -42,12 +42,19 @@ QUESTIONS = [
 ]
 # `attribute` reads the text with a model, as scoring does, and so is no part of measuring.
 MEASUREMENTS = [step for step in pipeline.MEASUREMENTS if step.name != "attribute"]
+# Only a dated document with scored sentences makes a period's measurements due. The fullest year comes first.
+LAST_OF_EACH_YEAR = """
+    SELECT arg_max(document, ordinal) AS document FROM documents SEMI JOIN document_scores USING (volume, document)
+    WHERE date IS NOT NULL GROUP BY year(date) ORDER BY count(*) DESC, document
+"""
 
 
-def drop_a_document(store: Store, volume: str) -> None:
+def drop_documents(store: Store, volume: str, in_every_year: bool = False) -> None:
     """Leaves the volume's records as reading and scoring it again would."""
     records, key = [record for record in store.live() if record.volume == volume], secrets.token_hex(8)
-    gone = pc.field("document") == store.read(CORPUS.get(store, volume), "documents")["document"][-1]
+    with store.connect(records) as files:
+        last = files.sql(LAST_OF_EACH_YEAR).to_arrow_table()["document"].to_pylist()
+    gone = pc.field("document").isin(last if in_every_year else last[:1])
     for record in records:
         tables = {name: store.read(record, name) for name in record.tables}
         tables = {
@@ -80,15 +87,20 @@ def measure_a_change(home: Path) -> None:
         volume = max(CORPUS.all(store))
         side_by_side(store, volume)
 
-        drop_a_document(store, volume)
+        drop_documents(store, volume)
         each = {step.name: timed(partial(measure, store, volume, step)) for step in MEASUREMENTS}
         for name, figures in each.items():
             report(f"`{name}`", **figures)
         report("All measurements", **{name: sum(own[name] for own in each.values()) for name in figures})
 
-        drop_a_document(store, volume)
+        drop_documents(store, volume)
         estimator_of.cache_clear()
         report("All measurements, side by side", **timed(partial(side_by_side, store, volume)))
+
+        drop_documents(store, volume, in_every_year=True)
+        estimator_of.cache_clear()
+        in_turn = timed(lambda: [measure(store, volume, step) for step in MEASUREMENTS])
+        report("All measurements, after a change in every year of the volume", **in_turn)
 
 
 if __name__ == "__main__":
