@@ -4,6 +4,7 @@ import glob
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +37,10 @@ def open_memory(settings: Settings) -> duckdb.DuckDBPyConnection:
 
 def files_query(home: Path, table: Table, records: Iterable[Record]) -> str:
     """Selects a table's declared columns from the files of `records`. A column that a file lacks is null."""
-    # A record's folder has nothing to escape. Path objects would take a second for the whole archive.
-    files_by_columns, root = defaultdict(list), glob.escape(str(home))
+    files_by_columns = defaultdict(list)
     for record in records:
         if table.name in record.tables:
-            path = f"{root}/{record.folder}/{table.name}.parquet"
+            path = f"{_pattern(home, record.folder)}/{table.name}.parquet"
             files_by_columns[tuple(record.tables[table.name])].append(literal(path))
     if not files_by_columns:
         return f"SELECT {_select_list(table, ())} WHERE false"
@@ -63,6 +63,12 @@ def quoted(name: str) -> str:
 def exact_sum(values: str) -> str:
     """SQL for a sum that has the same digits in whatever order DuckDB adds it up, as one of decimals has."""
     return f"sum(({values})::DECIMAL(18, 9))::DOUBLE"
+
+
+@lru_cache(2**15)
+def _pattern(home: Path, folder: str) -> str:
+    """Building the paths of the whole archive again would take a second for each connection."""
+    return glob.escape(str(home / folder))
 
 
 def _select_list(table: Table, present: tuple[str, ...]) -> str:
