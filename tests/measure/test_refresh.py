@@ -13,7 +13,7 @@ from frus_threats.attribution.steps import match_attributions
 from frus_threats.demo.volumes import CRISES
 from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
-from frus_threats.measure import by_volume, series, spans, steps
+from frus_threats.measure import by_volume, parts, series, spans, steps
 from frus_threats.measure.estimator import Chosen
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
@@ -24,7 +24,7 @@ from frus_threats.report.figures.figure import Figure
 from frus_threats.settings import SQL
 from frus_threats.steps import run_step
 from frus_threats.store import Store
-from frus_threats.store.datasets import COLLECTIONS, IN_USE
+from frus_threats.store.datasets import COLLECTIONS, IN_USE, SCORES
 from frus_threats.tables import measure, regimes
 from frus_threats.voices.steps import find_voices
 
@@ -203,6 +203,28 @@ def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed
     afresh = measured_tables(two_cores, [steps.series, steps.dyad_series], even_if_current=True)
     for after, from_scratch in zip(changed, afresh, strict=True):
         pd.testing.assert_frame_equal(after, from_scratch)
+
+
+def test_a_changed_score_is_felt_in_its_year_alone(measured_copy, monkeypatch):
+    store, [(date, document)] = measured_copy, query(measured_copy, LAST_DOCUMENT)
+    measure_again = partial(measured_tables, store, [steps.series, steps.dyad_series])
+    monkeypatch.setattr(spans, "MOST_SENTENCES", 1)
+    before = measure_again(even_if_current=True)
+    record = SCORES.get(store, IN_USE.get(store).key, "demo1962v02")
+    scores = store.read(record, "scores").to_pandas()
+    scores.loc[scores["document"] == document, "probability"] /= 2
+    store.put(record.name, "halved", {"scores": scores}, volume=record.volume, requires=record.requires)
+    # What was made from the scores stays, so that they alone differ.
+    for each in store.records().values():
+        if record.name in each.requires:
+            store.commit(replace(each, requires=each.requires | {record.name: "halved"}))
+    made = []
+    monkeypatch.setattr(spans, "make_parts", lambda *given: made.append([*given[1]]) or parts.make_parts(*given))
+    changed = measure_again()
+    assert made == [[range(date.year, date.year + 1)]] * 2
+    for old, new, afresh in zip(before, changed, measure_again(even_if_current=True), strict=True):
+        pd.testing.assert_frame_equal(new, afresh, check_exact=True)
+        assert not new.equals(old)
 
 
 def test_effects_read_again_only_a_changed_volume_and_equal_those_from_scratch(measured_copy, monkeypatch):
