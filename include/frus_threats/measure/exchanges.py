@@ -1,6 +1,7 @@
 """What one government says to another, in a letter or in a talk, paired with the reply."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from scipy import sparse
 
-from frus_threats.measure.by_volume import Tables, gather
+from frus_threats.measure.by_volume import gather
 from frus_threats.measure.documents import naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.grouping import Grouping
@@ -18,7 +19,9 @@ from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.exchange_pairs import SHARE, read_messages, with_replies
+from frus_threats.measure.parts import Tables
 from frus_threats.measure.slopes import slope
+from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import open_memory
 
@@ -50,7 +53,7 @@ def measure_exchanges(work: Work) -> Output:
         estimators = [estimator_of(work, each) for each in constructs]
         return {"messages": messages, "units": packed(Chosen(files, CANDIDATES), estimators)}
 
-    gathered = gather(work, ("messages", "units"), read)
+    gathered = gather(work, read)
     with open_memory(work.store.settings) as files:
         pairs = _named(with_replies(files, gathered.tables["messages"]), {"collection": work.partition})
         effects = (
@@ -59,7 +62,7 @@ def measure_exchanges(work: Work) -> Output:
     # A letter's reply can be in another volume.
     is_new = pc.field("volume").isin(pa.array(gathered.read_now, pa.string())) | (pc.field("channel") == "letter")
     tables = _tables(work, pairs) | {"exchange_effects": effects}
-    has_kept = len(gathered.read_now) < len(gathered.keys)
+    has_kept = len(gathered.read_now) < len(gathered.places)
     return gathered.output(tables, new_rows=_tables(work, pairs.filter(is_new)) if has_kept else {})
 
 
@@ -90,7 +93,7 @@ def _effects(work: Work, files: DuckDBPyConnection, pairs: pa.Table, units: pa.T
     units = units.take(found["unit"])
     for name in (*described, "warned", *shares):
         units = units.append_column(name, found[name])
-    groups, document, constructs = unpacked(units)
+    groups, document, pooled = unpacked(units)
     replies = groups.assign(cluster=document).drop_duplicates("place").sort_values("place", ignore_index=True)
     repliers = {
         (str(channel), str(replier)): own
@@ -100,9 +103,12 @@ def _effects(work: Work, files: DuckDBPyConnection, pairs: pa.Table, units: pa.T
     }
     # Sides differ in style, so replies are compared only with the same side's replies to the same other.
     directions = Grouping.of(replies, ["sender_country", "recipient_country"]).codes
-    for construct, pooled in constructs if repliers else ():
-        rows = _slopes(Selection(estimator_of(work, construct), pooled), repliers, directions)
-        yield from (naming(work, construct) | row for row in rows)
+
+    def effects(construct: str) -> list[dict[str, Any]]:
+        rows = _slopes(Selection(estimator_of(work, construct), pooled[construct]), repliers, directions)
+        return [naming(work, construct) | row for row in rows]
+
+    return chain.from_iterable(map_in_processes(effects, [*pooled] if repliers else [], work.store.settings.workers))
 
 
 def _slopes(
