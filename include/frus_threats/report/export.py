@@ -79,8 +79,14 @@ def export(store: Store, folder: Path | None = None, all_stata: bool = False) ->
 
 def _write_tables(
     store: Store, records: list[Record], folder: Path, notice: str | None, all_stata: bool
-) -> dict[str, int]:
-    """Returns the number of rows of each."""
+) -> tuple[dict[str, int], dict[Path, str]]:
+    """Returns the number of rows of each, and the hash of each file."""
+
+    def written(name: str) -> tuple[int, dict[Path, str]]:
+        count = write_table(files(), TABLES[name], folder, notice, all_stata)
+        # While they are still in memory.
+        return count, {path: _sha256(path) for path in folder.glob(f"*/{name}[.-]*")}
+
     sizes = {name: 0 for name in TABLES if name not in LOGS}
     for record in records:
         for name in record.tables.keys() & sizes.keys():
@@ -89,15 +95,19 @@ def _write_tables(
     names = sorted(sizes, key=sizes.__getitem__, reverse=True)
     with ExitStack() as opened:
         files = cache(lambda: opened.enter_context(Store(replace(store.settings, workers=1)).connect(records)))
-        counts = map_in_processes(
-            lambda name: write_table(files(), TABLES[name], folder, notice, all_stata), names, store.settings.workers
-        )
-        return sizes | dict(zip(names, counts, strict=True))
+        counts, hashes = dict.fromkeys(sizes, 0), dict[Path, str]()
+        for name, (count, own) in zip(names, map_in_processes(written, names, store.settings.workers), strict=True):
+            counts[name] = count
+            hashes |= own
+            # This process has nothing to do but wait for the disk.
+            for path in own:
+                flush(path)
+    return counts, hashes
 
 
 def _write_release(store: Store, records: list[Record], folder: Path, all_stata: bool) -> None:
     notice = DEMO_NOTICE if store.settings.demo else None
-    counts = _write_tables(store, records, folder, notice, all_stata)
+    counts, hashes = _write_tables(store, records, folder, notice, all_stata)
     with store.connect(records) as files:
         manifest = {**_provenance(files, records), "notice": notice, "rows": counts}
         manifest["columns"] = {name: TABLES[name].column_names for name in counts}
@@ -124,8 +134,7 @@ def _write_release(store: Store, records: list[Record], folder: Path, all_stata:
     for name, text in pages.items():
         (folder / name).write_text(text, encoding="utf-8")
     written = sorted(path for path in folder.rglob("*") if path.is_file())
-    hashes = map_in_processes(_sha256, written, store.settings.workers)
-    manifest["files"] = dict(zip((path.relative_to(folder).as_posix() for path in written), hashes, strict=True))
+    manifest["files"] = {path.relative_to(folder).as_posix(): hashes.get(path) or _sha256(path) for path in written}
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1, default=str) + "\n", encoding="utf-8")
 
 

@@ -34,8 +34,10 @@ def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: s
     query = files.sql(
         f'SELECT *, {literal(notice)} AS notice FROM "{table.name}"' if notice else f'FROM "{table.name}"'
     )
+    # A release is read whole, so statistics would spare no reading.
+    options = parquet.write_options(schema) | {"write_statistics": False, "write_batch_size": BATCH_ROWS}
     with (
-        pq.ParquetWriter(stored, schema, **parquet.write_options(schema)) as writer,
+        pq.ParquetWriter(stored, schema, **options) as writer,
         pa.output_stream(folder / "csv" / f"{table.name}.csv", buffer_size=2**20) as sheet,
     ):
         # Excel takes a file for UTF-8 only if it starts with the mark.
