@@ -138,7 +138,8 @@ def free_lanes(spans: list[tuple[float, float]]) -> list[int]:
     taken: list[list[tuple[float, float]]] = []
     lanes = []
     for left, right in spans:
-        free = (lane for lane, others in enumerate(taken) if all(right <= a or b <= left for a, b in others))
+        # A lane's latest span is the likeliest to overlap.
+        free = (lane for lane, own in enumerate(taken) if all(right <= a or b <= left for a, b in reversed(own)))
         lanes.append(lane := next(free, len(taken)))
         if lane == len(taken):
             taken.append([])
