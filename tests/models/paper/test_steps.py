@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from support import attach_labels, edit_volume, ingest, run
 
-from frus_threats.models.paper import reproduction, steps
+from frus_threats.models.paper import reproduction, sizes, steps
 from frus_threats.models.paper.sample import TooFewLabels, load_sample
 from frus_threats.settings import Settings
+from frus_threats.steps import run_step
 from frus_threats.store import Store
 from frus_threats.store.datasets import PAPER_CV
 
@@ -139,9 +140,9 @@ def test_stored_predictions_and_curves_agree_with_the_results(reproduced_store):
 
 def test_table_1_counts_a_collections_own_documents_and_each_stem_once(reproduced_store):
     store = reproduced_store
-    sizes = "SELECT collection, documents, sentences FROM {} ORDER BY 1"
-    assert query(store, sizes.format("paper_collections WHERE volume IS NULL AND documents > 0")) == query(
-        store, sizes.format("collection_sizes")
+    counts = "SELECT collection, documents, sentences FROM {} ORDER BY 1"
+    assert query(store, counts.format("paper_collections WHERE volume IS NULL AND documents > 0")) == query(
+        store, counts.format("collection_sizes")
     )
     sentences = "SELECT stems FROM sentences NATURAL JOIN collections WHERE collection = 'marenport' AND in_frame"
     distinct = {stem for (stems,) in query(store, sentences) for stem in stems}
@@ -149,6 +150,16 @@ def test_table_1_counts_a_collections_own_documents_and_each_stem_once(reproduce
         "SELECT stems, paper_stems FROM paper_collections WHERE volume IS NULL AND collection IN ('cuba', 'marenport')"
     )
     assert set(query(store, totals)) == {(len(distinct), None), (None, 28969)}
+
+
+def test_table_1_is_the_same_however_few_volumes_are_read_at_once(demo_store, monkeypatch):
+    def counted():
+        run_step(demo_store, steps.count_collections, even_if_current=True)
+        return query(demo_store, "FROM paper_collections")
+
+    together = counted()
+    monkeypatch.setattr(sizes, "VOLUMES_AT_ONCE", 1)
+    assert counted() == together and len(together) > 5
 
 
 def test_another_collection_and_construct_are_kept_beside_the_default(reproduced_store):
