@@ -36,9 +36,9 @@ def sizes(work: Work) -> list[dict[str, Any]]:
             row["documents"] += documents
             row["sentences"] += sentences
             row["stems"] = len(distinct)
-    for collection, (documents, sentences, stems) in printed.COLLECTIONS.items():
+    for collection, counts in printed.COLLECTIONS.items():
         total = rows.setdefault((collection, None), {"collection": collection})
-        total |= {"paper_documents": documents, "paper_sentences": sentences, "paper_stems": stems}
+        total |= dict(zip(("paper_documents", "paper_sentences", "paper_stems"), counts, strict=True))
     return sorted(rows.values(), key=lambda row: (row["collection"], not row.get("volume")))
 
 
