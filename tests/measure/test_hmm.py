@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import check_grad, minimize
 
 from frus_threats.measure.forecasts import forecast
 from frus_threats.measure.hmm import Model, count_weeks, ladder
@@ -107,3 +108,15 @@ def test_forecasts_see_no_later_week_and_beat_the_simple_rules(planted):
     assert (rows["fitted_before"] <= rows["period"]).all()
     errors = rows["sentences"] @ rows[["forecast", *rules]].sub(rows["observed"], axis=0) ** 2
     assert errors.idxmin() == "forecast"
+
+
+def test_the_fit_is_given_the_true_slopes(planted, monkeypatch):
+    errors = []
+
+    def checked(loss, start, **options):
+        errors.append(check_grad(lambda at: loss(at)[0], lambda at: loss(at)[1], np.array([0.7, 0.4, 0.3, 0.6])))
+        return minimize(loss, start, **options)
+
+    monkeypatch.setattr("frus_threats.measure.hmm.minimize", checked)
+    Model.fit(planted[0])
+    assert errors == [pytest.approx(0, abs=1e-4)]

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from support import edit_volume, ingest
@@ -22,6 +23,13 @@ def sizes(work):
 
     rows = ROWS.get(work.partition, [{"size": int(numpy.int32(work.one(CORPUS).info["sentences"]))}])
     return Output({"sizes": [{"volume": work.partition, **row} for row in rows]})
+
+
+@step(reads=[CORPUS], writes=Dataset("one_volume"))
+def one_volume(work):
+    work.stop_if_read_is_same()
+    work.reads_only(["demo1961v01"])
+    return Output(info={"own": 1})
 
 
 @pytest.fixture(autouse=True)
@@ -110,3 +118,12 @@ def test_long_work_is_not_silent(monkeypatch):
         while len(said) < 2:
             pass
     assert said[0].startswith("training: still at work")
+
+
+def test_a_step_that_reads_only_some_volumes_feels_no_other_and_keeps_its_own_info(demo_store):
+    run_step(demo_store, one_volume)
+    other = max(CORPUS.all(demo_store).keys() - {"demo1961v01"})
+    for volume, status in ((other, "unchanged"), ("demo1961v01", "done")):
+        demo_store.commit(replace(CORPUS.get(demo_store, volume), key="changed"))
+        assert run_step(demo_store, one_volume).status == status
+        assert demo_store.record("one_volume").info["own"] == 1

@@ -37,6 +37,12 @@ class _Chain(BaseHMM):
     def _compute_likelihood(self, X: np.ndarray) -> np.ndarray:
         return X
 
+    def forward_backward(self, likelihood: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """The log likelihood, and each level's probability given the weeks so far and given all."""
+        # No public method gives the second.
+        _, score, smoothed, filtered, _ = self._fit_scaling(likelihood)
+        return score, filtered, smoothed
+
 
 class Model(NamedTuple):
     """`weeks`, in its methods, are rows as `count_weeks` makes them."""
@@ -78,10 +84,16 @@ class Model(NamedTuple):
             weights = widths * (1 + ((logs - centre) / spread) ** 2 / FREEDOM) ** (-(FREEDOM + 1) / 2)
             return model._replace(stay=stay, shock=shock, weights=weights / weights.sum())
 
-        def loss(parameters: np.ndarray) -> float:
-            return -at(*parameters)._score(likelihood) / len(weeks)
+        def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+            tried, (centre, spread) = at(*parameters), parameters[2:]
+            score, by_stay, by_shock, by_weight = tried._score_and_slopes(likelihood)
+            distance = (logs - centre) / spread
+            by_log_weight = tried.weights * (by_weight - by_weight @ tried.weights)
+            by_centre = by_log_weight * (FREEDOM + 1) * distance / (FREEDOM + distance**2) / spread
+            slopes = np.array([by_stay, by_shock, by_centre.sum(), by_centre @ distance])
+            return -score / len(weeks), -slopes / len(weeks)
 
-        return at(*minimize(loss, START, method="L-BFGS-B", bounds=BOUNDS, options={"ftol": 1e-5}).x)
+        return at(*minimize(loss, START, method="L-BFGS-B", jac=True, bounds=BOUNDS, options={"ftol": 1e-5}).x)
 
     @property
     def week_correlation(self) -> float:
@@ -97,19 +109,28 @@ class Model(NamedTuple):
     def filter(self, weeks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """The same from earlier weeks alone, and from those and the week itself."""
         likelihood, rows, _ = self._likelihood(weeks)
-        chain = self._chain()
-        filtered = chain._fit_scaling(self._lasting(likelihood))[3]
-        ahead = np.vstack([self.weights, filtered[:-1] @ chain.transmat_])[rows]
+        filtered = self._chain().forward_backward(self._lasting(likelihood))[1]
+        ahead = self._ahead(filtered)[rows]
         return (1 - self.shock) * ahead + self.shock * self.weights, self._own_levels(filtered, likelihood)[rows]
 
     def bic(self, weeks: pd.DataFrame) -> float:
         likelihood, _, scale = self._likelihood(weeks)
         parameters = 2 + len(START) * (len(self.levels) > 1)
-        return -2 * (self._score(likelihood) + scale) + parameters * np.log(len(weeks))
+        return -2 * (self._chain().score(self._lasting(likelihood)) + scale) + parameters * np.log(len(weeks))
 
-    def _score(self, likelihood: np.ndarray) -> float:
-        # `score` would spend most of a fit on checking its arguments.
-        return self._chain()._score_scaling(self._lasting(likelihood), compute_posteriors=False)[0]
+    def _score_and_slopes(self, likelihood: np.ndarray) -> tuple[float, float, float, np.ndarray]:
+        """The log likelihood, and its slope on `stay`, on `shock` and on each of the weights."""
+        lasting = self._lasting(likelihood)
+        score, filtered, smoothed = self._chain().forward_backward(lasting)
+        by_ahead, by_lasting = smoothed / self._ahead(filtered), smoothed / lasting
+        by_fresh, by_own = by_ahead[1:].sum(axis=0), by_lasting.sum(axis=1) @ likelihood
+        by_stay = np.vdot(by_ahead[1:], filtered[:-1]) - by_fresh @ self.weights
+        by_shock = by_own @ self.weights - np.vdot(by_lasting, likelihood)
+        return score, by_stay, by_shock, by_ahead[0] + (1 - self.stay) * by_fresh + self.shock * by_own
+
+    def _ahead(self, filtered: np.ndarray) -> np.ndarray:
+        """Each week's probability of each lasting level, from earlier weeks alone."""
+        return np.vstack([self.weights, self.stay * filtered[:-1] + (1 - self.stay) * self.weights])
 
     def _lasting(self, likelihood: np.ndarray) -> np.ndarray:
         """Each week's likelihood at each lasting level, which the week may have left for one of its own."""

@@ -44,11 +44,10 @@ def make_parts[Part](
 ) -> Iterator[Tables]:
     """On all cores. Each part has a connection to its own volumes."""
     settings = work.store.settings
-    store = Store(replace(settings, workers=settings.workers // max(len(volumes), 1) or 1))
+    each = replace(work, store=Store(replace(settings, workers=settings.workers // max(len(volumes), 1) or 1)))
 
     def made(part: Part) -> Tables:
-        wanted = {None, *volumes[part]}
-        with store.connect([record for record in work.records if record.volume in wanted]) as files:
+        with each.connect(volumes[part]) as files:
             return make(part, files)
 
     return map_in_processes(made, [*volumes], settings.workers)

@@ -124,7 +124,7 @@ def _corrected(selection: Selection, comparisons: list[Comparison]) -> Iterator[
     # As `estimate --compare` does, without and with `--holding`.
     whole = selection.by(RANKS, documents_as_sample=True, errors_by=RANKS)
     within = selection.by([*RANKS, *_held(True)], True, RANKS, holding=[*COMPARISON, *_held(True)])
-    methods = whole.table.groupby(COMPARISON)["method"].min()
+    methods = selection.methods(RANKS).groupby(COMPARISON)["method"].min()
     for adjusted, shares in ((False, whole), (True, within)):
         by_side, senior = _in_cells(shares.groups, adjusted), shares.groups["senior"].to_numpy(int)
         own = [each for each in comparisons if each.adjusted == adjusted]

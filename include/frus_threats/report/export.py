@@ -67,8 +67,6 @@ def export(store: Store, folder: Path | None = None, all_stata: bool = False) ->
             )
         partial.mkdir(parents=True)
         _write_release(store, records, partial, all_stata)
-        for path in partial.rglob("*"):
-            flush(path)
         put_in_place(partial, folder)
     except OSError as error:
         raise FrusError(f"The release cannot be written to {folder}: {error.strerror or error}.") from error
@@ -79,13 +77,13 @@ def export(store: Store, folder: Path | None = None, all_stata: bool = False) ->
 
 def _write_tables(
     store: Store, records: list[Record], folder: Path, notice: str | None, all_stata: bool
-) -> tuple[dict[str, int], dict[Path, str]]:
-    """Returns the number of rows of each, and the hash of each file."""
+) -> tuple[dict[str, int], dict[str, dict[Path, str]]]:
+    """Returns the number of rows of each, and the hash of each of its files."""
 
     def written(name: str) -> tuple[int, dict[Path, str]]:
-        count = write_table(files(), TABLES[name], folder, notice, all_stata)
+        count, paths = write_table(files(), TABLES[name], folder, notice, all_stata)
         # While they are still in memory.
-        return count, {path: _sha256(path) for path in folder.glob(f"*/{name}[.-]*")}
+        return count, {path: _sha256(path) for path in paths}
 
     sizes = {name: 0 for name in TABLES if name not in LOGS}
     for record in records:
@@ -95,10 +93,9 @@ def _write_tables(
     names = sorted(sizes, key=sizes.__getitem__, reverse=True)
     with ExitStack() as opened:
         files = cache(lambda: opened.enter_context(Store(replace(store.settings, workers=1)).connect(records)))
-        counts, hashes = dict.fromkeys(sizes, 0), dict[Path, str]()
+        counts, hashes = dict.fromkeys(sizes, 0), dict[str, dict[Path, str]]()
         for name, (count, own) in zip(names, map_in_processes(written, names, store.settings.workers), strict=True):
-            counts[name] = count
-            hashes |= own
+            counts[name], hashes[name] = count, own
             # This process has nothing to do but wait for the disk.
             for path in own:
                 flush(path)
@@ -107,13 +104,14 @@ def _write_tables(
 
 def _write_release(store: Store, records: list[Record], folder: Path, all_stata: bool) -> None:
     notice = DEMO_NOTICE if store.settings.demo else None
-    counts, hashes = _write_tables(store, records, folder, notice, all_stata)
+    counts, by_table = _write_tables(store, records, folder, notice, all_stata)
+    hashes = {path: value for own in by_table.values() for path, value in own.items()}
     with store.connect(records) as files:
         manifest = {**_provenance(files, records), "notice": notice, "rows": counts}
         manifest["columns"] = {name: TABLES[name].column_names for name in counts}
         own = files.sql("SELECT construct, codebook FROM constructs WHERE NOT built_in").fetchall()
     built_in = (INCLUDE / "labels" / "codebook.md").read_text(encoding="utf-8")
-    large = [name for name in counts if not any(folder.glob(f"stata/{name}[.-]*dta"))]
+    large = [name for name in counts if not any(path.suffix == ".dta" for path in by_table[name])]
     pages = {
         "data-dictionary.md": dictionary.render(),
         "codebooks/threat-danger-issued.md": built_in,
@@ -136,6 +134,8 @@ def _write_release(store: Store, records: list[Record], folder: Path, all_stata:
     written = sorted(path for path in folder.rglob("*") if path.is_file())
     manifest["files"] = {path.relative_to(folder).as_posix(): hashes.get(path) or _sha256(path) for path in written}
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1, default=str) + "\n", encoding="utf-8")
+    for path in {*folder.rglob("*")} - hashes.keys():
+        flush(path)
 
 
 def _provenance(files: DuckDBPyConnection, records: list[Record]) -> dict[str, Any]:

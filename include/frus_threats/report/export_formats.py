@@ -1,7 +1,9 @@
 """One table as Parquet, CSV and Stata, a batch at a time."""
 
 import codecs
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -24,11 +26,16 @@ STATA_PART_BYTES = 100_000_000
 IS_LETTER_OR_DIGIT = np.array([bytes([byte]).isalnum() for byte in range(256)])
 
 
-def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: str | None, all_stata: bool) -> int:
-    """Returns the number of rows. A `notice` becomes a last column."""
+class Written(NamedTuple):
+    rows: int
+    paths: list[Path]
+
+
+def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: str | None, all_stata: bool) -> Written:
+    """A `notice` becomes a last column."""
     for kind in ("parquet", "csv", "stata"):
         (folder / kind).mkdir(exist_ok=True)
-    stored = folder / "parquet" / f"{table.name}.parquet"
+    stored, as_csv = (folder / kind / f"{table.name}.{kind}" for kind in ("parquet", "csv"))
     declared = parquet.schema(table.name)
     schema = declared.append(pa.field("notice", pa.string())) if notice else declared
     query = files.sql(
@@ -38,7 +45,7 @@ def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: s
     options = parquet.write_options(schema) | {"write_statistics": False, "write_batch_size": BATCH_ROWS}
     with (
         pq.ParquetWriter(stored, schema, **options) as writer,
-        pa.output_stream(folder / "csv" / f"{table.name}.csv", buffer_size=2**20) as sheet,
+        pa.output_stream(as_csv, buffer_size=2**20) as sheet,
     ):
         # Excel takes a file for UTF-8 only if it starts with the mark.
         sheet.write(codecs.BOM_UTF8)
@@ -48,9 +55,8 @@ def write_table(files: DuckDBPyConnection, table: Table, folder: Path, notice: s
             columns = [_as_text(each) if each.type == pa.string() else each for each in _flat(rows).columns]
             csv.write_csv(pa.table(columns, schema.names), sheet, csv.WriteOptions(include_header=False))
     count = pq.read_metadata(stored).num_rows
-    if all_stata or count <= MOST_STATA_ROWS or table.name in ALWAYS_IN_STATA:
-        _write_stata(stored, table, folder / "stata")
-    return count
+    in_stata = all_stata or count <= MOST_STATA_ROWS or table.name in ALWAYS_IN_STATA
+    return Written(count, [stored, as_csv, *(_write_stata(stored, table, folder / "stata") if in_stata else ())])
 
 
 def _flat(rows: pa.Table) -> pa.Table:
@@ -71,19 +77,20 @@ def _as_text(column: pa.ChunkedArray) -> pa.Array:
     return pc.replace_with_mask(texts, suspect, pa.array(map(safe_cell, texts.filter(suspect).to_pylist()), texts.type))
 
 
-def _write_stata(stored: Path, table: Table, folder: Path) -> None:
+def _write_stata(stored: Path, table: Table, folder: Path) -> Iterator[Path]:
     with pq.ParquetFile(stored) as file:
         # The empty batch gives even an empty table its columns.
         parts, waiting = 0, [_flat(file.schema_arrow.empty_table())]
         for group in range(file.num_row_groups):
             if sum(each.nbytes for each in waiting) > STATA_PART_BYTES:
                 parts += 1
-                _write_dta(pa.concat_tables(waiting), table, folder / f"{table.name}-{parts:03}.dta")
+                yield _write_dta(pa.concat_tables(waiting), table, folder / f"{table.name}-{parts:03}.dta")
                 waiting.clear()
             waiting.append(_flat(file.read_row_group(group)))
     name = f"{table.name}-{parts + 1:03}" if parts else table.name
-    _write_dta(pa.concat_tables(waiting), table, folder / f"{name}.dta")
+    yield _write_dta(pa.concat_tables(waiting), table, folder / f"{name}.dta")
 
 
-def _write_dta(rows: pa.Table, table: Table, path: Path) -> None:
+def _write_dta(rows: pa.Table, table: Table, path: Path) -> Path:
     write_dta(rows, path, table.meaning, {column.name: column.meaning for column in table.columns})
+    return path

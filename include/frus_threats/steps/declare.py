@@ -62,8 +62,8 @@ class Work:
     # Volumes that lack an input. A measure of the rest would mislead.
     waits_for: list[str]
     forced: bool = False
-    # Set by `reads_only`, and kept as the record's info even if its rows stay.
-    read: dict[str, object] | None = None
+    # Set by `reads_only`, and added to the record's info even if its rows stay.
+    read: dict[str, object] = field(default_factory=dict)
 
     def of[Info](self, dataset: Dataset[Info]) -> list[Record[Info]]:
         return list(filter(dataset.holds, self.records))
@@ -73,9 +73,9 @@ class Work:
             raise Wait(f"the record {dataset.prefix} is yet to be made")
         return found[0]
 
-    def connect(self) -> DuckDBPyConnection:
-        """SQL over the inputs alone. Every other table is empty."""
-        return self.store.connect(self.records)
+    def connect(self, volumes: Collection[str] | None = None) -> DuckDBPyConnection:
+        """SQL over the inputs alone, or over those of some volumes. Every other table is empty."""
+        return self.store.connect(self.records if volumes is None else self._within(volumes))
 
     def depends_only_on(self, *content: object) -> None:
         """For inputs that also change in ways that the step does not feel. If `content` is as it was, the function
@@ -86,7 +86,8 @@ class Work:
 
     def stop_if_read_is_same(self, *content: object) -> None:
         """Ends the function if nothing has changed in the volumes that it last named to `reads_only`."""
-        if (last := self.last) and not self.forced and last.info == self._read(last.info.get("volumes", []), content):
+        said = self.last.info if self.last and not self.forced else {}
+        if said.get("hash") == self._read(said.get("volumes", []), content)["hash"]:
             raise SameAsBefore
 
     def reads_only(self, volumes: Collection[str], *content: object) -> None:
@@ -94,9 +95,13 @@ class Work:
         self.read = self._read(volumes, content)
 
     def _read(self, volumes: Collection[str], content: Sequence[object]) -> dict[str, object]:
-        wanted = {None, *volumes}
-        keys = [(record.name, record.key) for record in self.records if record.volume in wanted]
+        keys = [(record.name, record.key) for record in self._within(volumes)]
         return {"volumes": sorted(volumes), "hash": digest(self.code, self.watched, *content, keys)}
+
+    def _within(self, volumes: Collection[str]) -> list[Record]:
+        """With the records that all volumes share."""
+        wanted = {None, *volumes}
+        return [record for record in self.records if record.volume in wanted]
 
 
 @dataclass(frozen=True)

@@ -98,11 +98,11 @@ def _make(step: Step, work: Work) -> Made:
             output.tables,
             files=output.files,
             volume=volume,
-            info=work.read or output.info,
+            info={**(output.info or {}), **work.read},
             **bookkeeping,
         )
     except SameAsBefore:
-        kept = work.last and replace(work.last, info=work.read or work.last.info, **bookkeeping)
+        kept = work.last and replace(work.last, info=work.last.info | work.read, **bookkeeping)
         return Made(Outcome("unchanged"), kept)
     except Wait as reason:
         return Made(Outcome("skipped", str(reason)))

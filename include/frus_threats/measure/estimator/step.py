@@ -47,7 +47,7 @@ def fit_construct(work: Work) -> Output:
     everyone, people = (labelled_sentences(store, construct, people_only=each) for each in (False, True))
     months = whole_months(store.settings.default_labels / MONTHS_FILE, construct)
     volumes = {*everyone["volume"].unique(), *months["volume"].unique()}
-    with store.connect([record for record in work.records if record.volume in volumes]) as files:
+    with work.connect(volumes) as files:
         scored = with_scores(files, construct, everyone)
         months = with_scores(files, construct, files.register("months", months).sql(PLACED).df())
     trained = registry.load_classifier(store, classifier).trained

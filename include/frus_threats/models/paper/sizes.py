@@ -45,5 +45,5 @@ def sizes(work: Work) -> list[dict[str, Any]]:
 def _by_volume(work: Work) -> Iterator[tuple[str, str, int, int, list[str]]]:
     loaded = sorted({record.volume for record in work.records if record.volume})
     for volumes in batched(loaded, VOLUMES_AT_ONCE, strict=False):
-        with work.store.connect([record for record in work.records if record.volume in (None, *volumes)]) as files:
+        with work.connect(volumes) as files:
             yield from files.execute(BY_VOLUME, {"volumes": volumes}).fetchall()
