@@ -21,12 +21,13 @@ from frus_threats.search.query import AllOf, AnyOf, Term
 from frus_threats.search.scores import UNSCORED
 from frus_threats.search.words import words
 from frus_threats.store import Store
-from frus_threats.store.query import literal
 from frus_threats.store.snapshot import Snapshot, current_snapshot
 
 # Ranking every sentence takes too long for each answer, so a pool is ranked, and again before it can run out.
 POOL = 1000
 ANSWERS_PER_POOL = 500
+# Many are sealed, labelled or repeated, and a second look through every volume costs more than a wide first one.
+FIRST_LOOK = 16 * POOL
 
 
 class Candidates(NamedTuple):
@@ -55,16 +56,13 @@ def _pool_key(snapshot: Snapshot, construct: Construct, scope: Scope, round_: in
 @cached(LRUCache(32), _pool_key, Lock())
 def _pool(snapshot: Snapshot, construct: Construct, scope: Scope, round_: int) -> list[SentenceKey]:
     catalogue = catalogue_of(snapshot)
-    named = "true" if scope.name == ALL_COLLECTIONS else f"collection = {literal(scope.name)}"
-    passes = catalogue.passing(
-        f"SELECT d.rowid FROM documents d JOIN collections USING (volume, document) WHERE {named}"
-    )
+    passes = catalogue.members(None if scope.name == ALL_COLLECTIONS else scope.name)
     candidates = [*_by_score(catalogue, passes, construct)] or [*_by_words(catalogue, passes, construct)]
     known, total = _labelled(snapshot.store, construct), sum(len(each.rows) for each in candidates)
     pool: list[SentenceKey] = []
     looked_at = 0
     while len(pool) < POOL and looked_at < total:
-        looked_at = min(total, 4 * looked_at or 2 * POOL)
+        looked_at = min(total, 4 * looked_at or FIRST_LOOK)
         pool = worth_labelling(_nearest(catalogue, candidates, looked_at), known, POOL)
     return pool
 
@@ -100,12 +98,13 @@ def _labelled(store: Store, construct: Construct) -> pa.Array:
 
 def _nearest(catalogue: Catalogue, candidates: list[Candidates], count: int) -> pa.Table:
     """The first `count` of the candidates, and any that tie with the last."""
-    border = np.partition(np.concatenate([each.distance for each in candidates]), count - 1)[count - 1]
-    batches = []
+    distances = np.concatenate([each.distance for each in candidates])
+    distances.partition(count - 1)
+    batches, volumes, nearest = [], [], []
     for volume, rows, distance in candidates:
-        if len(near := np.flatnonzero(distance <= border)):
-            sentences = catalogue.indexes[volume].sentences
-            keys = {name: sentences[name].take(rows[near]) for name in ("document", "fingerprint")}
-            columns = {"volume": pa.repeat(volume, len(near)), **keys, "distance": distance[near]}
-            batches.append(pa.record_batch(columns))
-    return pa.Table.from_batches(batches)
+        if len(near := np.flatnonzero(distance <= distances[count - 1])):
+            batches.append(catalogue.indexes[volume].sentences.select(["document", "fingerprint"]).take(rows[near]))
+            volumes += [volume] * len(near)
+            nearest.append(distance[near])
+    keys = pa.Table.from_batches(batches).combine_chunks()
+    return keys.append_column("volume", [volumes]).append_column("distance", [np.concatenate(nearest)])

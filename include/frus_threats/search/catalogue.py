@@ -11,6 +11,7 @@ from frus_threats.search.index import VolumeIndex
 from frus_threats.search.scores import Scores, scores_by_row
 from frus_threats.search.steps import SEARCH, index_text
 from frus_threats.steps import due_partitions, run_step
+from frus_threats.store.query import literal
 from frus_threats.store.snapshot import Snapshot
 
 MOST_VOLUMES = 2000
@@ -37,6 +38,12 @@ class Catalogue:
         by_id[self.snapshot.table(ids_sql).column(0).to_numpy()] = True
         return by_id[self.id_of_rank]
 
+    def members(self, collection: str | None) -> np.ndarray:
+        """By rank, whether the document is in the collection, or with None in any."""
+        named = "true" if collection is None else f"collection = {literal(collection)}"
+        ids = f"SELECT d.rowid FROM documents d SEMI JOIN (FROM collections WHERE {named}) USING (volume, document)"
+        return self.snapshot.remember(("members", collection), lambda: self.passing(ids))
+
     def documents(self, ranks: np.ndarray) -> pa.Table:
         """Their rows of `documents`, in the order asked."""
         wanted = f"SELECT unnest(?::BIGINT[]) AS id, unnest(range({len(ranks)})) AS at_place"
@@ -51,7 +58,9 @@ class Catalogue:
 
     def sentences_in(self, volume: str, passes: np.ndarray) -> np.ndarray:
         """By row of the volume's index, whether its document passes."""
-        return passes[self.rank_of_ordinal[volume]].take(self.indexes[volume].ordinals)
+        by_ordinal, ordinals = passes[self.rank_of_ordinal[volume]], self.indexes[volume].ordinals
+        # Most often the whole volume does. Ordinals start at 1.
+        return np.ones(len(ordinals), bool) if by_ordinal[1:].all() else by_ordinal.take(ordinals)
 
     def volumes_with(self, passes: np.ndarray) -> list[str]:
         return [self.volumes[code] for code in np.flatnonzero(np.bincount(self.volume_of_rank[passes]))]

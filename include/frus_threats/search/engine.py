@@ -41,7 +41,9 @@ class Results:
 def search(snapshot: Snapshot, criteria: Criteria, start: int, stop: int) -> Results:
     """Counts all that matches, and returns the rows from `start` up to `stop`."""
     catalogue = catalogue_of(snapshot)
-    passes = catalogue.passing(criteria.documents_sql())
+    passes = catalogue.passing(replace(criteria, collection="").documents_sql())
+    if criteria.collection:
+        passes &= catalogue.members(criteria.collection)
     volumes = catalogue.volumes_with(passes)
     criteria = with_forms(catalogue, volumes, criteria)
     keys, probabilities = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
@@ -60,6 +62,8 @@ def search(snapshot: Snapshot, criteria: Criteria, start: int, stop: int) -> Res
 def prepare(snapshot: Snapshot) -> None:
     """Reads what a search of all volumes may need, so that it need not wait. It takes seconds for the whole archive."""
     catalogue = catalogue_of(snapshot)
+    for collection in (None, *snapshot.column("SELECT DISTINCT collection FROM collections")):
+        catalogue.members(collection)
     for volume in catalogue.volumes:
         catalogue.indexes[volume].open()
         catalogue.scores(volume, Criteria.construct)

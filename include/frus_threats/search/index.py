@@ -61,7 +61,7 @@ class VolumeIndex:
     def _rows_of_phrase(self, phrase: Phrase) -> np.ndarray:
         each_word = ((self._words.find("places", spellings), at) for at, spellings in enumerate(phrase))
         (starts, first), *others = sorted(each_word, key=lambda word: len(word[0]))
-        starts = starts - first
+        starts = starts[starts >= first] - first
         for places, at in others:
             if not len(starts):
                 break
@@ -95,28 +95,35 @@ class _Terms:
     def __init__(self, batch: pa.RecordBatch) -> None:
         _, bounds, letters = batch["term"].buffers()
         self._bounds, self._letters = memoryview(bounds).cast("B").cast("i"), memoryview(letters)
-        self._lists, self._count = {name: batch[name] for name in batch.schema.names[1:]}, len(batch)
+        self._lists = {name: (batch[name].offsets.to_numpy(), batch[name].values) for name in batch.schema.names[1:]}
+        self._numbers = range(len(batch))
 
     def find(self, column: str, spellings: tuple[str, ...]) -> np.ndarray:
         """The lists of those terms, end to end."""
-        found = []
-        for spelling in spellings:
-            first = spelling.removesuffix("*").encode()
-            # No byte of UTF-8 is 0xff.
-            start, stop = self._place(first), self._place(first + (b"\xff" if spelling.endswith("*") else b"\0"))
-            if start < stop:
-                found.append(self._lists[column][start:stop].flatten().to_numpy(zero_copy_only=False))
+        offsets, values = self._lists[column]
+        spans = ((offsets[start], offsets[stop]) for start, stop in map(self._span, spellings) if start < stop)
+        found = [values.slice(start, stop - start).to_numpy(zero_copy_only=False) for start, stop in spans]
         return found[0] if len(found) == 1 else np.concatenate(found or [np.empty(0, np.int32)])
 
-    def _place(self, term: bytes) -> int:
-        bounds, letters = self._bounds, self._letters
-        return bisect_left(range(self._count), term, key=lambda at: letters[bounds[at] : bounds[at + 1]].tobytes())
+    def _span(self, spelling: str) -> tuple[int, int]:
+        first = spelling.removesuffix("*").encode()
+        start = bisect_left(self._numbers, first, key=self._term)
+        if spelling.endswith("*"):
+            # No byte of UTF-8 is 0xff.
+            return start, bisect_left(self._numbers, first + b"\xff", start, key=self._term)
+        return start, start + (start in self._numbers and self._term(start) == first)
+
+    def _term(self, number: int) -> bytes:
+        return self._letters[self._bounds[number] : self._bounds[number + 1]].tobytes()
 
 
 def _among(values: np.ndarray, others: np.ndarray, is_sorted: bool) -> np.ndarray:
     if is_sorted and len(others) > 20 * len(values):
         return others.take(np.searchsorted(others, values), mode="clip") == values
-    return np.isin(values, others, kind="table")
+    # Twice as quick as np.isin, since no place is negative.
+    is_other = np.zeros(max(values.max(), others.max()) + 1, bool)
+    is_other[others.astype(np.intp)] = True
+    return is_other.take(values)
 
 
 def build_index(store: Store, corpus: Record) -> dict[str, bytes]:

@@ -23,24 +23,20 @@ type Columns = dict[str, pa.DictionaryArray]
 
 
 def column_by_row(snapshot: Snapshot, index: VolumeIndex, volume: str, name: str) -> pa.DictionaryArray:
-    """Null for a sentence that the table lacks."""
+    """Null for a sentence that the table lacks. The null is in the dictionary, so that NumPy can read the indices."""
     [table] = (table for table, names in SIDE_TABLES.items() if NAME_WORDS.get(name, name) in names)
     return _lined_up(snapshot.store, index, snapshot.holding(table, volume), table)[name]
 
 
 def equal_to(column: pa.DictionaryArray, value: str) -> np.ndarray:
-    return _by_row(column, pc.equal(column.dictionary, value))
+    return column.indices.to_numpy() == column.dictionary.index(value).as_py()
 
 
 def naming(column: pa.DictionaryArray, phrase: Phrase) -> np.ndarray:
     """Whether each row of one of the `NAME_WORDS` has the phrase."""
     pattern = " ".join(f"({'|'.join(spellings)})" for spellings in phrase).replace("*", "[^ ]*")
-    return _by_row(column, pc.match_substring_regex(column.dictionary, f"(^| ){pattern}( |$)"))
-
-
-def _by_row(column: pa.DictionaryArray, passes: pa.Array) -> np.ndarray:
-    """Each distinct value is tested once."""
-    return passes.take(column.indices).fill_null(False).to_numpy(zero_copy_only=False)
+    names = pc.match_substring_regex(column.dictionary, f"(^| ){pattern}( |$)").to_numpy(zero_copy_only=False)
+    return names.take(column.indices.to_numpy()) if names.any() else np.zeros(len(column), bool)
 
 
 def _size(columns: Columns) -> int:
@@ -59,12 +55,16 @@ def _lined_up(store: Store, index: VolumeIndex, records: list[Record], table: st
         places = np.full(len(index.sentences), -1)
         places[index.rows_of(read)] = np.arange(len(read))
         found = pa.array(places, mask=places < 0)
-        columns = {name: read[name].combine_chunks().dictionary_encode().take(found) for name in names}
+        columns = {name: _coded(read[name].combine_chunks().take(found)) for name in names}
     else:
-        columns = dict.fromkeys(names, pa.nulls(len(index.sentences), pa.string()).dictionary_encode())
+        columns = dict.fromkeys(names, _coded(pa.nulls(len(index.sentences), pa.string())))
     return columns | {name: _as_words(columns[of]) for name, of in NAME_WORDS.items() if of in names}
 
 
+def _coded(values: pa.Array) -> pa.DictionaryArray:
+    return values.dictionary_encode(null_encoding="encode")
+
+
 def _as_words(column: pa.DictionaryArray) -> pa.DictionaryArray:
-    spelled = pa.array([" ".join(words(name)) for name in column.dictionary.to_pylist()], pa.string())
+    spelled = pa.array([" ".join(words(name or "")) for name in column.dictionary.to_pylist()], pa.string())
     return pa.DictionaryArray.from_arrays(column.indices, spelled)
