@@ -22,6 +22,8 @@ from frus_threats.questions import estimating
 from frus_threats.report import page as report_page
 from frus_threats.report.figures import drawing, fears
 from frus_threats.report.figures.periods import GRAINS, enough_sentences, last_day, next_start, peaks, start_of
+from frus_threats.report.figures.timeline import instant
+from frus_threats.report.figures.wording import actor_name
 from frus_threats.report.formats import number
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.steps.plan import plan
@@ -264,6 +266,23 @@ def test_a_figure_says_what_its_collection_lacks_and_marks_a_sheet_of_events(mea
 def test_a_bad_choice_is_named(draw, choices, message):
     with pytest.raises(FrusError, match=message):
         draw(**choices)
+
+
+def test_cells_that_are_joined_cover_the_periods_of_their_shade_and_no_others(draw):
+    figure, week = draw(who_fears_whom=True, grain="week"), 7 * 86_400_000
+    solid = [row for row in figure.rows if not row["few_sentences"]]
+    edges = fears._edges(max(row["estimate"] for row in solid))
+    drawn = 0
+    for level, shade in enumerate(fears.SHADES):
+        cells = drawn_rows(figure, fill=shade)
+        weeks = [(cell["pair"], at) for cell in cells for at in range(cell["start"], cell["stop"], week)]
+        assert weeks == [
+            (f"{row['perceiver']}\nfears {actor_name(row['source'])}", instant(row["period"]))
+            for row in solid
+            if sum(edge <= row["estimate"] for edge in edges) == level
+        ]
+        drawn += len(cells)
+    assert 0 < drawn < len(solid)
 
 
 def test_who_fears_whom_leads_down_to_the_sentences_of_a_cell(measured):

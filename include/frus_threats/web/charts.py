@@ -22,7 +22,9 @@ from frus_threats.store.snapshot import Snapshot
 from frus_threats.web.page_context import PageContext
 from frus_threats.web.rendering import TEMPLATES
 
-MOST_PEAKS, MOST_ROWS_KEPT = 4, 50_000
+MOST_PEAKS = 4
+# Room for what is read ahead of the whole archive, and as much again. A row takes under a kilobyte.
+MOST_ROWS_KEPT = 200_000
 # The columns of a figure's data that search can filter by.
 SEARCHABLE = ("collection", "construct", "perceiver", "source", "domain", "side", "kind")
 

@@ -12,6 +12,7 @@ from frus_threats.labels.defaults import default_labels
 from frus_threats.labels.draws import whole_frame
 from frus_threats.labels.scope import find_scope
 from frus_threats.publishing.status import summarise
+from frus_threats.report.figures.choices import Choices
 from frus_threats.report.figures.choosing import draw
 from frus_threats.report.figures.periods import GRAINS
 from frus_threats.report.figures.scope import Scope
@@ -19,6 +20,7 @@ from frus_threats.search.engine import prepare
 from frus_threats.search.steps import index_text
 from frus_threats.steps import due_partitions
 from frus_threats.store import Store
+from frus_threats.store.datasets import COLLECTIONS
 from frus_threats.store.snapshot import Snapshot, current_snapshot
 from frus_threats.web.charts import queries_of
 from frus_threats.web.feared import feared_in
@@ -74,18 +76,21 @@ def _read(snapshot: Snapshot) -> None:
     if not due_partitions(store, index_text):
         prepare(snapshot)
     default_labels(store)
-    with suppress(FrusError):
-        whole_frame(store, find_scope(store, None))
-    _ask_as_the_overview_does(snapshot)
+    for collection in (*COLLECTIONS.all(store), None):
+        with suppress(FrusError):
+            whole_frame(store, find_scope(store, collection))
+    _ask_as_the_charts_do(snapshot)
 
 
-def _ask_as_the_overview_does(snapshot: Snapshot) -> None:
-    """The snapshot keeps the answers. The page itself has links, which only a request can give."""
+def _ask_as_the_charts_do(snapshot: Snapshot) -> None:
+    """The snapshot keeps the answers. A page itself has links, which only a request can give."""
     store = snapshot.store
     summarise(store, list(snapshot.records.values()))
     for name in snapshot.column("SELECT DISTINCT collection FROM series"):
         source = next((row["source"] for row in feared_in(snapshot, name)), None)
         # The default comes last, since the oldest answers make room for new ones.
         for grain in (*GRAINS, None):
-            with suppress(FrusError):
-                draw(Scope(store, queries_of(snapshot), overview_choices(name, "threat", grain, source)))
+            fears = Choices().with_options(collection=name, grain=grain, who_fears_whom=True)
+            for choices in (fears, overview_choices(name, "threat", grain, source)):
+                with suppress(FrusError):
+                    draw(Scope(store, queries_of(snapshot), choices))

@@ -13,7 +13,7 @@ from frus_threats.report.figures.periods import enough_sentences, has_gap
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.series import FEW
 from frus_threats.report.figures.shares import Series
-from frus_threats.report.figures.timeline import Timeline
+from frus_threats.report.figures.timeline import Timeline, bounds_of
 from frus_threats.tables.attributions import UNKNOWN
 from frus_threats.tables.dyads import OTHER
 
@@ -40,27 +40,18 @@ def draw_fears(scope: Scope, link: Link | None = None) -> Figure:
     timeline, found = Timeline(scope, MARGIN), _series(scope)
     panels = timeline.event_names()
     pairs = {f"{each.perceiver}\nfears {wording.actor_name(str(each.source))}": each for each in found}
-    cells: list[Row] = [row | {"pair": pair} for pair, each in pairs.items() for row in timeline.place(each.rows)]
     leads = [row | {"pair": pair} for pair, each in pairs.items() for row in timeline.leads(each, link)]
-    solid = [cell for cell in cells if not cell["few_sentences"]]
-    edges = _edges(max((cell["estimate"] for cell in solid), default=0))
+    edges = _edges(max((row["estimate"] for each in found for row in each.rows if not row["few_sentences"]), default=0))
+    shaded, few = _cells(pairs, edges, scope.grain)
     bounds = [f"{100 * edge:g}%" for edge in edges]
     labels = [f"Under {bounds[0]} of sentences", *map(" to ".join, pairwise(bounds)), f"{bounds[-1]} or more"]
     box = {"x": "start", "x2": "stop", "y": "pair"}
     layers = [
-        timeline.mark(
-            Symbol(label, "rect", shade), [c for c in solid if bisect_right(edges, c["estimate"]) == level], None, **box
-        )
-        for level, (label, shade) in enumerate(zip(labels, SHADES, strict=True))
+        timeline.mark(Symbol(label, "rect", shade), cells, None, **box)
+        for label, shade, cells in zip(labels, SHADES, shaded, strict=True)
     ]
     layers += [
-        timeline.mark(
-            FEW,
-            [cell for cell in cells if cell["few_sentences"]],
-            {"size": 10, "strokeWidth": 0.7},
-            x="middle",
-            y="pair",
-        ),
+        timeline.mark(FEW, few, {"size": 10, "strokeWidth": 0.7}, x="middle", y="pair"),
         timeline.event_lines(),
         targets(leads, **box),
     ]
@@ -99,6 +90,23 @@ def _series(scope: Scope) -> list[Series]:
     for series in found:
         series.rows = [row | {"few_sentences": row["sentences"] < enough} for row in series.rows]
     return found
+
+
+def _cells(pairs: dict[str, Series], edges: list[float], grain: str) -> tuple[list[list[Row]], list[Row]]:
+    """Those of each shade, and those with few sentences. Neighbours of one shade are drawn as one."""
+    shaded: list[list[Row]] = [[] for _ in SHADES]
+    few = []
+    for pair, series in pairs.items():
+        for row in series.rows:
+            place = bounds_of(row["period"], grain)
+            cells = shaded[bisect_right(edges, row["estimate"])]
+            if row["few_sentences"]:
+                few.append({"pair": pair, "middle": place["middle"]})
+            elif cells and cells[-1]["pair"] == pair and cells[-1]["stop"] == place["start"]:
+                cells[-1]["stop"] = place["stop"]
+            else:
+                cells.append({"pair": pair, "start": place["start"], "stop": place["stop"]})
+    return shaded, few
 
 
 def _edges(highest: float) -> list[float]:

@@ -115,8 +115,10 @@ class Scope:
         return first, last_day(last, grain)
 
     def documents(self, grain: str) -> list[Row]:
-        rest = "GROUP BY 1 HAVING period BETWEEN ? AND ? ORDER BY 1"
-        return self.of_documents(f"{period_sql(grain)} AS period, count(*) AS documents", rest, *self.window(grain))
+        first, last = self.window(grain)
+        # The query has no dates, so that the pages can keep one answer for all.
+        counts = self.of_documents(f"{period_sql(grain)} AS period, count(*) AS documents", "GROUP BY 1 ORDER BY 1")
+        return [row for row in counts if row["period"] and first <= row["period"] <= last]
 
     @cached_property
     def events(self) -> list[Event]:

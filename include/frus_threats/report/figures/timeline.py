@@ -58,7 +58,7 @@ class Timeline(Drawing):
     def place(self, rows: Iterable[Row], grain: str | None = None) -> list[Row]:
         """Gives each period its `start`, `middle` and `stop` on the axis."""
         grain = grain or self.scope.grain
-        return [row | _bounds(row["period"], grain) for row in rows]
+        return [row | bounds_of(row["period"], grain) for row in rows]
 
     def leads(self, series: Series, link: Link | None) -> list[Row]:
         """For a page: each period with its figures in words, and the address of its sentences."""
@@ -187,6 +187,6 @@ class Timeline(Drawing):
 
 
 @cache
-def _bounds(period: date, grain: str) -> Row:
+def bounds_of(period: date, grain: str) -> Row:
     start, stop = instant(period), instant(next_start(period, grain))
     return {"start": start, "middle": (start + stop) // 2, "stop": stop}
