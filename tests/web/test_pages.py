@@ -6,9 +6,11 @@ from support import attach_labels, edit_volume, ingest
 from web.routes import paths
 from web.standalone import client_for, offered
 
+from frus_threats.report.figures import fears
 from frus_threats.settings import Settings
 from frus_threats.steps import run_step
 from frus_threats.store import Store
+from frus_threats.store.snapshot import Snapshot
 from frus_threats.voices.steps import find_voices
 from frus_threats.web.read_ahead import look
 
@@ -128,6 +130,16 @@ def test_a_home_at_rest_is_read_ahead_so_that_no_search_waits_for_its_files(meas
     opened.clear()
     found = client_for(store).get("/search", params={"q": "the", "order": "score", "speaker": "author"})
     assert "score flagged" in found.text and not {"scores", "voices", "attributions"} & set(opened)
+
+
+def test_who_fears_whom_is_read_ahead_too(measured_copy, monkeypatch):
+    rows, asked = Snapshot.rows, []
+    monkeypatch.setattr(Snapshot, "rows", lambda *given: asked.append(given[1]) or rows(*given))
+    look(measured_copy, None, at_once=True)
+    assert fears.PAIRS in asked
+    asked.clear()
+    page = client_for(measured_copy).get("/figure", params={"view": "fears", "grain": "week"})
+    assert "Who fears whom in" in page.text and fears.PAIRS not in asked
 
 
 def test_reading_ahead_neither_indexes_nor_stops_at_a_damaged_file(demo_store):

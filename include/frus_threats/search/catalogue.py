@@ -59,7 +59,7 @@ class Catalogue:
     def sentences_in(self, volume: str, passes: np.ndarray) -> np.ndarray:
         """By row of the volume's index, whether its document passes."""
         by_ordinal, ordinals = passes[self.rank_of_ordinal[volume]], self.indexes[volume].ordinals
-        # Most often the whole volume does. Ordinals start at 1.
+        # Most often the whole volume passes. Ordinals start at 1.
         return np.ones(len(ordinals), bool) if by_ordinal[1:].all() else by_ordinal.take(ordinals)
 
     def volumes_with(self, passes: np.ndarray) -> list[str]:

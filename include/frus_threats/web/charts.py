@@ -23,8 +23,8 @@ from frus_threats.web.page_context import PageContext
 from frus_threats.web.rendering import TEMPLATES
 
 MOST_PEAKS = 4
-# Room for what is read ahead of the whole archive, and as much again. A row takes under a kilobyte.
-MOST_ROWS_KEPT = 200_000
+# Twice what is read ahead for the whole archive. A row takes under a kilobyte.
+MOST_ROWS_KEPT = 250_000
 # The columns of a figure's data that search can filter by.
 SEARCHABLE = ("collection", "construct", "perceiver", "source", "domain", "side", "kind")
 
