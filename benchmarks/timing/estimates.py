@@ -22,7 +22,7 @@ from frus_threats import pipeline
 from frus_threats.ingest.steps import assign_documents
 from frus_threats.measure import steps
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.parallel import collect_garbage_rarely, map_in_processes
+from frus_threats.parallel import collect_garbage_rarely, limit_native_threads, map_in_processes
 from frus_threats.settings import Settings
 from frus_threats.steps import Step, run_step
 from frus_threats.store import Store
@@ -108,6 +108,8 @@ if __name__ == "__main__":
     parser.add_argument("home", type=Path)
     parser.add_argument("--only", choices=["estimates", "measuring", "export"])
     options = parser.parse_args()
+    # As every task and command does.
+    limit_native_threads()
     collect_garbage_rarely()
     if options.only in (None, "estimates"):
         for question in QUESTIONS:
