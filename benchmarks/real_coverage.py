@@ -24,6 +24,7 @@ from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.measure.estimator.shipping import score_documents
 from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, shipped_rows, whole_months
+from frus_threats.measure.estimator.weights import read_weights
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
@@ -60,9 +61,9 @@ def refitted(construct: str, labels: pd.DataFrame) -> Estimator:
 
 def leading_pairs(files, estimator: Estimator, pairs: pd.DataFrame) -> pd.DataFrame:
     """Each month's pair with the highest mean score, beside its true share."""
-    rows = estimator.select(Chosen(files, IN_MONTHS), weights="SELECT * RENAME (probability AS weight) FROM likely").by(
-        ["month", *PAIR]
-    )
+    chosen = Chosen(files, IN_MONTHS)
+    likely = chosen.numbered("SELECT * RENAME (probability AS weight), false AS member FROM likely")
+    rows = estimator.select(chosen, read_weights(chosen, likely, PAIR)).by(["month", *PAIR])
     leading = rows.table.sort_values("mean_probability").drop_duplicates("month", keep="last")
     found = f"""SELECT month, perceiver, source, count(*) AS threats FROM ({IN_MONTHS})
         LEFT JOIN pairs USING (volume, document, fingerprint) WHERE source IS NOT NULL GROUP BY ALL"""

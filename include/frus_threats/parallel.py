@@ -1,5 +1,6 @@
 """Spreading one task's work over the machine's cores, and over no more than the user allows."""
 
+import atexit
 import ctypes
 import gc
 import multiprocessing
@@ -8,7 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any
 
 THREAD_POOLS = (
@@ -35,6 +36,8 @@ def collect_garbage_rarely() -> None:
     """Our libraries make millions of objects that last. Searching them for cycles is slow, and in a forked worker it
     copies the memory that they are in."""
     gc.set_threshold(100_000)
+    # Python would search them all several times as it exits.
+    atexit.register(gc.freeze)
 
 
 def release_memory() -> None:
@@ -54,6 +57,16 @@ def map_in_processes[Item, Result](
         yield from map(function, items)
         return
     yield from _map_forked(lambda number: function(items[number]), len(items), min(workers, len(items)))
+
+
+def map_in_threads[Item, Result](
+    function: Callable[[Item], Result], items: Sequence[Item], threads: int
+) -> list[Result]:
+    """For work in native libraries whose results are too large to pass between processes."""
+    if min(threads, len(items)) <= 1:
+        return [*map(function, items)]
+    with ThreadPoolExecutor(threads) as pool:
+        return [*pool.map(function, items)]
 
 
 def in_own_process[Result](function: Callable[[], Result]) -> Result:

@@ -8,6 +8,7 @@ from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.shares import Shares
 from frus_threats.measure.estimator.uncertainty import Counts
+from frus_threats.measure.estimator.weights import read_weights
 
 
 @pytest.fixture(scope="module")
@@ -108,10 +109,12 @@ def test_sampled_documents_add_the_variance_of_a_clustered_mean(made, selection)
 
 
 def test_pairs_share_out_the_threats_among_all_sentences(made, simulation, selection):
-    pairs = """SELECT volume, document, position, source, weight, source = 'A' AS member
+    pairs = """SELECT volume, document, position, source, weight,
+            source = 'A' AND drawn AND value = 1 AS member
         FROM sentences, (VALUES ('A', 0.75), ('B', 0.25)) AS pairs(source, weight)"""
-    chosen, attributed = Chosen(made.files, simulation.SENTENCES), "FROM sentences WHERE drawn AND value = 1"
-    rows = made.estimator.select(chosen, pairs, attributed).by(["volume", "source"]).table
+    chosen = Chosen(made.files, simulation.SENTENCES)
+    weights = read_weights(chosen, chosen.numbered(pairs), ["source"])
+    rows = made.estimator.select(chosen, weights).by(["volume", "source"]).table
     whole = selection.by(["volume"]).table
     a, b = (rows[rows["source"] == each].reset_index() for each in "AB")
     assert a["sentences"].equals(whole["sentences"]) and b["labels"].equals(whole["labels"])
@@ -121,8 +124,10 @@ def test_pairs_share_out_the_threats_among_all_sentences(made, simulation, selec
 
 
 def test_a_pair_whose_likely_sentences_are_all_labelled_may_still_have_a_case(made, simulation):
-    pairs = "SELECT volume, document, position, 0.5 AS weight FROM sentences WHERE drawn AND value = 0"
-    row = made.estimator.select(Chosen(made.files, simulation.SENTENCES), pairs).by([]).table.iloc[0]
+    pairs = "SELECT volume, document, position, 0.5 AS weight, false AS member FROM sentences"
+    chosen = Chosen(made.files, simulation.SENTENCES)
+    weights = read_weights(chosen, chosen.numbered(f"{pairs} WHERE drawn AND value = 0"))
+    row = made.estimator.select(chosen, weights).by([]).table.iloc[0]
     assert row[["estimate", "low", "high"]].tolist() == [0, 0, 1 / len(made.sentences)]
 
 

@@ -65,7 +65,7 @@ def test_a_week_weighs_by_its_documents_so_that_one_long_memo_makes_no_crisis(pl
 
     def crisis(week):
         calm = [[(3, 40)] * 5] * 6
-        return model.smooth(weeks_of(*calm, week, *calm))[6, model.regimes == 3].sum()
+        return model.infer(weeks_of(*calm, week, *calm)).smoothed[6, model.regimes == 3].sum()
 
     many_memos, one_long_memo, thin = map(crisis, ([(6, 20)] * 50, [(300, 1000)], [(3, 10)]))
     assert many_memos > 0.9 and 0.2 > one_long_memo > thin
@@ -80,15 +80,15 @@ def test_weeks_run_from_monday_to_sunday_also_before_1970():
 
 def test_filtered_probabilities_are_the_smoothed_ones_of_the_past_alone(planted):
     weeks, _, model = planted
-    filtered = model.filter(weeks)[1]
+    filtered = model.infer(weeks).filtered
     for last in (0, 17, 150):
-        assert filtered[last] == pytest.approx(model.smooth(weeks.iloc[: last + 1])[-1])
+        assert filtered[last] == pytest.approx(model.infer(weeks.iloc[: last + 1]).smoothed[-1])
 
 
 def test_a_stray_date_centuries_off_changes_nothing(planted):
     weeks, _, model = planted
     with_stray = pd.concat([weeks.iloc[:1].set_axis([-50_000]), weeks])
-    assert model.smooth(with_stray)[1:] == pytest.approx(model.smooth(weeks), abs=0.01)
+    assert model.infer(with_stray).smoothed[1:] == pytest.approx(model.infer(weeks).smoothed, abs=0.01)
 
 
 @pytest.mark.parametrize("expected", [0, 30])

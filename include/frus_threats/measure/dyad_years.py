@@ -3,9 +3,11 @@
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from frus_threats.measure.answers import PAIR, only, read_answers
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.measure.pair_weights import PAIR, attributed, pair_weights
+from frus_threats.measure.estimator.stored import Stored
+from frus_threats.measure.presence import Presence
 from frus_threats.measure.spans import Spans
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import exact_sum
@@ -13,9 +15,8 @@ from frus_threats.store.query import exact_sum
 _EXPOSED = """
     CREATE TABLE dated AS SELECT volume, document, year(year)::INTEGER AS year, sentences
     FROM periods JOIN document_scores USING (volume, document) WHERE construct = 'threat' AND year IS NOT NULL;
-    CREATE TABLE exposed AS WITH present AS MATERIALIZED (
-        FROM document_actors JOIN dated USING (volume, document) WHERE actor != 'unknown'
-    )
+    CREATE TABLE present AS FROM document_actors JOIN dated USING (volume, document) WHERE actor != 'unknown';
+    CREATE VIEW exposed AS
     SELECT volume, document, one.year, one.sentences, one.actor AS perceiver, other.actor AS source
     FROM present AS one JOIN present AS other USING (volume, document) WHERE one.actor != other.actor
 """
@@ -38,19 +39,20 @@ NO_CANDIDATE = {"estimate": 0, "low": 0, "high": 1}
 
 
 def measure_dyad_years(work: Work) -> Output:
-    def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def measure(span: DuckDBPyConnection, stored: Stored) -> tuple[pd.DataFrame, pd.DataFrame]:
         rows = span.execute(_EXPOSED).sql(_PAIRS).to_arrow_table().to_pandas().assign(model_id=work.model_id)
-        rows = rows.join(_shares(span, estimator_of(work, "threat"), rows)) if len(rows) else rows
+        rows = rows.join(_shares(span, stored, estimator_of(work, "threat"), rows)) if len(rows) else rows
         is_coded = rows["perceiver_ccode"].notna() & rows["source_ccode"].notna()
         return rows[is_coded], rows[~is_coded]
 
     return Spans(work).measure(("dyad_years", "uncoded_dyad_years"), measure)
 
 
-def _shares(files: DuckDBPyConnection, estimator: Estimator, rows: pd.DataFrame) -> pd.DataFrame:
+def _shares(files: DuckDBPyConnection, stored: Stored, estimator: Estimator, rows: pd.DataFrame) -> pd.DataFrame:
     """The estimator's counts, as shares of each row's exposure."""
-    weights = pair_weights("exposed USING (volume, document, perceiver, source)")
-    selection = estimator.select(Chosen(files, _SENTENCES), weights, attributed())
+    chosen = Chosen(files, _SENTENCES)
+    pairs = only(read_answers(chosen, stored), rows[PAIR].drop_duplicates(ignore_index=True))
+    selection = estimator.select(chosen, Presence(chosen, "FROM present").where_exposed(pairs))
     found = selection.by(["year", *PAIR]).table.set_index(["year", *PAIR])
     counts = found[[*NO_CANDIDATE]].mul(found["sentences"], axis=0)
     counts = rows[["year", *PAIR]].join(counts, ["year", *PAIR])[[*NO_CANDIDATE]]

@@ -1,13 +1,21 @@
 """The series of each directed pair. A period's pairs and the rest add up to its share of threats."""
 
+from itertools import starmap
+
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
+from scipy import sparse
 
 from frus_threats.corpus.actors import ccode
+from frus_threats.measure.answers import PAIR, only, read_answers
 from frus_threats.measure.documents import GRAINS
 from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.measure.pair_weights import PAIR, attributed, pair_weights
+from frus_threats.measure.estimator.stored import Stored
+from frus_threats.measure.estimator.weights import TRACE, Weights
+from frus_threats.measure.presence import Presence
 from frus_threats.measure.spans import IN_PERIODS, Spans
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import exact_sum, open_memory
@@ -36,35 +44,9 @@ _LISTED_BY_YEAR = """
     SELECT year, sum(DISTINCT hash(perceiver, source))::VARCHAR
     FROM pairs SEMI JOIN listed USING (perceiver, source) GROUP BY year
 """
-_OWN = f"FROM ({pair_weights('listed USING (perceiver, source)')}) SEMI JOIN periods USING (volume, document)"
-_WEIGHTS = f"""
-    FROM own_weights UNION ALL
-    SELECT volume, document, position, '{OTHER}', '{OTHER}', greatest(1 - coalesce(taken, 0), 0),
-        label.source IS NOT NULL AND NOT coalesce(is_listed, false)
-    FROM ({IN_PERIODS})
-    LEFT JOIN (
-        SELECT volume, document, position, sum(weight) AS taken, bool_or(member) AS is_listed
-        FROM own_weights GROUP BY ALL
-    ) USING (volume, document, position)
-    LEFT JOIN attribution_labels AS label USING (volume, document, position)
-"""
-# What has no name figures in every document. In a chain of inner joins DuckDB may start with the two that match
-# most rows, so each of these joins has only two tables.
-_EXPOSURE = f"""
-    WITH present AS MATERIALIZED (
-        SELECT volume, document, actor, sentences FROM (
-            SELECT volume, document, actor FROM document_actors SEMI JOIN periods USING (volume, document)
-            UNION SELECT volume, document, unnest(['{NONE}', '{UNKNOWN}', '{OTHER}']) FROM periods
-        ) JOIN document_scores USING (volume, document) WHERE construct = 'threat'
-    ), both_present AS MATERIALIZED (
-        SELECT volume, document, one.actor AS perceiver, other.actor AS source, one.sentences
-        FROM present AS one JOIN present AS other USING (volume, document)
-    ), exposed AS MATERIALIZED (
-        FROM both_present SEMI JOIN (FROM listed UNION ALL SELECT '{OTHER}', '{OTHER}') USING (perceiver, source)
-    )
-    SELECT grain, period, perceiver, source, sum(sentences)::BIGINT AS exposure
-    FROM exposed JOIN document_periods USING (volume, document) GROUP BY ALL
-"""
+_PRESENT = "FROM document_actors SEMI JOIN periods USING (volume, document)"
+# What has no name figures in every document.
+EVERYWHERE = (NONE, UNKNOWN, OTHER)
 _FLAGGED = """
     WITH threats AS MATERIALIZED (
         FROM attributions JOIN scores USING (volume, document, position) WHERE construct = 'threat' AND predicted
@@ -76,10 +58,10 @@ _WHOLE = "SELECT grain, period, estimate, mean_probability FROM series WHERE con
 
 
 def measure_pairs(work: Work) -> Output:
-    def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
+    def measure(span: DuckDBPyConnection, stored: Stored) -> tuple[pd.DataFrame]:
         if (whole := span.sql(_WHOLE).df()).empty:
             return (pd.DataFrame(),)
-        rows = _series(span.register("listed", listed), estimator_of(work, "threat"), whole)
+        rows = _series(span.register("listed", listed), stored, estimator_of(work, "threat"), whole)
         return (rows.assign(collection=work.partition, model_id=work.model_id),)
 
     spans = Spans(work, pairs=_PAIRS)
@@ -89,16 +71,30 @@ def measure_pairs(work: Work) -> Output:
     return spans.measure(("dyad_series",), measure, felt)
 
 
-def _series(files: DuckDBPyConnection, estimator: Estimator, whole: pd.DataFrame) -> pd.DataFrame:
-    files.execute(f"CREATE VIEW own_weights AS {_OWN}")
-    rows = estimator.select(Chosen(files, IN_PERIODS), _WEIGHTS, attributed()).by_period(GRAINS, PAIR).table
-    for name, query in (("exposure", _EXPOSURE), ("flagged", _FLAGGED)):
-        counted = files.sql(query).to_arrow_table().to_pandas(date_as_object=False)
-        rows = rows.merge(counted, how="left").fillna({name: 0})
-    rows = add_up_to(rows[(rows.exposure > 0) | (rows.expected >= LEAST_UNEXPOSED)], whole)
+def _series(files: DuckDBPyConnection, stored: Stored, estimator: Estimator, whole: pd.DataFrame) -> pd.DataFrame:
+    chosen = Chosen(files, IN_PERIODS)
+    weights = _with_the_rest(only(read_answers(chosen, stored), files.sql("FROM listed").to_arrow_table().to_pandas()))
+    rows = estimator.select(chosen, weights).by_period(GRAINS, PAIR).table
+    presence, exposure = Presence(chosen, _PRESENT, EVERYWHERE), np.zeros(len(rows), int)
+    for grain, own in rows.groupby("grain").indices.items():
+        exposure[own] = presence.exposure(rows[["period", *PAIR]].iloc[own], grain)
+    rows = rows.assign(exposure=exposure)[(exposure > 0) | (rows.expected >= LEAST_UNEXPOSED)]
+    flagged = files.sql(_FLAGGED).to_arrow_table().to_pandas(date_as_object=False)
+    rows = add_up_to(rows.merge(flagged, how="left").fillna({"flagged": 0}), whole)
     for role in PAIR:
-        rows[f"{role}_ccode"] = pd.array([*map(ccode, rows[role].tolist(), rows.period.dt.year, strict=True)], "Int32")
+        names, codes = Grouping.of(rows[[role]].assign(year=rows.period.dt.year), [role, "year"])
+        rows[f"{role}_ccode"] = pd.array([*starmap(ccode, names.itertuples(index=False))], "Int32")[codes]
     return rows
+
+
+def _with_the_rest(pairs: Weights) -> Weights:
+    def change(rows: sparse.csr_array, _: np.ndarray) -> sparse.csr_array:
+        rest = (1 - rows.sum(axis=1)).clip(TRACE)
+        return sparse.hstack([rows, sparse.csr_array(rest[:, None])], format="csr")
+
+    return pairs.changed(
+        pd.concat([pairs.groups, pd.DataFrame([dict.fromkeys(PAIR, OTHER)])], ignore_index=True), change
+    )
 
 
 def add_up_to(rows: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:

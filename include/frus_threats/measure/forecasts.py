@@ -42,7 +42,7 @@ def forecast(weeks: pd.DataFrame, workers: int = 1) -> pd.DataFrame:
 
     def stretch(known: int) -> pd.DataFrame:
         model, until = Model.fit(weeks.iloc[:known]), int(known * GROWTH)
-        shares = model.filter(weeks.iloc[:until])[0][known:] @ model.levels
+        shares = model.infer(weeks.iloc[:until]).ahead[known:] @ model.levels
         return rows.iloc[known:until].assign(forecast=shares, fitted_before=weeks["period"].iloc[known])
 
     starts = [MIN_WEEKS]

@@ -44,6 +44,14 @@ class _Chain(BaseHMM):
         return score, filtered, smoothed
 
 
+class Levels(NamedTuple):
+    """Each week's probability of each level: from earlier weeks, from those and the week itself, and from all."""
+
+    ahead: np.ndarray
+    filtered: np.ndarray
+    smoothed: np.ndarray
+
+
 class Model(NamedTuple):
     """`weeks`, in its methods, are rows as `count_weeks` makes them."""
 
@@ -101,17 +109,11 @@ class Model(NamedTuple):
         mean = self.weights @ self.levels
         return float(self.weights @ (self.levels - mean) ** 2 / (mean * (1 - mean)))
 
-    def smooth(self, weeks: pd.DataFrame) -> np.ndarray:
-        """Each week's probability of each level, given all weeks."""
+    def infer(self, weeks: pd.DataFrame) -> Levels:
         likelihood, rows, _ = self._likelihood(weeks)
-        return self._own_levels(self._chain().predict_proba(self._lasting(likelihood)), likelihood)[rows]
-
-    def filter(self, weeks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        """The same from earlier weeks alone, and from those and the week itself."""
-        likelihood, rows, _ = self._likelihood(weeks)
-        filtered = self._chain().forward_backward(self._lasting(likelihood))[1]
-        ahead = self._ahead(filtered)[rows]
-        return (1 - self.shock) * ahead + self.shock * self.weights, self._own_levels(filtered, likelihood)[rows]
+        _, filtered, smoothed = self._chain().forward_backward(self._lasting(likelihood))
+        ahead = (1 - self.shock) * self._ahead(filtered)[rows] + self.shock * self.weights
+        return Levels(ahead, *(self._own_levels(each, likelihood)[rows] for each in (filtered, smoothed)))
 
     def bic(self, weeks: pd.DataFrame) -> float:
         likelihood, _, scale = self._likelihood(weeks)

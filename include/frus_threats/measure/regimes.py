@@ -25,14 +25,16 @@ _PAIRS = f"""
     GROUP BY ALL ORDER BY volume, perceiver, source
 """
 _LEADING = f"""
-    SELECT perceiver, source FROM pairs GROUP BY ALL HAVING {exact_sum("threats")} >= {LEAST_THREATS}
-    ORDER BY {exact_sum("threats")} DESC, perceiver, source LIMIT {MOST_PAIRS}
+    CREATE TABLE leaders AS SELECT perceiver, source, {exact_sum("threats")} AS threats FROM pairs
+    GROUP BY ALL HAVING {exact_sum("pairs.threats")} >= {LEAST_THREATS}
+    ORDER BY 3 DESC, perceiver, source LIMIT {MOST_PAIRS}
 """
-_OF_PAIR = """
-    SELECT place, expected FROM places JOIN (
-        SELECT volume, unnest(ordinals) AS ordinal, unnest(expected) AS expected
-        FROM pairs WHERE perceiver = $perceiver AND source = $source
+_OF_LEADERS = """
+    SELECT perceiver, source, list(place), list(expected) FROM places JOIN (
+        SELECT perceiver, source, leaders.threats, volume, unnest(ordinals) AS ordinal, unnest(expected) AS expected
+        FROM pairs JOIN leaders USING (perceiver, source)
     ) USING (volume, ordinal)
+    GROUP BY threats, perceiver, source ORDER BY threats DESC, perceiver, source
 """
 
 
@@ -69,9 +71,10 @@ def _weeks_of_pairs(
     with open_memory(work.store.settings) as files:
         places = pa.table(documents[["volume", "ordinal"]].assign(place=np.arange(len(documents))))
         files.register("places", places).register("pairs", pairs)
-        for pair in files.sql(_LEADING).to_arrow_table().to_pylist():
-            own = files.execute(_OF_PAIR, pair).fetchnumpy()
-            yield pair, count_weeks(sizes.assign(expected=np.bincount(own["place"], own["expected"], len(sizes))))
+        found = files.execute(_LEADING).sql(_OF_LEADERS).to_arrow_table()
+    for perceiver, source, place, expected in zip(*found.columns, strict=True):
+        own = sizes.assign(expected=np.bincount(place.values, expected.values, len(sizes)))
+        yield {"perceiver": perceiver.as_py(), "source": source.as_py()}, count_weeks(own)
 
 
 def _describe(model: Model, weeks: pd.DataFrame) -> dict[str, Any]:
@@ -89,10 +92,10 @@ def states(model: Model, weeks: pd.DataFrame) -> pd.DataFrame:
     """A row for each week and regime."""
     regimes = np.unique(model.regimes)
     member = model.regimes[:, None] == regimes
-    levels = model.smooth(weeks)
-    smoothed, filtered = levels @ member, model.filter(weeks)[1] @ member
+    levels = model.infer(weeks)
+    smoothed, filtered = levels.smoothed @ member, levels.filtered @ member
     # The weights give a share to a regime that no week is in.
-    time = levels.sum(axis=0) + model.weights
+    time = levels.smoothed.sum(axis=0) + model.weights
     columns = {
         "period": weeks["period"].to_numpy()[:, None],
         "state": regimes,

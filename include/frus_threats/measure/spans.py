@@ -10,6 +10,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
+from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of
 from frus_threats.measure.years import as_seen, documents_of, gather_years
 from frus_threats.steps import Output, Work
@@ -49,7 +50,7 @@ class Spans:
     def measure(
         self,
         tables: tuple[str, ...],
-        measure: Callable[[DuckDBPyConnection], tuple[Any, ...]],
+        measure: Callable[[DuckDBPyConnection, Stored], tuple[Any, ...]],
         felt: Mapping[int, object] | None = None,
     ) -> Output[Places]:
         """`measure` gives a span's rows of each table. Its connection has the span's volumes, and its documents in the
@@ -69,7 +70,10 @@ class Spans:
 
         def make(span: range, within: DuckDBPyConnection) -> Tables:
             within.execute(_PERIODS.format(documents=documents_of(work), first=span[0], last=span[-1]))
-            return {table: conform(table, rows) for table, rows in zip(tables, measure(within), strict=True)}
+            return {
+                table: conform(table, rows)
+                for table, rows in zip(tables, measure(within, Stored(work.store, work.records)), strict=True)
+            }
 
         kept = kept_parts(work, keys.values(), lambda last, table: conform(table, work.store.read(last, table)))
         # The largest come first, so that the cores finish together.

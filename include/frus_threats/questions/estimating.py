@@ -5,7 +5,6 @@ import pandas as pd
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.selection import Selection
-from frus_threats.measure.pair_weights import attributed
 from frus_threats.models.following import outdated_results
 from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
@@ -58,12 +57,12 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
                 f"People have given too few random labels of {question.construct} to correct to. "
                 "`frus-threats labels plan --people` draws them, and the next run takes them in."
             )
-        chosen, every = Chosen(files, queries.sentences()), None
+        chosen = Chosen(files, queries.sentences())
+        weights = queries.weights(chosen, source.stored, people_only=question.people)
         # Pairs by period would be mostly zeros. A comparison and a regression need theirs.
-        if question.compare or question.outcomes or not any(map(is_attribution, by.values())):
-            every = list(chosen.groups.columns[0 if question.outcomes else 2 :])
-        weights = queries.weights(people_only=question.people)
-        selection = estimator.select(chosen, weights, attributed(question.people), every)
+        if weights and (question.compare or question.outcomes or not any(map(is_attribution, by.values()))):
+            weights = weights.padded(chosen, list(chosen.groups.columns[0 if question.outcomes else 2 :]))
+        selection = estimator.select(chosen, weights, store.settings.workers)
     if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")
 

@@ -4,29 +4,20 @@ Only a likely threat has a perceiver, a source and a domain, so choosing sentenc
 They say which threats count, and never which sentences the share is of.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import duckdb
+import numpy as np
+import pyarrow as pa
 
 from frus_threats.errors import FrusError
-from frus_threats.measure.pair_weights import attributed
+from frus_threats.measure.answers import PAIR, read_answers
+from frus_threats.measure.estimator.chosen import NUMBER, Chosen, read_rows
+from frus_threats.measure.estimator.stored import Stored
+from frus_threats.measure.estimator.weights import Weights, in_blocks, read_weights
 from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, joins, sentences_query
 from frus_threats.questions.expressions import Expression, first_lines
-
-# Only the likeliest domain has its probability stored. The others share the rest, as often as each is the likeliest.
-DOMAINS = f"""
-    WITH usual AS (SELECT domain, count(*) AS times, sum(count(*)) OVER () AS total FROM attributions GROUP BY domain)
-    SELECT {SENTENCE}, other.domain, CASE WHEN other.domain = own.domain THEN domain_probability
-        ELSE (1 - domain_probability) * other.times / (own.total - own.times) END AS chance
-    FROM attributions JOIN usual AS own USING (domain), usual AS other"""
-# By whether the pair is asked about, and the domain.
-ANSWERS = {
-    (True, False): f"SELECT {SENTENCE}, perceiver, source, NULL::VARCHAR, probability FROM pair_probabilities",
-    (False, True): f"SELECT {SENTENCE}, NULL::VARCHAR, NULL::VARCHAR, domain, chance FROM ({DOMAINS})",
-    (True, True): f"""SELECT {SENTENCE}, perceiver, source, domain, probability * chance
-        FROM pair_probabilities JOIN ({DOMAINS}) USING ({SENTENCE})""",
-}
 
 
 def is_attribution(expression: Expression) -> bool:
@@ -71,30 +62,34 @@ class Queries:
         """The sentences that the shares are of."""
         groups = {name: each for name, each in self.groups.items() if not is_attribution(each)}
         conditions = [each for each in self.conditions if not is_attribution(each)]
-        return f"SELECT {_listed(groups)} FROM ({self.rows}) AS sentence WHERE {_all(conditions)}"
+        return f"SELECT {_listed(groups, SENTENCE)} FROM ({self.rows}) AS sentence WHERE {_all(conditions)}"
 
-    def weights(self, *, people_only: bool) -> str | None:
+    def weights(self, chosen: Chosen, stored: Stored, *, people_only: bool) -> Weights | None:
         """Each sentence's chances of counting if it is a threat, and whether it counts by its attribution label."""
         if not self.has_attributions:
             return None
         groups = {name: each for name, each in self.groups.items() if is_attribution(each)}
         conditions = [*filter(is_attribution, self.conditions)]
         used = {name for each in (*groups.values(), *conditions) for name in each.all_columns}
-        answers = f"""(
-            SELECT *, false FROM ({ANSWERS[bool(used & {"perceiver", "source"}), "domain" in used]})
-            UNION ALL SELECT {SENTENCE}, perceiver, source, domain, 0, true FROM ({attributed(people_only)})
-        ) AS answers({SENTENCE}, perceiver, source, domain, "#weight", "#label")"""
-        # Only an expression that also names other columns needs those, and most do not.
-        if used & {*column_names(self.joins)} - {*ATTRIBUTION}:
-            answers += f" JOIN ({self.rows}) USING ({SENTENCE})"
+        answers = read_answers(chosen, stored, not used.isdisjoint(PAIR), "domain" in used, people_only)
+        self.files.register("#answers", answers.groups.assign(**{"#answer": range(len(answers.groups))}))
+        # Most expressions name no other column, and need only be worked out once for each answer.
+        if used.isdisjoint({*column_names(self.joins)} - {*ATTRIBUTION}):
+            query = f'SELECT {_listed(groups, '"#answer"')} FROM "#answers" AS sentence WHERE {_all(conditions)}'
+            names, new, (old,) = read_rows(self.files, query, [*groups], ['"#answer"'])
+            return answers.regrouped(names, old, new)
+        self.files.register("#chances", _as_rows(answers))
         # A document can be in several collections.
-        return f"""
-            SELECT {", ".join([SENTENCE, *groups])}, "#weight" AS weight, "#label" AS member
-            FROM (
-                SELECT {"DISTINCT" * ("collection" in self.named)} {_listed(groups)}, "#weight", "#label", perceiver,
-                    source, domain
-                FROM (FROM {answers}) AS sentence WHERE {_all(conditions)}
+        query = f"""
+            SELECT {", ".join([NUMBER, *groups])}, "#weight" AS weight, "#label" AS member FROM (
+                SELECT {"DISTINCT" * ("collection" in self.named)}
+                    {_listed(groups, NUMBER)}, "#answer", "#weight", "#label"
+                FROM (
+                    FROM "#chances" JOIN "#answers" USING ("#answer")
+                    JOIN ({chosen.numbered(self.rows)}) USING ({NUMBER})
+                ) AS sentence WHERE {_all(conditions)}
             )"""
+        return read_weights(chosen, query, [*groups])._replace(attributed=answers.attributed)
 
     def _explained(self, expression: Expression, error: duckdb.Error) -> str:
         known, message = column_names(self.joins), first_lines(error)
@@ -108,9 +103,23 @@ class Queries:
         return f"{expression.given}: {message}"
 
 
-def _listed(groups: dict[str, Expression]) -> str:
-    return ", ".join([SENTENCE, *(f"{each.sql} AS {name}" for name, each in groups.items())])
+def _listed(groups: dict[str, Expression], keys: str) -> str:
+    return ", ".join([keys, *(f"{each.sql} AS {name}" for name, each in groups.items())])
 
 
 def _all(conditions: Sequence[Expression]) -> str:
     return " AND ".join(each.sql for each in conditions) or "true"
+
+
+def _as_rows(answers: Weights) -> pa.RecordBatchReader:
+    """Each sentence's stated answers, and that of its label. They can be read once."""
+    columns = {NUMBER: pa.int32(), "#answer": pa.int32(), "#weight": pa.float64(), "#label": pa.bool_()}
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        for sentences in in_blocks(np.arange(len(answers.attributed))):
+            for is_label, rows in ((False, answers.stated(sentences)), (True, answers.members(sentences))):
+                items = rows.tocoo()
+                values = [sentences[items.row], items.col, items.data * (not is_label), np.full(items.nnz, is_label)]
+                yield pa.record_batch(values, pa.schema(columns))
+
+    return pa.RecordBatchReader.from_batches(pa.schema(columns), batches())

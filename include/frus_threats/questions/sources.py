@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 import duckdb
+import pyarrow as pa
 
 from frus_threats.errors import FrusError, NotMadeYet
+from frus_threats.measure.estimator.stored import Stored
 from frus_threats.questions.expressions import first_lines
 from frus_threats.store import Record, Store, code_version, digest
 from frus_threats.store.datasets import CORPUS
@@ -24,6 +26,7 @@ class Volume(TypedDict):
 
 class Source(NamedTuple):
     files: duckdb.DuckDBPyConnection
+    stored: Stored
     # Those of the collection.
     volumes: dict[str, Volume]
     notices: list[str]
@@ -65,8 +68,9 @@ def open_source(store: Store, collection: str | None, release: Path | None = Non
             if collection is not None and collection not in loaded:
                 raise FrusError(f"No collection {collection!r} is loaded. These are: {', '.join(sorted(loaded))}.")
             names = {volume for name, volumes in loaded.items() if collection in (None, name) for volume in volumes}
-            yield Source(files, {name: corpus[name] for name in sorted(names & corpus.keys())}, notices)
-        except duckdb.Error as error:
+            volumes = {name: corpus[name] for name in sorted(names & corpus.keys())}
+            yield Source(files, Stored(store, records), volumes, notices)
+        except (duckdb.Error, pa.ArrowException) as error:
             # A cause has the command look for damaged files, which takes long.
             cause = None if release or isinstance(error, duckdb.ConversionException) else error
             raise FrusError(f"The query failed: {first_lines(error)}") from cause

@@ -20,9 +20,12 @@ CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit":
 
 
 def connect(settings: Settings, records: list[Record]) -> duckdb.DuckDBPyConnection:
-    connection = open_memory(settings)
+    connection, holding = open_memory(settings), defaultdict(list)
+    for record in records:
+        for name in record.tables:
+            holding[name].append(record)
     for table in sorted(TABLES.values(), key=lambda table: table.is_view):
-        query = table.query if table.is_view else files_query(settings.home, table, records)
+        query = table.query if table.is_view else files_query(settings.home, table, holding[table.name])
         # So a table's files are opened only if it is queried.
         connection.execute(f'CREATE VIEW "{table.name}" WITH (DEFER_BINDING) AS {query}')
     return connection

@@ -4,18 +4,19 @@ A cell is the sentences of a unit whose scores are within one of each other in l
 by itself.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from frus_threats.measure.estimator.grouping import Columns, blocks_of, factorize
+from frus_threats.measure.estimator.grouping import Columns, blocks_of, changes, factorize, rows_of
 from frus_threats.measure.estimator.scored import Scored
-from frus_threats.measure.estimator.weights import Weights
+from frus_threats.measure.estimator.weights import SENTENCES_AT_ONCE, TRACE, Weights
 
 LOWEST_BAND, BANDS = -10, 17
-SENTENCES_AT_ONCE = 30_000
+CELLS_AT_ONCE = 30_000
 
 
 class Pooled(NamedTuple):
@@ -34,16 +35,27 @@ class Cells(NamedTuple):
     # part's unit, and its row of those groups.
     unit: np.ndarray
     group: np.ndarray
-    groups: pd.DataFrame
     # For each cell, in order of part: its `part`, its `label` or -1, its mean `probability`, and its sums.
     cells: Columns
 
+
+class Parts(NamedTuple):
+    """The cells of all parts, which are made for a few units at a time. Together they could take gigabytes."""
+
+    groups: pd.DataFrame
+    blocks: list[slice]
+    cells_of: Callable[[slice], Cells]
+
     @classmethod
-    def unweighted(cls, pooled: Pooled) -> Cells:
-        cells, units = pooled.cells, np.arange(len(pooled.units))
-        sums = dict.fromkeys(["sentences", "stated", "weight", "weight_squared"], cells["sentences"].astype(float))
-        more = {"part": cells["unit"], "attributed": np.zeros(len(cells["unit"]), bool)}
-        return cls(units, np.zeros_like(units), pd.DataFrame(index=[0]), cells | sums | more)
+    def whole(cls, pooled: Pooled) -> Parts:
+        def cells_of(rows: slice) -> Cells:
+            cells = rows_of(pooled.cells, rows)
+            opens, sentences = changes(cells["unit"]), cells["sentences"].astype(float)
+            cells |= dict.fromkeys(["sentences", "stated", "weight", "weight_squared"], sentences)
+            cells |= {"part": opens.cumsum() - 1, "attributed": np.zeros(len(opens), bool)}
+            return Cells(unit := cells["unit"][opens], np.zeros_like(unit), cells)
+
+        return cls(pd.DataFrame(index=[0]), blocks_of(pooled.cells["unit"], CELLS_AT_ONCE), cells_of)
 
 
 def pool(scored: Scored) -> tuple[Pooled, sparse.coo_array]:
@@ -67,45 +79,38 @@ def pool(scored: Scored) -> tuple[Pooled, sparse.coo_array]:
     return Pooled(chosen.groups, chosen.document, scored.units, cells), in_cell
 
 
-def share_out(pooled: Pooled, in_cell: sparse.coo_array, scores: np.ndarray, weights: Weights) -> Cells:
+def share_out(pooled: Pooled, in_cell: sparse.coo_array, scores: np.ndarray, weights: Weights) -> Parts:
     """Splits each cell by the groups of its sentences."""
     held = in_cell.tocsr().tocoo()
-    blocks = [
-        _shared_out(pooled.cells, held.row[rows], held.col[rows], scores, weights)
-        for rows in blocks_of(pooled.cells["unit"][held.row], SENTENCES_AT_ONCE)
-    ]
-    cells = {name: np.concatenate([block.pop(name) for block in blocks]) for name in [*blocks[0]]}
-    cells["part"] = cells.pop("opens").cumsum() - 1
-    return Cells(cells.pop("unit"), cells.pop("group"), weights.groups, cells)
+    return Parts(
+        weights.groups,
+        blocks_of(pooled.cells["unit"][held.row], SENTENCES_AT_ONCE),
+        lambda rows: _shared_out(pooled.cells, held.row[rows], held.col[rows], scores, weights),
+    )
 
 
-def _shared_out(
-    whole: Columns, cell: np.ndarray, sentence: np.ndarray, scores: np.ndarray, weights: Weights
-) -> Columns:
-    # By columns, the items come in order of group and then of cell, so that each new cell's are together.
-    items = weights.stated[sentence].tocsc().tocoo()
-    group, cell, sentence, stated = items.col, cell[items.row], sentence[items.row], items.data.clip(max=1)
-    attributed, weight = weights.attributed[sentence], stated
+def _shared_out(whole: Columns, cell: np.ndarray, sentence: np.ndarray, scores: np.ndarray, weights: Weights) -> Cells:
+    rows, attributed = weights.stated(sentence), weights.attributed[sentence]
     if attributed.any():
+        members = sparse.diags_array(attributed.astype(float)) @ weights.members(sentence)
+        rows = rows + TRACE * members
+    # By columns, the items come in order of group and then of cell, so that each new cell's are together.
+    items = rows.tocsc().tocoo()
+    row, group = items.row.astype(np.intp), items.col
+    weight = stated = np.where(items.data > TRACE**0.5, items.data.clip(max=1), 0)
+    if len(labelled := np.flatnonzero(attributed[row])):
         weight = stated.copy()
-        weight[attributed] = weights.members[sentence[attributed], group[attributed]] > 0
-    opens = _changes(group, cell)
+        weight[labelled] = members[row[labelled], group[labelled]] > TRACE**0.5
+    opens = changes(group, cell[row])
     starts, new = np.flatnonzero(opens), opens.cumsum() - 1
-    group, cell, stated_sum = group[starts], cell[starts], np.bincount(new, stated)
-    opens = _changes(group, unit := whole["unit"][cell])
-    return {
-        **{"unit": unit[opens], "group": group[opens], "opens": opens},
-        **{"label": whole["label"][cell], "attributed": attributed[starts]},
-        "sentences": np.diff(starts, append=len(new)).astype(np.int32),
+    group, cell, stated_sum = group[starts], cell[row[starts]], np.bincount(new, stated)
+    opens = changes(group, unit := whole["unit"][cell])
+    cells = {
+        **{"part": opens.cumsum() - 1, "label": whole["label"][cell], "attributed": attributed[row[starts]]},
+        "sentences": np.diff(starts, append=len(new)),
         "stated": stated_sum,
         "weight": stated_sum if weight is stated else np.bincount(new, weight),
         "weight_squared": np.bincount(new, weight**2),
-        "probability": np.bincount(new, scores[sentence] * stated) / stated_sum.clip(1e-30),
+        "probability": np.bincount(new, scores[sentence][row] * stated) / stated_sum.clip(TRACE),
     }
-
-
-def _changes(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """Where either differs from the row before."""
-    changes = np.ones(len(one), bool)
-    changes[1:] = (one[1:] != one[:-1]) | (other[1:] != other[:-1])
-    return changes
+    return Cells(unit[opens], group[opens], cells)

@@ -19,9 +19,10 @@ from frus_threats.store.query import quoted
 
 DOCUMENT, SENTENCE = ["volume", "document"], ["volume", "document", "position"]
 # The names that this adds begin with two underscores, so that none clashes with a group's.
-NUMBERED = """
-    SELECT __rows.*, (position + __shift)::INTEGER AS __sentence
-    FROM ({query}\n) AS __rows JOIN __documents USING (volume, document) WHERE position BETWEEN __first AND __last
+NUMBER = "__sentence"
+NUMBERED = f"""
+    SELECT __rows.*, (position + __shift)::INTEGER AS {NUMBER}
+    FROM ({{query}}\n) AS __rows JOIN __documents USING (volume, document) WHERE position BETWEEN __first AND __last
 """
 VOICES = f"SELECT volume, document, position, {terms.AGENCY} AS agency, {terms.SIDE} AS side FROM voices AS __voice"
 
@@ -47,7 +48,7 @@ class Chosen:
         given = columns_of(files, query, SENTENCE, parameters)
         scored = [name for name in given if name == "probability"]
         keys = [*DOCUMENT, *(name for name in given if name not in (*SENTENCE, *scored))]
-        groups, group, (position, *scores) = _read(files, query, keys, ["position", *scored], parameters)
+        groups, group, (position, *scores) = read_rows(files, query, keys, ["position", *scored], parameters)
 
         self.documents, document = Grouping.of(groups, DOCUMENT)
         first, last = (np.full(len(self.documents), end, position.dtype) for end in (2**31 - 1, 0))
@@ -55,6 +56,9 @@ class Chosen:
         np.maximum.at(last, of_row, position)
         shift = np.cumsum(last - first + 1) - last - 1
         self._places = self.documents.assign(__first=first, __last=last, __shift=shift)
+        self._index = pd.MultiIndex.from_frame(self.documents)
+        # The range after the last document's is empty.
+        self._ranges = np.r_[first, 1], np.r_[last, 0], np.r_[shift, 0]
         # Sentences are numbered in order of document and position. Those between two chosen ones get a number too.
         self.size, sentence = int((last - first + 1).sum()), (position + shift[of_row]).astype(np.int32)
         # The query's own scores, if it has any.
@@ -69,17 +73,27 @@ class Chosen:
         # Sentences by units. A sentence can be in several, but counts once in each.
         self.in_unit = sparse.csr_array((np.ones(len(unit), bool), (sentence, unit)), shape=(self.size, len(group)))
 
+    def numbered(self, query: str) -> str:
+        """Another query's rows on these documents, with the sentence's number. It holds until the next such call."""
+        self.files.register("__documents", self._places)
+        return NUMBERED.format(query=query)
+
     def read(self, query: str, keys: Sequence[str] = (), values: Sequence[str] = ()) -> Rows:
         """Another query's rows on these documents. The first of their values is the sentence's number."""
-        self.files.register("__documents", self._places)
-        return _read(self.files, NUMBERED.format(query=query), keys, ["__sentence", *values])
+        return read_rows(self.files, self.numbered(query), keys, [NUMBER, *values])
 
-    def numbers(self, sentences: pd.DataFrame) -> pd.Series:
-        """Those of the rows that are in these documents, by the rows' index."""
-        rows = sentences.loc[sentences["volume"].isin(self.documents["volume"].unique()), SENTENCE]
-        rows = rows.join(self._places.set_index(DOCUMENT), DOCUMENT, "inner")
-        rows = rows[rows["position"].between(rows["__first"], rows["__last"])]
-        return (rows["position"] + rows["__shift"]).astype(int)
+    def places_of(self, documents: pd.DataFrame) -> np.ndarray:
+        """Each one's row of `documents`, or -1."""
+        return self._index.get_indexer(pd.MultiIndex.from_frame(documents[DOCUMENT]))
+
+    def places_of_numbers(self, sentences: np.ndarray) -> np.ndarray:
+        first, _, shift = self._ranges
+        return np.searchsorted((first + shift)[:-1], sentences, "right") - 1
+
+    def numbers(self, place: np.ndarray, position: np.ndarray) -> np.ndarray:
+        """Those of some sentences, given their documents' places. It is -1 for one that has none."""
+        first, last, shift = (each[place] for each in self._ranges)
+        return np.where((first <= position) & (position <= last), position + shift, -1).astype(np.int32)
 
     def spread(self, sentences: np.ndarray, values: np.ndarray, otherwise: float) -> np.ndarray:
         """An array with a value for each number."""
@@ -95,7 +109,7 @@ def columns_of(files: DuckDBPyConnection, query: str, needed: list[str], paramet
     return names
 
 
-def _read(
+def read_rows(
     files: DuckDBPyConnection, query: str, keys: Sequence[str], values: Sequence[str], parameters: Parameters = ()
 ) -> Rows:
     named = {f"__{place}": value for place, value in enumerate(values)}

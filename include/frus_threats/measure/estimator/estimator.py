@@ -1,6 +1,5 @@
 """A construct's labels and error model, read from the tables of any connection."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +12,7 @@ from frus_threats.measure.estimator.design_based import tuned_power
 from frus_threats.measure.estimator.error_model import ErrorModel, Precision
 from frus_threats.measure.estimator.scored import Scored, read_scores
 from frus_threats.measure.estimator.selection import Selection
-from frus_threats.measure.estimator.weights import first_sentences, read_weights
+from frus_threats.measure.estimator.weights import Weights
 from frus_threats.store.keys import rows_digest
 
 
@@ -66,26 +65,10 @@ class Estimator:
     def precision(self) -> Precision | None:
         return self.model.precision(self._rise) if self.model else None
 
-    def select(
-        self,
-        chosen: Chosen,
-        weights: str | None = None,
-        attributed: str | None = None,
-        every: Sequence[str] | None = None,
-    ) -> Selection:
-        """`weights` is a query that shares sentences out among further groups, such as pairs: `volume`, `document`,
-        `position`, `weight`, and the groups' columns. The sentences of the query `attributed` have a label of these
-        groups, and count only in the one where their row has a true `member`.
-
-        Each value of the sentences' columns `every` has all those groups, if only with a share of 0.
-        """
+    def select(self, chosen: Chosen, weights: Weights | None = None, threads: int = 1) -> Selection:
         scored = self.scored(chosen)
         pooled, in_cell = pool(scored)
-        if weights is None:
-            return Selection(self, pooled)
-        padded = np.empty(0, np.int32) if every is None else first_sentences(chosen, every)
-        shared = share_out(pooled, in_cell, scored.scores, read_weights(chosen, weights, attributed, padded))
-        return Selection(self, pooled, shared)
+        return Selection(self, pooled, weights and share_out(pooled, in_cell, scored.scores, weights), threads)
 
     def scored(self, chosen: Chosen) -> Scored:
         return read_scores(chosen, self.construct, self.labels, self.people_only)

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.error_model import COEFFICIENT, ErrorModel
+from frus_threats.measure.estimator.grouping import row_squares
 
 # With fewer labels, the default spreads stand.
 MIN_LABELS_FOR_SPREADS = 500
@@ -41,7 +42,7 @@ def fit(labels: pd.DataFrame) -> pd.DataFrame:
         step = own @ (own.T @ gradient) + shared @ (precision.root @ precision.root.T @ (shared.T @ gradient))
         longest = np.abs(model.design @ step).max()
         effects["effect"] += step / max(1, longest / LONGEST_STEP)
-        effects["variance"] = own.power(2).sum(axis=1)
+        effects["variance"] = row_squares(own)
         if longest < TOLERANCE:
             break
     return effects

@@ -26,9 +26,7 @@ class Grouping(NamedTuple):
             own, values = pd.factorize(rows[name], sort=True)
             # A null, which is -1, comes last.
             codes = factorize(codes, own % (len(values) + 1), len(values) + 1)[0]
-        examples = np.empty(codes.max(initial=-1) + 1, int)
-        examples[codes] = np.arange(len(rows))
-        return cls(rows[columns].iloc[examples].reset_index(drop=True), codes)
+        return cls(rows[columns].iloc[example_of_each(codes)].reset_index(drop=True), codes)
 
     @property
     def members(self) -> sparse.csr_array:
@@ -74,6 +72,27 @@ def factorize(first: np.ndarray, second: np.ndarray, seconds: int) -> tuple[np.n
     number, pairs = np.empty(possible, np.int32), np.flatnonzero(occurs)
     number[pairs] = np.arange(len(pairs))
     return number[both], *np.divmod(pairs, seconds)
+
+
+def example_of_each(codes: np.ndarray) -> np.ndarray:
+    """A row for each code, where the codes run from 0 up."""
+    examples = np.empty(codes.max(initial=-1) + 1, int)
+    examples[codes] = np.arange(len(codes))
+    return examples
+
+
+def changes(*columns: np.ndarray) -> np.ndarray:
+    """Where any of them differs from the row before."""
+    changed = np.zeros(len(columns[0]), bool)
+    changed[:1] = True
+    for column in columns:
+        changed[1:] |= column[1:] != column[:-1]
+    return changed
+
+
+def row_squares(rows: sparse.csr_array) -> np.ndarray:
+    """Each row's sum of squares. `power` would first sort the items, which takes longer than all the rest."""
+    return sparse.csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape).sum(axis=1)
 
 
 def rows_of(columns: Columns, rows: np.ndarray | slice) -> Columns:

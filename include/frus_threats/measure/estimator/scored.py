@@ -33,8 +33,9 @@ def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_onl
     if scores is None:
         sentence, found = chosen.read(f"FROM scores WHERE construct = {name}", values=["probability"]).values
         scores = chosen.spread(sentence, found.astype(float), np.nan)
-    labelled = chosen.numbers(labels)
-    label = chosen.spread(labelled.to_numpy(), labelled.index.to_numpy(np.int32), -1)
+    sentence = chosen.numbers(chosen.places_of(labels), labels["position"].to_numpy(int))
+    labelled = np.flatnonzero(sentence >= 0).astype(np.int32)
+    label = chosen.spread(sentence[labelled], labelled, -1)
     query = DOCUMENTS.format(
         chance="people_inclusion_probability" if people_only else "inclusion_probability",
         covariates=terms.DOCUMENT_COVARIATES.format(construct=name),

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from frus_threats.measure.estimator import design_based, uncertainty
-from frus_threats.measure.estimator.cells import Cells, Pooled
+from frus_threats.measure.estimator.cells import Parts, Pooled
 from frus_threats.measure.estimator.grouping import (
     Columns,
     Grouping,
@@ -28,13 +28,16 @@ TOO_FEW = "the construct has too few random labels"
 
 
 class Selection:
-    def __init__(self, estimator: Estimator, pooled: Pooled, parts: Cells | None = None) -> None:
-        self._is_whole, parts = parts is None, parts or Cells.unweighted(pooled)
-        self.estimator, self.is_empty = estimator, not len(parts.unit)
-        self._totals, self._denominators = total(estimator, pooled.units, parts), denominators(estimator, pooled)
+    def __init__(self, estimator: Estimator, pooled: Pooled, parts: Parts | None = None, threads: int = 1) -> None:
+        self._is_whole, parts = parts is None, parts or Parts.whole(pooled)
+        self._totals, self._denominators = (
+            total(estimator, pooled.units, parts, threads),
+            denominators(estimator, pooled),
+        )
         # The columns of each unit, and those of each of the weights' groups. Then each part's row of both.
         self._units, self._shared = pooled.groups, parts.groups
-        self._unit, self._share = parts.unit, parts.group
+        self._unit, self._share = self._totals.unit, self._totals.group
+        self.estimator, self.is_empty = estimator, not len(self._unit)
         self._document, self._documents = pooled.document, pooled.document.max(initial=-1) + 1
 
     def by(

@@ -74,11 +74,17 @@ def log_odds(probabilities: np.ndarray) -> np.ndarray:
     return np.log(inside / (1 - inside)).clip(KNOTS[0], KNOTS[-1])
 
 
-def between_knots(scores: np.ndarray) -> sparse.csr_array:
-    """The weights that interpolate each score, in log odds, between its two knots."""
+def knot_before(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """That of each score, in log odds, and how far the score is on the way to the next."""
     place = (scores - KNOTS[0]) / (KNOTS[1] - KNOTS[0])
     left = np.minimum(place.astype(int), len(KNOTS) - 2)
-    weights, columns = np.column_stack([left + 1 - place, place - left]), np.column_stack([left, left + 1])
+    return left, place - left
+
+
+def between_knots(scores: np.ndarray) -> sparse.csr_array:
+    """The weights that interpolate each score between its two knots."""
+    left, past = knot_before(scores)
+    weights, columns = np.column_stack([1 - past, past]), np.column_stack([left, left + 1])
     return sparse.csr_array(
         (weights.ravel(), columns.ravel(), np.arange(0, 2 * len(scores) + 1, 2)), shape=(len(scores), len(KNOTS))
     )

@@ -1,6 +1,6 @@
 """What the labels and the error model say of the chosen sentences, as totals that add up over any group."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -9,14 +9,13 @@ from scipy import sparse
 
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.measure.estimator import design_based, terms
-from frus_threats.measure.estimator.cells import Cells, Pooled
+from frus_threats.measure.estimator.cells import Cells, Parts, Pooled
 from frus_threats.measure.estimator.error_model import chances
-from frus_threats.measure.estimator.grouping import Columns, blocks_of, indicators, rows_of
+from frus_threats.measure.estimator.grouping import Columns, indicators, rows_of
+from frus_threats.parallel import map_in_threads
 
 if TYPE_CHECKING:
     from frus_threats.measure.estimator.estimator import Estimator
-
-CELLS_AT_ONCE = 20_000
 
 
 class Sums(NamedTuple):
@@ -60,6 +59,9 @@ class Slopes(NamedTuple):
 
 
 class Totals(NamedTuple):
+    # Each part's unit, and its row of the weights' groups.
+    unit: np.ndarray
+    group: np.ndarray
     sums: Sums
     slopes: Slopes | None = None
 
@@ -84,21 +86,28 @@ def denominators(estimator: Estimator, pooled: Pooled) -> Sums:
     return Sums(of_units, of_labels, indicators(cells["unit"][labelled], len(units)).T.tocsr())
 
 
-def total(estimator: Estimator, units: pd.DataFrame, parts: Cells) -> Totals:
-    cells, size = parts.cells, len(parts.unit)
-    labelled = rows_of(cells, np.flatnonzero(cells["label"] >= 0))
+def total(estimator: Estimator, units: pd.DataFrame, parts: Parts, threads: int) -> Totals:
+    shifts = None
+    if model := estimator.model:
+        fitted, unseen, variance = model.shifts(units)
+        effect, of_effect = (model.effects[name].to_numpy() for name in ("effect", "variance"))
+        shifts = Shifts(model.curve @ effect, fitted @ effect, variance + fitted @ of_effect)
+    blocks = map_in_threads(lambda rows: _over_cells(estimator, parts.cells_of(rows), shifts), parts.blocks, threads)
+    size = 0
+    for own, labelled in blocks:
+        labelled["part"] += size
+        size += len(own["unit"])
+    sums, labelled = (_joined(each, threads) for each in zip(*blocks, strict=True))
+    unit, group = sums.pop("unit"), sums.pop("group")
+
     label = rows_of(estimator.answers, labelled["label"])
     labelled, label = (rows_of(each, ~np.isnan(label["value"])) for each in (labelled, label))
     known, labels_in = label["value"] * labelled["weight"], indicators(labelled["part"], size).T.tocsr()
     of_labels = {"known": known, "open": known % 1 > 0, "settled": known == 1}
     of_labels |= design_based.parts(label, labelled, estimator.power, estimator.correcting_share)
-    if not (model := estimator.model):
-        return Totals(Sums(_over_cells(estimator, parts)[0], of_labels, labels_in))
+    if not model:
+        return Totals(unit, group, Sums(sums, of_labels, labels_in))
 
-    fitted, unseen, variance = model.shifts(units)
-    effect = model.effects["effect"].to_numpy()
-    shifts = Shifts(model.curve @ effect, fitted @ effect, variance + fitted @ model.effects["variance"].to_numpy())
-    sums, by_knot = _over_cells(estimator, parts, shifts)
     corrects, stated = label["corrects"] > 0, labelled["stated"]
     answered, rise = corrects * labelled["attributed"] * label["value"], np.where(corrects, stated * label["rise"], 0)
     of_labels |= {
@@ -114,44 +123,47 @@ def total(estimator: Estimator, units: pd.DataFrame, parts: Cells) -> Totals:
     sums["expected"] += labels_in @ known
     sums["weight_rise"] += labels_in @ unsettled
     rises = indicators(np.where(corrects, label["row"], -1).astype(int), len(model.labels), rise)
-    by_unit = indicators(parts.unit, len(units), sums["rise"])
-    slopes = Slopes(by_unit, by_knot, fitted, unseen, model.curve, labels_in @ rises @ model.design)
-    return Totals(Sums(sums, of_labels, labels_in), slopes)
+    by_unit = indicators(unit, len(units), sums["rise"])
+    slopes = Slopes(by_unit, sums.pop("by_knot"), fitted, unseen, model.curve, labels_in @ rises @ model.design)
+    return Totals(unit, group, Sums(sums, of_labels, labels_in), slopes)
 
 
-def _over_cells(estimator: Estimator, parts: Cells, shifts: Shifts | None = None) -> tuple[Columns, np.ndarray]:
-    """Each part's sums, most of which are over the sentences that no label settles, and its slope on each knot."""
-    sums: Columns = defaultdict(lambda: np.zeros(len(parts.unit)))
-    by_knot = np.zeros((len(parts.unit), len(terms.KNOTS)))
-    for rows in blocks_of(parts.cells["part"], CELLS_AT_ONCE):
-        cells = rows_of(parts.cells, rows)
-        first, last = cells["part"][[0, -1]] if rows.stop else (0, -1)
-        part, own = cells["part"] - first, slice(first, last + 1)
-        # A label that only predicts has no value, and stands in for the sentence's score.
-        labelled, scores = np.flatnonzero(cells["label"] >= 0), cells["probability"].astype(float)
-        is_open = np.ones(len(part))
-        scores[labelled] = estimator.answers["probability"][cells["label"][labelled]]
-        is_open[labelled] = np.isnan(estimator.answers["value"][cells["label"][labelled]])
-        weight, squared = cells["weight"] * is_open, cells["weight_squared"] * is_open
-        found = {
-            "predicted": cells["probability"] * cells["stated"],
-            "open": cells["sentences"] * is_open,
-            "open_weight": weight,
-            "open_predicted": weight * estimator.power.predict(scores),
+def _joined(blocks: Sequence[Columns], threads: int) -> Columns:
+    names = [*blocks[0]]
+    joined = map_in_threads(lambda name: np.concatenate([block.pop(name) for block in blocks]), names, threads)
+    return dict(zip(names, joined, strict=True))
+
+
+def _over_cells(estimator: Estimator, block: Cells, shifts: Shifts | None) -> tuple[Columns, Columns]:
+    """Each part's sums, most of which are over the sentences that no label settles, and its slope on each knot.
+    Then the labelled cells."""
+    unit, group, cells = block
+    # A label that only predicts has no value, and stands in for the sentence's score.
+    part, labelled, scores = cells["part"], np.flatnonzero(cells["label"] >= 0), cells["probability"].astype(float)
+    is_open = np.ones(len(part))
+    scores[labelled] = estimator.answers["probability"][cells["label"][labelled]]
+    is_open[labelled] = np.isnan(estimator.answers["value"][cells["label"][labelled]])
+    weight, squared = cells["weight"] * is_open, cells["weight_squared"] * is_open
+    of_parts = {"unit": unit, "group": group}
+    found = {
+        "predicted": cells["probability"] * cells["stated"],
+        "open": cells["sentences"] * is_open,
+        "open_weight": weight,
+        "open_predicted": weight * estimator.power.predict(scores),
+    }
+    if shifts:
+        scores, count = terms.log_odds(scores), len(terms.KNOTS)
+        left, past = terms.knot_before(scores)
+        curve = shifts.curve[left] + past * np.diff(shifts.curve)[left]
+        chance, rise = chances(scores + curve + shifts.mean[unit][part], shifts.variance[unit], part)
+        found |= {
+            "expected": (expected := weight * chance),
+            "chance_variance": expected - squared * chance**2,
+            "rise": (rise := weight * rise),
+            "weight_rise": expected - squared * chance,
         }
-        if shifts:
-            scores, unit = terms.log_odds(scores), parts.unit[own]
-            knots = terms.between_knots(scores)
-            chance, rise = chances(scores + knots @ shifts.curve + shifts.mean[unit][part], shifts.variance[unit], part)
-            found |= {
-                "expected": (expected := weight * chance),
-                "chance_variance": expected - squared * chance**2,
-                "rise": weight * rise,
-                "weight_rise": expected - squared * chance,
-            }
-            places = knots.indices + part.repeat(2) * len(terms.KNOTS)
-            slopes = np.bincount(places, knots.data * found["rise"].repeat(2), by_knot[own].size)
-            by_knot[own] = slopes.reshape(-1, len(terms.KNOTS))
-        for name, values in found.items():
-            sums[name][own] = np.bincount(part, values)
-    return dict(sums), by_knot
+        by_knot = np.bincount(place := part * count + left, rise * (1 - past), len(unit) * count).astype(float)
+        np.add.at(by_knot, place + 1, rise * past)
+        of_parts["by_knot"] = by_knot.reshape(-1, count)
+    sums = {name: np.bincount(part, values).astype(float, copy=False) for name, values in found.items()}
+    return of_parts | sums, rows_of(cells, labelled)

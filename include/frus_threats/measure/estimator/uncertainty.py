@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtri, stdtrit
 
-from frus_threats.measure.estimator.grouping import Columns
+from frus_threats.measure.estimator.grouping import Columns, row_squares
 from frus_threats.measure.estimator.totals import Totals
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Counts(NamedTuple):
 
     def variance(self) -> np.ndarray:
         shared = self.shared @ self.root
-        return _row_squares(self.loadings) + np.einsum("ij,ij->i", shared, shared)
+        return row_squares(self.loadings) + np.einsum("ij,ij->i", shared, shared)
 
 
 def counts(
@@ -82,7 +82,7 @@ def counts(
         is_document = (estimator.model.effects["term"] == "document").to_numpy()[: of_nested.shape[1]]
         of_nested, of_shared = of_nested @ sparse.diags_array(is_document.astype(float)), 0 * of_shared
     on_normals, other = of_shared @ root, compared.T.tocsr().indices
-    taken = _row_squares(of_nested) + (on_normals**2).sum(axis=1)
+    taken = row_squares(of_nested) + (on_normals**2).sum(axis=1)
     given_back = _row_products(nested, of_nested.sorted_indices(), other)
     given_back += _row_products(shared, on_normals @ root.T, other)
     for prefix, spread, less_information, less_rise in (
@@ -107,11 +107,6 @@ def counts(
     least, unsettled = sums["settled"], sums["open"]
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
     return Counts(mean.clip(least, least + unsettled), together, shared, root, least, unsettled)
-
-
-def _row_squares(rows: sparse.csr_array) -> np.ndarray:
-    """Each row's sum of squares. `power` would first sort the items, which takes longer than all the rest."""
-    return sparse.csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape).sum(axis=1)
 
 
 def _row_products(rows: sparse.csr_array, others: sparse.csr_array | np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -148,7 +143,7 @@ def with_sampled_documents(
     inflation.data = (1 - inflation.data) ** -0.5 - 1
     residuals += residuals.multiply(inflation)
     # Student's t, for the number of equal documents that each compared group is worth.
-    worth = compared_sizes.sum(axis=1) ** 2 / _row_squares(compared_sizes)
+    worth = compared_sizes.sum(axis=1) ** 2 / row_squares(compared_sizes)
     widened = sparse.diags_array(compared.T @ (stdtrit(np.maximum(worth - 1, 2), 0.975) / ndtri(0.975))) @ residuals
     loadings = sparse.hstack([counts.loadings, widened], format="csr")
     return counts._replace(loadings=loadings, least=0 * sentences, open=sentences, is_whole=False)

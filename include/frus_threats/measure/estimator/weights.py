@@ -1,43 +1,76 @@
-"""Reading how sentences are shared out among further groups, such as pairs."""
+"""How sentences are shared out among further groups, such as pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from frus_threats.measure.estimator.chosen import SENTENCE, Chosen, columns_of
+from frus_threats.measure.estimator.chosen import NUMBER, Chosen, read_rows
+from frus_threats.measure.estimator.grouping import indicators
+
+# Sparse arithmetic drops a weight of 0, but a sentence that has one is still in its group. This stands for it.
+TRACE = 1e-30
+SENTENCES_AT_ONCE = 20_000
+
+# From some sentences' numbers to a matrix of those by groups. One of all sentences would take gigabytes.
+type RowsOf = Callable[[np.ndarray], sparse.csr_array]
 
 
 class Weights(NamedTuple):
     groups: pd.DataFrame
-    # Sentences by groups: the weights as stated, and whether a label puts the sentence in the group.
-    stated: sparse.csr_array
-    members: sparse.csr_array
+    # The weights as the model states them, and where a label puts the sentence.
+    stated: RowsOf
+    members: RowsOf
     # For each sentence: whether a label has said which groups it is in. Its weight is then 0 or 1.
     attributed: np.ndarray
 
+    def changed(
+        self, groups: pd.DataFrame, change: Callable[[sparse.csr_array, np.ndarray], sparse.csr_array]
+    ) -> Weights:
+        """`change` is given some sentences' rows, and their numbers."""
+        return Weights(
+            groups,
+            lambda sentences: change(self.stated(sentences), sentences),
+            lambda sentences: change(self.members(sentences), sentences),
+            self.attributed,
+        )
 
-def read_weights(chosen: Chosen, query: str, attributed: str | None, padded: np.ndarray) -> Weights:
-    """Rows for the same sentence and group add up. The sentences in `padded` are in every group, if only at 0."""
-    given = columns_of(chosen.files, query, [*SENTENCE, "weight"])
-    keys = [name for name in given if name not in (*SENTENCE, "weight", "member")]
+    def regrouped(self, groups: pd.DataFrame, old: np.ndarray, new: np.ndarray) -> Weights:
+        """Each group in `old` counts towards the one in `new`, and those that are not in it are dropped."""
+        towards = sparse.csr_array((np.ones(len(old)), (old, new)), shape=(len(self.groups), len(groups)))
+        towards.indices, towards.indptr = sparse.safely_cast_index_arrays(towards)
+        return self.changed(groups, lambda rows, _: rows @ towards)
+
+    def padded(self, chosen: Chosen, every: Sequence[str]) -> Weights:
+        """Each value of the sentences' columns `every` gets all the groups that occur, if only with a share of 0."""
+        occurs = np.full(len(self.groups), not len(self.groups.columns))
+        for sentences in () if occurs.all() else in_blocks(np.flatnonzero(np.diff(chosen.in_unit.indptr))):
+            occurs[self.stated(sentences).indices] = occurs[self.members(sentences).indices] = True
+        padding = sparse.csr_array(TRACE * occurs[None])
+        row = chosen.spread(_first_sentences(chosen, every), np.array(0, np.int8), -1)
+        return self._replace(stated=lambda sentences: self.stated(sentences) + indicators(row[sentences], 1) @ padding)
+
+
+def in_blocks(sentences: np.ndarray) -> list[np.ndarray]:
+    return [sentences[start:end] for start, end in pairwise([*range(0, len(sentences), SENTENCES_AT_ONCE), None])]
+
+
+def read_weights(chosen: Chosen, query: str, keys: Sequence[str] = ()) -> Weights:
+    """From a `Chosen.numbered` query with the groups' columns `keys`, a `weight`, and a `member` that is true where a
+    label puts the sentence in the group. Rows for the same sentence and group add up."""
     # Single precision adds up to the same double in any order. The sign, which 0 has too, spares a third column.
-    signed = "if(member, -weight::FLOAT, weight::FLOAT)" if "member" in given else "weight::FLOAT"
-    groups, group, (sentence, weight) = chosen.read(query, keys, [signed])
-    is_member, weight, shape = np.flatnonzero(np.signbit(weight)), np.abs(weight), (chosen.size, len(groups))
+    signed = "if(member, -weight::FLOAT, weight::FLOAT)"
+    groups, group, (sentence, weight) = read_rows(chosen.files, query, keys, [NUMBER, signed])
+    is_member, shape = np.flatnonzero(np.signbit(weight)), (chosen.size, len(groups))
     members = sparse.csr_array((np.ones(len(is_member)), (sentence[is_member], group[is_member])), shape=shape)
-    has_label = chosen.spread(chosen.read(attributed).values[0] if attributed else sentence[:0], np.array(True), False)
-    if len(padded):
-        is_chosen = np.diff(chosen.in_unit.indptr) > 0
-        present = pd.unique(group[is_chosen[sentence]]) if len(groups.columns) else np.zeros(1, np.int32)
-        sentence, group = np.r_[sentence, padded.repeat(len(present))], np.r_[group, np.tile(present, len(padded))]
-        weight = np.pad(weight, (0, len(padded) * len(present)))
-    return Weights(groups, sparse.csr_array((weight, (sentence, group)), shape, float), members, has_label)
+    stated = sparse.csr_array((np.abs(weight).clip(TRACE), (sentence, group)), shape, float)
+    return Weights(groups, stated.__getitem__, members.__getitem__, np.diff(members.indptr) > 0)
 
 
-def first_sentences(chosen: Chosen, columns: Sequence[str]) -> np.ndarray:
+def _first_sentences(chosen: Chosen, columns: Sequence[str]) -> np.ndarray:
     """The first chosen sentence for each value of these columns."""
     by_unit = chosen.in_unit.tocsc()
     firsts = chosen.groups.assign(__sentence=by_unit.indices[by_unit.indptr[:-1]]).sort_values("__sentence")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from frus_threats.models.encoder.recipe import MAX_TOKENS
+from frus_threats.parallel import map_in_threads
 
 MODEL_FILE, TOKENIZER_FILE = "encoder.onnx", "tokenizer.json"
 BATCH_TOKENS = 512
@@ -53,8 +53,7 @@ def run_by_length(
         for length, indices in by_length.items()
         for start in range(0, len(indices), BATCH_TOKENS // length)
     ]
-    with ThreadPoolExecutor(threads) as pool:
-        outputs = list(pool.map(run, batches))
+    outputs = map_in_threads(run, batches, threads)
     order = np.argsort(np.concatenate(batches))
     return [np.concatenate(parts)[order] for parts in zip(*outputs, strict=True)]
 
