@@ -4,12 +4,14 @@ import atexit
 import ctypes
 import gc
 import multiprocessing
+import operator
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 THREAD_POOLS = (
@@ -30,6 +32,19 @@ def limit_native_threads() -> None:
         from threadpoolctl import threadpool_limits
 
         threadpool_limits(1)
+
+
+@contextmanager
+def arrow_threads(count: int) -> Iterator[None]:
+    """For reading one large file while the other cores wait."""
+    import pyarrow
+
+    before = pyarrow.cpu_count()
+    pyarrow.set_cpu_count(count)
+    try:
+        yield
+    finally:
+        pyarrow.set_cpu_count(before)
 
 
 def collect_garbage_rarely() -> None:
@@ -67,6 +82,11 @@ def map_in_threads[Item, Result](
         return [*map(function, items)]
     with ThreadPoolExecutor(threads) as pool:
         return [*pool.map(function, items)]
+
+
+def side_by_side[One, Other](one: Callable[[], One], other: Callable[[], Other], threads: int) -> tuple[One, Other]:
+    first, second = map_in_threads(operator.call, list[Callable[[], Any]]((one, other)), threads)
+    return first, second
 
 
 def in_own_process[Result](function: Callable[[], Result]) -> Result:

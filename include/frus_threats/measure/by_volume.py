@@ -1,6 +1,6 @@
 """What a collection's step needs of each volume, kept beside its output, so that it reads again only what changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import batched
 from typing import Any, NamedTuple
 
@@ -8,13 +8,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of
+from frus_threats.measure.parts import (
+    Places,
+    Stretch,
+    Tables,
+    felt_keys,
+    joined,
+    kept_parts,
+    make_parts,
+    places_of,
+    whole,
+)
 from frus_threats.steps import Output, Work
 from frus_threats.store import Record, digest
 from frus_threats.store.datasets import COLLECTIONS, CORPUS
 
 # About half a million sentences.
 VOLUMES_AT_ONCE = 32
+MOST_CHUNKS = 8
 
 
 class Gathered(NamedTuple):
@@ -49,10 +60,10 @@ def gather(work: Work, read: Callable[[DuckDBPyConnection], Tables], shared: obj
     groups = [*batched(stale, VOLUMES_AT_ONCE, strict=False)] if keys else [()]
     made = [*make_parts(work, {group: group for group in groups}, lambda _, files: read(files))]
     for group, tables in zip(groups, made, strict=True):
-        found = {name: dict(_by_volume(rows)) for name, rows in tables.items()}
-        parts |= {keys[each]: {name: found[name].get(each, tables[name][:0]) for name in tables} for each in group}
+        found = {name: dict(_by_volume(rows, group)) for name, rows in tables.items()}
+        parts |= {keys[each]: {name: found[name][each] for name in tables} for each in group}
     parts = {key: parts[key] for key in keys.values()}
-    tables = {name: rows.combine_chunks() for name, rows in joined(parts.values() or made).items()}
+    tables = {name: _in_few_chunks(rows) for name, rows in joined(parts.values() or map(whole, made)).items()}
     return Gathered(tables, places_of(parts), stale)
 
 
@@ -66,11 +77,16 @@ def _members(work: Work) -> list[tuple[str, str]]:
     return sorted(zip(found["volume"].to_pylist(), documents.to_pylist(), strict=True))
 
 
-def _by_volume(rows: pa.Table) -> Iterator[tuple[str, pa.Table]]:
-    start = 0
-    for volume, count in map(dict.values, pc.value_counts(rows["volume"]).to_pylist()):
-        yield volume, rows.slice(start, count)
+def _by_volume(rows: pa.Table, volumes: Sequence[str]) -> Iterator[tuple[str, Stretch]]:
+    counts, start = {each["values"]: each["counts"] for each in pc.value_counts(rows["volume"]).to_pylist()}, 0
+    for volume in volumes:
+        yield volume, Stretch(rows, start, count := counts.get(volume, 0))
         start += count
+
+
+def _in_few_chunks(rows: pa.Table) -> pa.Table:
+    """Each change adds two. Many slow down all that follows, and so does the copy that makes them one."""
+    return rows.combine_chunks() if rows[0].num_chunks > MOST_CHUNKS else rows
 
 
 def _packed(rows: pa.Table) -> bytes:

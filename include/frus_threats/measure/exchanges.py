@@ -119,19 +119,21 @@ def _slopes(
     pooled = selection.methods(["channel"]).assign(recipient_country="all")
     by_replier = pd.concat([pooled, selection.methods(["channel", "recipient_country"])])
     methods = by_replier.set_index(["channel", "recipient_country"])["method"].to_dict()
+    found = {}
     for (channel, replier), own in repliers.items():
         rows = own.index.to_numpy()
         outcome, sentences, documents = shares.estimate[rows], shares.sentences[rows], own["cluster"].to_numpy()
         causes = np.column_stack([own[SHARE + name] for name in ("issued", selection.estimator.construct)])
         for adjusted in (False, True):
-            if not (found := slope(outcome, causes[:, : 1 + adjusted], sentences, directions[rows], LAGS, documents)):
-                continue
-            weights = sparse.csr_array((found.weights, rows, [0, len(rows)]), (1, len(directions)))
-            [measured] = shares.combine(weights).itertuples()
-            # Replies differ for reasons of their own, and each one's share is also measured with error.
-            half = np.hypot(found.high - found.value, np.nan_to_num(measured.high - measured.estimate))
-            yield {
-                **{"channel": channel, "replier": replier, "adjusted": adjusted, "pairs": len(own)},
-                **{"slope": found.value, "low": found.value - half, "high": found.value + half},
-                "method": methods[channel, replier],
-            }
+            if fit := slope(outcome, causes[:, : 1 + adjusted], sentences, directions[rows], LAGS, documents):
+                weights = sparse.csr_array((fit.weights, rows, [0, len(rows)]), (1, len(directions)))
+                found[channel, replier, adjusted] = fit, weights
+    combined = shares.combine(sparse.vstack([weights for _, weights in found.values()])).itertuples() if found else ()
+    for ((channel, replier, adjusted), (fit, _)), measured in zip(found.items(), combined, strict=True):
+        # Replies differ for reasons of their own, and each one's share is also measured with error.
+        half = np.hypot(fit.high - fit.value, np.nan_to_num(measured.high - measured.estimate))
+        yield {
+            **{"channel": channel, "replier": replier, "adjusted": adjusted, "pairs": len(repliers[channel, replier])},
+            **{"slope": fit.value, "low": fit.value - half, "high": fit.value + half},
+            "method": methods[channel, replier],
+        }

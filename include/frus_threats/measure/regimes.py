@@ -39,18 +39,18 @@ _OF_LEADERS = """
 
 
 def measure_regimes(work: Work) -> Output:
-    def fitted(names: dict[str, str], weeks: pd.DataFrame) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
-        model = Model.fit(weeks)
+    def fitted(names: dict[str, str], documents: pd.DataFrame) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
+        model = Model.fit(weeks := count_weeks(documents))
         compared = () if "perceiver" in names else (Model.constant(weeks), model)
         return states(model, weeks).assign(**names), [names | _describe(each, weeks) for each in compared]
 
     gathered, of_constructs, of_pairs = gather_weeks(work, pairs=_PAIRS), [], []
     for names, documents in documents_in_weeks(work, gathered):
-        if len(weeks := count_weeks(documents)) < MIN_WEEKS:
+        if len(count_weeks(documents)) < MIN_WEEKS:
             continue
-        of_constructs.append((names, weeks))
+        of_constructs.append((names, documents))
         if names["construct"] == "threat":
-            leading = _weeks_of_pairs(work, gathered.tables["pairs"], documents)
+            leading = _documents_of_pairs(work, gathered.tables["pairs"], documents)
             of_pairs = [(names | pair, own) for pair, own in leading]
     found = [*map_in_processes(lambda each: fitted(*each), of_constructs + of_pairs, work.store.settings.workers)]
     rows = [each for each, _ in found]
@@ -63,7 +63,7 @@ def measure_regimes(work: Work) -> Output:
     )
 
 
-def _weeks_of_pairs(
+def _documents_of_pairs(
     work: Work, pairs: pa.Table, documents: pd.DataFrame
 ) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
     """A pair's share is of all the week's sentences, as in dyad_series."""
@@ -74,7 +74,7 @@ def _weeks_of_pairs(
         found = files.execute(_LEADING).sql(_OF_LEADERS).to_arrow_table()
     for perceiver, source, place, expected in zip(*found.columns, strict=True):
         own = sizes.assign(expected=np.bincount(place.values, expected.values, len(sizes)))
-        yield {"perceiver": perceiver.as_py(), "source": source.as_py()}, count_weeks(own)
+        yield {"perceiver": perceiver.as_py(), "source": source.as_py()}, own
 
 
 def _describe(model: Model, weeks: pd.DataFrame) -> dict[str, Any]:

@@ -11,12 +11,11 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
 from frus_threats.measure.estimator.stored import Stored
-from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of
+from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of, whole
 from frus_threats.measure.years import as_seen, documents_of, gather_years
 from frus_threats.steps import Output, Work
-from frus_threats.store import digest
+from frus_threats.store import digest, parquet
 from frus_threats.store.datasets import CORPUS
-from frus_threats.store.parquet import conform
 
 # A span with more is halved, down to one year. Its ends are multiples of its length, so they seldom move.
 MOST_SENTENCES, EVERY_YEAR = 250_000, range(2**14)
@@ -71,18 +70,23 @@ class Spans:
         def make(span: range, within: DuckDBPyConnection) -> Tables:
             within.execute(_PERIODS.format(documents=documents_of(work), first=span[0], last=span[-1]))
             return {
-                table: conform(table, rows)
+                table: parquet.conform(table, rows)
                 for table, rows in zip(tables, measure(within, Stored(work.store, work.records)), strict=True)
             }
 
-        kept = kept_parts(work, keys.values(), lambda last, table: conform(table, work.store.read(last, table)))
+        kept = kept_parts(
+            work,
+            keys.values(),
+            lambda last, table: parquet.read_coded(table, work.store.path(last, f"{table}.parquet")),
+        )
         # The largest come first, so that the cores finish together.
         due = sorted((span for span in spans if keys[span] not in kept), key=lambda at: -spans[at]["sentences"].sum())
         new = dict(zip(due, make_parts(work, {span: {*spans[span]["volume"]} for span in due}, make), strict=True))
-        parts = {key: new[span] if span in new else kept[key] for span, key in keys.items()}
-        none = {table: conform(table, []) for table in tables}
-        new_rows = joined([none, *new.values()]) if kept else {}
-        return self.gathered.output(joined([none, *parts.values()]), places_of(parts), new_rows)
+        coded = {span: {table: parquet.coded(rows) for table, rows in own.items()} for span, own in new.items()}
+        parts = {key: whole(coded[span]) if span in new else kept[key] for span, key in keys.items()}
+        none = {table: parquet.conform(table, []) for table in tables}
+        new_rows = joined(map(whole, [none, *new.values()])) if kept else {}
+        return self.gathered.output(none | joined(parts.values()), places_of(parts), new_rows)
 
 
 def _halved(years: pd.DataFrame, span: range) -> Iterator[tuple[range, pd.DataFrame]]:

@@ -1,11 +1,15 @@
 """A share with its interval, for any sentences."""
 
+from functools import partial
+
 import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.selection import Selection
+from frus_threats.measure.estimator.weights import Weights
 from frus_threats.models.following import outdated_results
+from frus_threats.parallel import side_by_side
 from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, parse
@@ -58,11 +62,12 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
                 "`frus-threats labels plan --people` draws them, and the next run takes them in."
             )
         chosen = Chosen(files, queries.sentences())
-        weights = queries.weights(chosen, source.stored, people_only=question.people)
-        # Pairs by period would be mostly zeros. A comparison and a regression need theirs.
-        if weights and (question.compare or question.outcomes or not any(map(is_attribution, by.values()))):
-            weights = weights.padded(chosen, list(chosen.groups.columns[0 if question.outcomes else 2 :]))
-        selection = estimator.select(chosen, weights, store.settings.workers)
+        tasks = (
+            partial(estimator.pool, chosen.for_another_thread()),
+            partial(_weights, queries, chosen, source, question),
+        )
+        pooling, weights = side_by_side(*tasks, store.settings.workers)
+        selection = estimator.select(pooling, weights, store.settings.workers)
     if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")
 
@@ -100,6 +105,14 @@ def _actors(source: Source, question: Question) -> list[Expression]:
                 raise FrusError(f"--{role} {name!r} is no actor's name. The closest are: {', '.join(known)}.")
             conditions += parse(source.files, role, f"{role} = {literal(known[0])}")
     return conditions
+
+
+def _weights(queries: Queries, chosen: Chosen, source: Source, question: Question) -> Weights | None:
+    weights = queries.weights(chosen, source.stored, people_only=question.people)
+    # Pairs by period would be mostly zeros. A comparison and a regression need theirs.
+    if weights and (question.compare or question.outcomes or not len(weights.groups.columns)):
+        return weights.padded(chosen, list(chosen.groups.columns[0 if question.outcomes else 2 :]))
+    return weights
 
 
 def _shares(

@@ -19,7 +19,7 @@ ARROW_TYPES = {
     "DATE": pa.date32(),
     "TIMESTAMP": pa.timestamp("us"),
 }
-CODED_LIST = pa.list_(pa.dictionary(pa.int32(), pa.string()))
+CODED = pa.dictionary(pa.int32(), pa.string())
 
 
 def schema(name: str) -> pa.Schema:
@@ -39,7 +39,9 @@ def conform(name: str, rows: Any) -> pa.Table:
     if not len(rows):
         return declared.empty_table()
     # Parquet stores the codes as they are, and gives plain strings back.
-    fields = [rows.field(field.name) if rows[field.name].type == CODED_LIST else field for field in declared]
+    fields = [
+        rows.field(field.name) if rows[field.name].type in (CODED, pa.list_(CODED)) else field for field in declared
+    ]
     return rows.select(declared.names).cast(pa.schema(fields))
 
 
@@ -53,8 +55,19 @@ def read(name: str, path: Path, columns: list[str] | None) -> pa.Table:
     return table
 
 
+def coded(rows: pa.Table) -> pa.Table:
+    """With codes for its text. Those are read and written several times as fast."""
+    return rows.cast(pa.schema(field.with_type(CODED) if field.type == pa.string() else field for field in rows.schema))
+
+
+def read_coded(name: str, path: Path, columns: list[str] | None = None) -> pa.Table:
+    text = [field.name for field in schema(name) if field.type == pa.string()]
+    with pq.ParquetFile(path, read_dictionary=text) as file:
+        return file.read(columns)
+
+
 def write(name: str, rows: Any, path: Path) -> None:
-    pq.write_table(conform(name, rows), path, store_schema=False, **write_options(schema(name)))
+    pq.write_table(conform(name, rows).unify_dictionaries(), path, store_schema=False, **write_options(schema(name)))
 
 
 def write_options(columns: pa.Schema) -> dict[str, Any]:

@@ -58,8 +58,14 @@ class Parts(NamedTuple):
         return cls(pd.DataFrame(index=[0]), blocks_of(pooled.cells["unit"], CELLS_AT_ONCE), cells_of)
 
 
-def pool(scored: Scored) -> tuple[Pooled, sparse.coo_array]:
-    """With a matrix of cells by sentences."""
+class Pooling(NamedTuple):
+    pooled: Pooled
+    # Cells by sentences, and each sentence's score.
+    in_cell: sparse.coo_array
+    scores: np.ndarray
+
+
+def pool(scored: Scored) -> Pooling:
     chosen, scores = scored.chosen, scored.scores
     band = np.floor(np.log(np.fmax(scores, 1e-4) / np.fmax(1 - scores, 1e-3))).astype(np.int32) - LOWEST_BAND
     sentence, unit = chosen.in_unit.tocoo().coords
@@ -76,11 +82,12 @@ def pool(scored: Scored) -> tuple[Pooled, sparse.coo_array]:
     cells["sentences"] = np.bincount(cell).astype(np.int32)
     cells["probability"] = np.bincount(cell, scores[sentence]) / cells["sentences"]
     in_cell = sparse.coo_array((np.ones(len(cell), bool), (cell, sentence)), (len(places), chosen.size))
-    return Pooled(chosen.groups, chosen.document, scored.units, cells), in_cell
+    return Pooling(Pooled(chosen.groups, chosen.document, scored.units, cells), in_cell, scores)
 
 
-def share_out(pooled: Pooled, in_cell: sparse.coo_array, scores: np.ndarray, weights: Weights) -> Parts:
+def share_out(pooling: Pooling, weights: Weights) -> Parts:
     """Splits each cell by the groups of its sentences."""
+    pooled, in_cell, scores = pooling
     held = in_cell.tocsr().tocoo()
     return Parts(
         weights.groups,
@@ -96,21 +103,24 @@ def _shared_out(whole: Columns, cell: np.ndarray, sentence: np.ndarray, scores: 
         rows = rows + TRACE * members
     # By columns, the items come in order of group and then of cell, so that each new cell's are together.
     items = rows.tocsc().tocoo()
-    row, group = items.row.astype(np.intp), items.col
-    weight = stated = np.where(items.data > TRACE**0.5, items.data.clip(max=1), 0)
-    if len(labelled := np.flatnonzero(attributed[row])):
+    row, group, weight = items.row.astype(np.intp), items.col, (stated := items.data.clip(max=1))
+    if attributed.any() and len(labelled := np.flatnonzero(attributed[row])):
         weight = stated.copy()
-        weight[labelled] = members[row[labelled], group[labelled]] > TRACE**0.5
-    opens = changes(group, cell[row])
-    starts, new = np.flatnonzero(opens), opens.cumsum() - 1
-    group, cell, stated_sum = group[starts], cell[row[starts]], np.bincount(new, stated)
+        weight[labelled] = members[row[labelled], group[labelled]] > 0.5
+    starts = np.flatnonzero(changes(group, cell.take(row)))
+
+    def added(values: np.ndarray) -> np.ndarray:
+        sums = np.add.reduceat(values, starts)
+        return sums * (sums > TRACE**0.5)
+
+    group, cell, stated_sum = group[starts], cell[row[starts]], added(stated)
     opens = changes(group, unit := whole["unit"][cell])
     cells = {
         **{"part": opens.cumsum() - 1, "label": whole["label"][cell], "attributed": attributed[row[starts]]},
-        "sentences": np.diff(starts, append=len(new)),
+        "sentences": np.diff(starts, append=len(row)),
         "stated": stated_sum,
-        "weight": stated_sum if weight is stated else np.bincount(new, weight),
-        "weight_squared": np.bincount(new, weight**2),
-        "probability": np.bincount(new, scores[sentence][row] * stated) / stated_sum.clip(TRACE),
+        "weight": stated_sum if weight is stated else added(weight),
+        "weight_squared": added(weight**2),
+        "probability": added(scores[sentence].take(row) * stated) / stated_sum.clip(TRACE),
     }
     return Cells(unit[opens], group[opens], cells)

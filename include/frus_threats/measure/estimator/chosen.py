@@ -4,6 +4,7 @@ Joining millions of sentences to millions of scores in SQL takes many times as l
 """
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +73,12 @@ class Chosen:
         self.voices = voices.reindex(voice).fillna("unknown").reset_index(drop=True)
         # Sentences by units. A sentence can be in several, but counts once in each.
         self.in_unit = sparse.csr_array((np.ones(len(unit), bool), (sentence, unit)), shape=(self.size, len(group)))
+
+    def for_another_thread(self) -> Chosen:
+        """Its connection has the same tables and views, but for those that are registered or temporary."""
+        other = copy(self)
+        other.files = self.files.cursor()
+        return other
 
     def numbered(self, query: str) -> str:
         """Another query's rows on these documents, with the sentence's number. It holds until the next such call."""

@@ -117,6 +117,9 @@ def blocks_of(codes: np.ndarray, size: int) -> list[slice]:
 def indicators(codes: np.ndarray, count: int, values: np.ndarray | None = None) -> sparse.csr_array:
     """For each row of codes, a row with their values or a 1 in those columns. A negative code is left out."""
     has = codes >= 0
-    filled = np.ones(has.sum()) if values is None else np.broadcast_to(values, codes.shape)[has]
-    ends = (has if has.ndim == 1 else has.sum(axis=1)).cumsum()
-    return sparse.csr_array((filled, codes[has], np.r_[0, ends]), shape=(len(codes), count))
+    kept = np.flatnonzero(has)
+    filled = np.ones(len(kept)) if values is None else np.broadcast_to(values, codes.shape).ravel()[kept]
+    # SciPy would convert wider ones for each product with a matrix that has these.
+    ends = np.zeros(len(codes) + 1, np.int32)
+    np.cumsum(has if has.ndim == 1 else np.einsum("ij->i", has.view(np.int8)), dtype=np.int32, out=ends[1:])
+    return sparse.csr_array((filled, codes.ravel()[kept].astype(np.int32), ends), shape=(len(codes), count))

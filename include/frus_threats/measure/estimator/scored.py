@@ -11,11 +11,9 @@ from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.store.query import literal
 
 DOCUMENTS = """
-    SELECT known.*, coalesce(frame.{chance}, 0) AS inclusion, coalesce(frame.left_out / frame.sentences, 0) AS left_out
-    FROM ({covariates}) AS known LEFT JOIN (
-        SELECT * FROM label_coverage JOIN document_scores USING (construct, volume, document)
-        WHERE construct = {construct}
-    ) AS frame USING (volume, document)
+    SELECT known.*, coalesce({chance}, 0) AS inclusion, coalesce(left_out / sentences, 0) AS left_out
+    FROM ({covariates}) AS known
+    LEFT JOIN (FROM label_coverage WHERE construct = {construct}) AS frame USING (volume, document)
 """
 
 

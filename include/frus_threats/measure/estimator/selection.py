@@ -80,7 +80,7 @@ class Selection:
         method, reason = self._methods(whole)
         facts = {
             "sentences": sentences.astype(int),
-            "documents": np.diff(sizes.indptr)[groups.denominator],
+            "documents": np.diff(sizes.indptr).astype(int)[groups.denominator],
             "labels": labels.astype(int),
             "positives": sums["positives"].astype(int),
             "labelled_by": first_true(

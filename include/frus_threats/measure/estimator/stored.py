@@ -11,27 +11,26 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 from scipy import sparse
 
 from frus_threats.measure.estimator.chosen import DOCUMENT, SENTENCE, Chosen
-from frus_threats.measure.estimator.grouping import Grouping, changes, example_of_each, factorize, indicators
+from frus_threats.measure.estimator.grouping import Grouping, changes, indicators
 from frus_threats.measure.estimator.weights import RowsOf
 from frus_threats.parallel import map_in_threads
-from frus_threats.store import Record, Store
-from frus_threats.store.parquet import schema
+from frus_threats.store import Record, Store, parquet
 
 FILES_AT_ONCE = 8
 
 
 class _Part(NamedTuple):
-    # For each run of rows about one sentence: that sentence's number or -1, and its first row.
+    # For each run of rows about one sentence: that sentence's number or -1, and the run's length.
     sentence: np.ndarray
-    start: np.ndarray
-    # For each row: its place in `names`, and its chance.
-    name: np.ndarray
+    length: np.ndarray
+    # For each row: the code of its keys, and its chance. Then the codes that occur, with their keys.
+    code: np.ndarray
     chance: np.ndarray
-    names: pa.Table
+    codes: np.ndarray
+    keys: pa.Table
 
 
 class Stored(NamedTuple):
@@ -47,11 +46,10 @@ class Stored(NamedTuple):
         def read(some: Sequence[Path]) -> _Part:
             return _part(chosen, _coded(some, table, [*SENTENCE, *keys, chance]), keys, chance)
 
-        parts = map_in_threads(
-            read, [*batched(paths, FILES_AT_ONCE, strict=False)] or [()], self.store.settings.workers
-        )
-        groups = Grouping.of(pa.concat_tables(part.names for part in parts).to_pandas(), keys)
-        runs = _runs(parts, groups)
+        threads = self.store.settings.workers
+        parts = map_in_threads(read, [*batched(paths, FILES_AT_ONCE, strict=False)] or [()], threads)
+        groups = Grouping.of(pa.concat_tables(part.keys for part in parts).to_pandas(), keys)
+        runs = _runs(parts, groups, threads)
         of_sentences = indicators(np.concatenate([part.sentence for part in parts]), chosen.size).T.tocsr()
 
         def rows_of(sentences: np.ndarray) -> sparse.csr_array:
@@ -64,38 +62,38 @@ class Stored(NamedTuple):
 
 
 def _coded(paths: Sequence[Path], table: str, columns: list[str]) -> pa.Table:
-    declared = schema(table).empty_table().select(columns)
-    text = [field.name for field in declared.schema if field.type == pa.string()]
-    for name in text:
-        declared = declared.set_column(columns.index(name), name, declared[name].dictionary_encode())
-    parts = [pq.ParquetFile(path, read_dictionary=text).read(columns, use_threads=False) for path in paths]
-    return pa.concat_tables([declared, *parts]).unify_dictionaries()
+    none = parquet.coded(parquet.conform(table, []).select(columns))
+    return pa.concat_tables([none, *(parquet.read_coded(table, path, columns) for path in paths)]).unify_dictionaries()
 
 
 def _part(chosen: Chosen, rows: pa.Table, keys: list[str], chance: str) -> _Part:
     coded = {name: rows[name].combine_chunks() for name in (*DOCUMENT, *keys)}
-    codes, position = {name: each.indices.to_numpy() for name, each in coded.items()}, rows["position"].to_numpy()
+    position, opens = rows["position"].to_numpy(), changes(*(coded[name].indices.to_numpy() for name in DOCUMENT))
+    start, firsts = np.flatnonzero(opens | changes(position)), np.flatnonzero(opens)
+    documents = pa.table({name: coded[name].take(firsts).dictionary_decode() for name in DOCUMENT}).to_pandas()
+    sentence = chosen.numbers(chosen.places_of(documents)[opens[start].cumsum() - 1], position[start])
 
-    def texts(names: list[str], at: np.ndarray) -> pa.Table:
-        return pa.table({name: coded[name].take(at).dictionary_decode() for name in names})
-
-    opens = changes(*(codes[name] for name in DOCUMENT))
-    start = np.flatnonzero(opens | changes(position))
-    document = chosen.places_of(texts(DOCUMENT, np.flatnonzero(opens)).to_pandas())[opens[start].cumsum() - 1]
-    name = np.zeros(len(rows), np.int32)
-    for key in keys:
-        name = factorize(name, codes[key], len(coded[key].dictionary))[0]
-    sentence = chosen.numbers(document, position[start])
-    return _Part(sentence, start, name, rows[chance].to_numpy(), texts(keys, example_of_each(name)))
+    code, sizes = np.zeros(len(rows), np.int32), [max(len(coded[key].dictionary), 1) for key in keys]
+    for key, size in zip(keys, sizes, strict=True):
+        code *= size
+        code += coded[key].indices.to_numpy()
+    codes = np.flatnonzero(np.bincount(code))
+    names = {key: coded[key].dictionary.take(at) for key, at in zip(keys, np.unravel_index(codes, sizes), strict=True)}
+    return _Part(sentence, np.diff(start, append=len(rows)), code, rows[chance].to_numpy(), codes, pa.table(names))
 
 
-def _runs(parts: list[_Part], groups: Grouping) -> sparse.csr_array:
+def _runs(parts: list[_Part], groups: Grouping, threads: int) -> sparse.csr_array:
     """Runs by groups."""
-    codes = np.split(groups.codes, np.cumsum([len(part.names) for part in parts[:-1]]))
-    firsts = np.cumsum([0, *(len(part.name) for part in parts)])
-    columns = np.empty(firsts[-1], np.int32)
-    for part, own, first in zip(parts, codes, firsts, strict=False):
-        own.take(part.name, out=columns[first : first + len(part.name)], mode="clip")
-    starts = np.concatenate([*(part.start + first for part, first in zip(parts, firsts, strict=False)), firsts[-1:]])
-    chances = np.concatenate([part.chance for part in parts])
-    return sparse.csr_array((chances, columns, starts.astype(np.int32)), (len(starts) - 1, len(groups.names)))
+    of_codes = np.split(groups.codes, np.cumsum([len(part.codes) for part in parts[:-1]]))
+    firsts = np.cumsum([0, *(len(part.code) for part in parts)])
+    chances, columns = np.empty(firsts[-1], np.float32), np.empty(firsts[-1], np.int32)
+
+    def fill(number: int) -> None:
+        part, own = parts[number], slice(*firsts[number : number + 2])
+        group = np.zeros(part.codes.max(initial=0) + 1, np.int32)
+        group[part.codes] = of_codes[number]
+        chances[own], columns[own] = part.chance, group.take(part.code)
+
+    map_in_threads(fill, range(len(parts)), threads)
+    ends = np.concatenate([[0], *(part.length for part in parts)], dtype=np.int32).cumsum(dtype=np.int32)
+    return sparse.csr_array((chances, columns, ends), (len(ends) - 1, len(groups.names)))

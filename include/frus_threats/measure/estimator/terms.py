@@ -27,7 +27,7 @@ COVARIATES = ["archive", "month", "kind", "agency", "side", "context"]
 # One row for each document. `context` is its mean score in log odds, with a few calm sentences added.
 DOCUMENT_COVARIATES = """
     SELECT volume, document, if(starts_with(volume, 'own-'), volume, NULL) AS archive,
-        coalesce(strftime(date, '%Y-%m'), 'undated') AS month, coalesce(kind, 'unknown') AS kind,
+        coalesce(strftime(date, '%Y-%m'), 'undated') AS month, coalesce(kind, 'unknown') AS kind, sentences,
         ln((expected + 0.05) / (sentences - expected + 5)) AS context
     FROM documents JOIN document_scores USING (volume, document) WHERE construct = {construct}
 """
