@@ -22,6 +22,7 @@ from frus_threats.store import Record, Store, digest
 
 MAX_SIZE = 100_000
 MOST_VOLUMES = 5000
+KEPT_FRAMES = 8
 MAX_SEED = 2**32 - 1
 # About what it takes to correct one period of a series.
 ENOUGH_LABELS = 100
@@ -52,7 +53,7 @@ def whole_frame(store: Store, scope: Scope, volumes: Collection[str] = ()) -> pd
     return frame[frame.volume.isin(volumes)] if volumes else frame
 
 
-@cached(LRUCache(8), lambda store, scope: (store.home, scope), Lock())
+@cached(LRUCache(KEPT_FRAMES), lambda store, scope: (store.home, scope), Lock())
 def _frame_of(store: Store, scope: Scope) -> pd.DataFrame:
     members = pa.concat_tables(store.read(each, "collections", ["volume", "document"]) for each in scope.collections)
     corpus = corpus_records(store, members["volume"].unique().to_pylist())

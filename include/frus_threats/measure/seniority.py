@@ -53,13 +53,14 @@ class Comparison(NamedTuple):
     senior: np.ndarray
     cells: np.ndarray
     clusters: np.ndarray
+    # A talk may hold both ranks, and then has a row for each.
+    documents: int
 
     def row(self, expected: np.ndarray, sentences: np.ndarray, senior: np.ndarray) -> dict[str, Any]:
         other_share, senior_share = np.bincount(senior, expected) / np.bincount(senior, sentences)
         return {
             **{"role": self.role, "side": self.side, "adjusted": self.adjusted},
-            # A talk may hold both ranks, but has one row for each.
-            **{"documents": len(pd.unique(self.clusters)), "senior_documents": self.senior.sum()},
+            **{"documents": self.documents, "senior_documents": self.senior.sum()},
             **{"senior_share": senior_share, "other_share": other_share},
         }
 
@@ -95,7 +96,9 @@ def _comparisons(groups: pd.DataFrame) -> Iterator[Comparison]:
     for adjusted in (False, True):
         for (role, side), (rows, cells) in _in_cells(groups, adjusted).items():
             if MIN_DOCUMENTS <= senior[rows].sum() <= len(rows) - MIN_DOCUMENTS:
-                yield Comparison(role, side, adjusted, rows, senior[rows], cells, clusters[rows])
+                yield Comparison(
+                    role, side, adjusted, rows, senior[rows], cells, clusters[rows], len(pd.unique(clusters[rows]))
+                )
 
 
 def _held(adjusted: bool) -> list[str]:
@@ -124,7 +127,7 @@ def _corrected(selection: Selection, comparisons: list[Comparison]) -> Iterator[
     # As `estimate --compare` does, without and with `--holding`.
     whole = selection.by(RANKS, documents_as_sample=True, errors_by=RANKS)
     within = selection.by([*RANKS, *_held(True)], True, RANKS, holding=[*COMPARISON, *_held(True)])
-    methods = selection.methods(RANKS).groupby(COMPARISON)["method"].min()
+    methods = whole.table.groupby(COMPARISON)["method"].min()
     for adjusted, shares in ((False, whole), (True, within)):
         by_side, senior = _in_cells(shares.groups, adjusted), shares.groups["senior"].to_numpy(int)
         own = [each for each in comparisons if each.adjusted == adjusted]

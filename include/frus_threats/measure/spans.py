@@ -6,7 +6,7 @@ A period's rows rest on its own sentences and the error model, so the rows of ot
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-import pandas as pd
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
@@ -37,6 +37,9 @@ _PERIODS = f"""
     CREATE TEMP TABLE document_scores AS FROM document_scores SEMI JOIN periods USING (volume, document)
 """
 
+# Rows of the table `years`.
+type Years = list[dict[str, Any]]
+
 
 class Spans:
     def __init__(self, work: Work, **queries: str) -> None:
@@ -58,13 +61,12 @@ class Spans:
         `felt` has what else the rows rest on, by year.
         """
         work, inputs = self.work, felt_keys(self.work)
-        spans = dict(_halved(self.gathered.tables["years"].to_pandas(), EVERY_YEAR))
+        dated = self.gathered.tables["years"].filter(pc.field("year").is_valid())
+        spans = dict(_halved(dated.to_pylist(), EVERY_YEAR))
         shared = inputs[None] if self._hashed else [*inputs.values()]
         keys = {
-            span: digest(
-                work.code, str(span), shared, years.to_csv(index=False), [*map((felt or {}).get, years["year"])]
-            )
-            for span, years in spans.items()
+            span: digest(work.code, str(span), shared, own, [(felt or {}).get(each["year"]) for each in own])
+            for span, own in spans.items()
         }
 
         def make(span: range, within: DuckDBPyConnection) -> Tables:
@@ -80,8 +82,14 @@ class Spans:
             lambda last, table: parquet.read_coded(table, work.store.path(last, f"{table}.parquet")),
         )
         # The largest come first, so that the cores finish together.
-        due = sorted((span for span in spans if keys[span] not in kept), key=lambda at: -spans[at]["sentences"].sum())
-        new = dict(zip(due, make_parts(work, {span: {*spans[span]["volume"]} for span in due}, make), strict=True))
+        due = sorted((span for span in spans if keys[span] not in kept), key=lambda at: -_sentences(spans[at]))
+        new = dict(
+            zip(
+                due,
+                make_parts(work, {span: {each["volume"] for each in spans[span]} for span in due}, make),
+                strict=True,
+            )
+        )
         coded = {span: {table: parquet.coded(rows) for table, rows in own.items()} for span, own in new.items()}
         parts = {key: whole(coded[span]) if span in new else kept[key] for span, key in keys.items()}
         none = {table: parquet.conform(table, []) for table in tables}
@@ -89,10 +97,14 @@ class Spans:
         return self.gathered.output(none | joined(parts.values()), places_of(parts), new_rows)
 
 
-def _halved(years: pd.DataFrame, span: range) -> Iterator[tuple[range, pd.DataFrame]]:
-    years = years[years["year"].between(span[0], span[-1])]
-    if years["sentences"].sum() > MOST_SENTENCES and len(span) > 1:
+def _sentences(years: Years) -> int:
+    return sum(each["sentences"] for each in years)
+
+
+def _halved(years: Years, span: range) -> Iterator[tuple[range, Years]]:
+    years = [each for each in years if span.start <= each["year"] < span.stop]
+    if _sentences(years) > MOST_SENTENCES and len(span) > 1:
         yield from _halved(years, span[: len(span) // 2])
         yield from _halved(years, span[len(span) // 2 :])
-    elif len(years):
+    elif years:
         yield span, years

@@ -65,12 +65,14 @@ class Criteria:
         )
 
     def documents_sql(self) -> str:
-        """The row ids of the documents that pass."""
+        """The row ids of the documents that pass, in whatever collection."""
         return f"SELECT d.rowid FROM documents d{_where(self._document_conditions())}"
 
     def sql(self) -> str:
+        members = f"SELECT volume, document FROM collections WHERE collection = {literal(self.collection)}"
         conditions = [
             *([written(self.text, lambda term: phrase_sql("s.text", term.phrase))] if self.text else []),
+            *([f"(d.volume, d.document) IN ({members})"] if self.collection else []),
             *self._document_conditions(),
             *([written(self.speaker, _speaker_sql)] if self.speaker else []),
             *(f"{name} = {literal(value)}" for name, value in self.equal),
@@ -97,9 +99,6 @@ class Criteria:
 
     def _document_conditions(self) -> list[str]:
         conditions = []
-        if self.collection:
-            members = f"SELECT volume, document FROM collections WHERE collection = {literal(self.collection)}"
-            conditions.append(f"(d.volume, d.document) IN ({members})")
         if self.first:
             conditions.append(f"d.date >= DATE '{self.first}'")
         if self.last:

@@ -41,7 +41,7 @@ class Results:
 def search(snapshot: Snapshot, criteria: Criteria, start: int, stop: int) -> Results:
     """Counts all that matches, and returns the rows from `start` up to `stop`."""
     catalogue = catalogue_of(snapshot)
-    passes = catalogue.passing(replace(criteria, collection="").documents_sql())
+    passes = catalogue.passing(criteria.documents_sql())
     if criteria.collection:
         passes &= catalogue.members(criteria.collection)
     volumes = catalogue.volumes_with(passes)

@@ -9,7 +9,7 @@ from functools import partial
 from frus_threats.corpus.porter import stem
 from frus_threats.errors import FrusError
 from frus_threats.labels.defaults import default_labels
-from frus_threats.labels.draws import whole_frame
+from frus_threats.labels.draws import KEPT_FRAMES, whole_frame
 from frus_threats.labels.scope import find_scope
 from frus_threats.publishing.status import summarise
 from frus_threats.report.figures.choices import Choices
@@ -76,7 +76,7 @@ def _read(snapshot: Snapshot) -> None:
     if not due_partitions(store, index_text):
         prepare(snapshot)
     default_labels(store)
-    for collection in (*COLLECTIONS.all(store), None):
+    for collection in [*COLLECTIONS.all(store), None][-KEPT_FRAMES:]:
         with suppress(FrusError):
             whole_frame(store, find_scope(store, collection))
     _ask_as_the_charts_do(snapshot)

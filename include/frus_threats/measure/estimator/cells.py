@@ -13,6 +13,7 @@ from scipy import sparse
 
 from frus_threats.measure.estimator.grouping import Columns, blocks_of, changes, factorize, rows_of
 from frus_threats.measure.estimator.scored import Scored
+from frus_threats.measure.estimator.terms import Placed
 from frus_threats.measure.estimator.weights import SENTENCES_AT_ONCE, TRACE, Weights
 
 LOWEST_BAND, BANDS = -10, 17
@@ -26,6 +27,7 @@ class Pooled(NamedTuple):
     groups: pd.DataFrame
     document: np.ndarray
     units: pd.DataFrame
+    levels: Placed
     # For each cell, in order of unit: its `unit`, its `label` or -1, its `sentences` and their mean `probability`.
     cells: Columns
 
@@ -82,7 +84,9 @@ def pool(scored: Scored) -> Pooling:
     cells["sentences"] = np.bincount(cell).astype(np.int32)
     cells["probability"] = np.bincount(cell, scores[sentence]) / cells["sentences"]
     in_cell = sparse.coo_array((np.ones(len(cell), bool), (cell, sentence)), (len(places), chosen.size))
-    return Pooling(Pooled(chosen.groups, chosen.document, scored.units, cells), in_cell, scores)
+    return Pooling(
+        Pooled(chosen.groups, chosen.document, scored.units, Placed.of(scored.units), cells), in_cell, scores
+    )
 
 
 def share_out(pooling: Pooling, weights: Weights) -> Parts:

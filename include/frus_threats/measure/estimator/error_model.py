@@ -5,6 +5,7 @@ It is a logistic mixed model, with the score's log odds as an offset. The poster
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -60,6 +61,15 @@ class Precision:
         return nested, sums[:, self._size :] - nested @ self._across
 
 
+class LevelEffects(NamedTuple):
+    # Levels by fitted effects.
+    fitted: sparse.csr_array
+    # The spread of each level that no label is from, and 0 for the others.
+    unseen: np.ndarray
+    # What each adds to the variance of a sentence's log odds.
+    variance: np.ndarray
+
+
 class ErrorModel:
     def __init__(self, labels: pd.DataFrame, effects: pd.DataFrame) -> None:
         """`labels` are those that it is fitted on. `effects` are as in error_effects, in order of `ordinal`."""
@@ -69,23 +79,21 @@ class ErrorModel:
         self._levels = {term: pa.array(effects["level"].iloc[own]) for term, own in self._of_term.items()}
         self._usual_context = labels["context"].mean()
 
-    def shifts(self, rows: pd.DataFrame) -> tuple[sparse.csr_array, sparse.csr_array, np.ndarray]:
-        """For rows of covariates: the fitted effects that each has, the curve aside. Then its levels that no label is
-        from, as loadings on standard normals of their own, and the variance of those that are nested."""
-        fitted, unseen, count = [], [], 0
-        for term, (codes, names) in terms.levels(rows).items():
-            place = np.append(self._of_term[term], -1)[pc.index_in(pa.array(names), self._levels[term]).fill_null(-1)]
-            fitted.append(np.append(place, -1)[codes])
-            unseen.append(np.append(np.where(place < 0, count + np.arange(len(names)), -1), -1)[codes])
-            count += len(names)
-        # The slope on the context is the last effect.
-        values = np.ones((len(rows), len(fitted) + 1))
-        values[:, -1] = rows["context"].to_numpy(float) - self._usual_context
-        columns = np.column_stack([*fitted, np.full(len(rows), len(self.effects) - 1)])
-        spreads = np.array([self.spreads[term] for term in terms.SPREADS])
-        levels, nested = np.column_stack(unseen), slice(len(terms.NESTED))
-        variance = (levels[:, nested] >= 0) @ spreads[nested] ** 2
-        return indicators(columns, len(self.effects), values), indicators(levels, count, spreads), variance
+    def effects_of(self, placed: terms.Placed) -> LevelEffects:
+        ordinals = [
+            np.append(self._of_term[term], -1)[pc.index_in(pa.array(names), self._levels[term]).fill_null(-1)]
+            for term, names in placed.names.items()
+        ]
+        ordinal, counts = np.concatenate(ordinals), [*map(len, ordinals)]
+        fitted = indicators(ordinal, len(self.effects))
+        spread = np.repeat([self.spreads[term] for term in placed.names], counts) * (ordinal < 0)
+        is_nested = np.repeat([term in terms.NESTED for term in placed.names], counts)
+        return LevelEffects(fitted, spread, is_nested * spread**2 + fitted @ self.effects["variance"].to_numpy())
+
+    def context(self, rows: pd.DataFrame) -> sparse.csr_array:
+        """Rows by effects. The slope on the context is the last."""
+        last = np.full(len(rows), len(self.effects) - 1)
+        return indicators(last, len(self.effects), rows["context"].to_numpy(float) - self._usual_context)
 
     @cached_property
     def curve(self) -> sparse.csr_array:
@@ -96,7 +104,12 @@ class ErrorModel:
     @cached_property
     def design(self) -> sparse.csr_array:
         scores = terms.log_odds(self.labels["probability"].to_numpy())
-        return self.shifts(self.labels)[0] + terms.between_knots(scores) @ self.curve
+        placed = terms.Placed.of(self.labels)
+        return (
+            placed.matrix @ self.effects_of(placed).fitted
+            + self.context(self.labels)
+            + terms.between_knots(scores) @ self.curve
+        )
 
     def fitted(self) -> tuple[np.ndarray, np.ndarray]:
         """`chances` of the labelled sentences."""

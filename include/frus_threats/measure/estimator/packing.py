@@ -11,6 +11,7 @@ from frus_threats.measure.estimator.cells import Pooled
 from frus_threats.measure.estimator.chosen import DOCUMENT, Chosen
 from frus_threats.measure.estimator.estimator import Estimator
 from frus_threats.measure.estimator.grouping import Grouping
+from frus_threats.measure.estimator.terms import Placed
 
 COVARIATES, OF_CONSTRUCT = ["archive", "month", "kind", "agency", "side"], ["context", "inclusion", "left_out"]
 CELL = ["label", "sentences", "probability"]
@@ -22,7 +23,7 @@ def packed(chosen: Chosen, estimators: Sequence[Estimator]) -> pa.Table:
     """The groups' columns, and all that the estimators need. It holds good while their labels are the same."""
     columns = {name: pa.array(chosen.groups[name]) for name in chosen.groups}
     for estimator in estimators:
-        _, _, units, cells = estimator.pool(chosen).pooled
+        _, _, units, _, cells = estimator.pool(chosen).pooled
         columns |= {COVARIATE + name: pa.array(units[name].astype("str")) for name in COVARIATES}
         starts = np.searchsorted(cells["unit"], np.arange(len(units) + 1))
         lists = pa.ListArray.from_arrays(starts, pa.StructArray.from_arrays([cells[name] for name in CELL], CELL))
@@ -38,14 +39,15 @@ def unpacked(rows: pa.Table) -> tuple[pd.DataFrame, np.ndarray, dict[str, Pooled
     flat = flat.astype(dict.fromkeys(flat.select_dtypes("str"), "category"))
     groups = flat[[name for name in flat if not name.startswith(COVARIATE)]]
     document = Grouping.of(groups, DOCUMENT).codes
+    shared = flat[DOCUMENT].assign(**{name: flat[COVARIATE + name] for name in COVARIATES})
+    levels = Placed.of(shared)
 
     def pooled(column: str) -> Pooled:
         *own, lists = rows[column].flatten()
         cells = dict(zip(CELL, (each.to_numpy() for each in pc.list_flatten(lists).flatten()), strict=True))
         cells["unit"] = np.arange(len(rows)).repeat(pc.list_value_length(lists).to_numpy())
-        units = {name: flat[name] for name in DOCUMENT} | {name: flat[COVARIATE + name] for name in COVARIATES}
-        units |= {name: values.to_numpy() for name, values in zip(OF_CONSTRUCT, own, strict=True)}
-        return Pooled(groups, document, pd.DataFrame(units, copy=False), cells)
+        units = shared.assign(**{name: values.to_numpy() for name, values in zip(OF_CONSTRUCT, own, strict=True)})
+        return Pooled(groups, document, units, levels, cells)
 
     scored = sorted(name for name in rows.column_names if name.startswith(SCORES))
     return groups, document, {name.removeprefix(SCORES): pooled(name) for name in scored}

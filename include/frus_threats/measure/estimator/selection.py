@@ -31,7 +31,7 @@ class Selection:
     def __init__(self, estimator: Estimator, pooled: Pooled, parts: Parts | None = None, threads: int = 1) -> None:
         self._is_whole, parts = parts is None, parts or Parts.whole(pooled)
         self._totals, self._denominators = (
-            total(estimator, pooled.units, parts, threads),
+            total(estimator, pooled, parts, threads),
             denominators(estimator, pooled),
         )
         # The columns of each unit, and those of each of the weights' groups. Then each part's row of both.

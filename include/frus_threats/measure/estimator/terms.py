@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from frus_threats.measure.estimator.grouping import factorize
+from frus_threats.measure.estimator.grouping import factorize, indicators
 
 # Standard deviations of the shifts, in log odds, until labels say otherwise. Each level lies within one of the next.
 NESTED = {"document": 0.5, "month": 0.25, "year": 0.15, "volume": 0.2}
@@ -67,6 +67,23 @@ def levels(rows: pd.DataFrame) -> dict[str, Levels]:
         "decade": month.renamed(month.names.str[:3] + "0s"),
         **{name: of(name) for name in ("kind", "agency", "side", "archive")},
     }
+
+
+class Placed(NamedTuple):
+    """The levels of some rows, which are the same for every construct."""
+
+    # Rows by the levels of one grouping after another, and each grouping's names.
+    matrix: sparse.csr_array
+    names: dict[str, pd.Index]
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame) -> Placed:
+        own, count = levels(rows), 0
+        columns = np.empty((len(own), len(rows)), np.int32)
+        for column, (codes, names) in zip(columns, own.values(), strict=True):
+            column[:] = np.where(codes < 0, -1, codes + count)
+            count += len(names)
+        return cls(indicators(columns.T.copy(), count), {term: level.names for term, level in own.items()})
 
 
 def log_odds(probabilities: np.ndarray) -> np.ndarray:

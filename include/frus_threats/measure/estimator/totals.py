@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.measure.estimator import design_based, terms
 from frus_threats.measure.estimator.cells import Cells, Parts, Pooled
-from frus_threats.measure.estimator.error_model import chances
+from frus_threats.measure.estimator.error_model import LevelEffects, chances
 from frus_threats.measure.estimator.grouping import Columns, indicators, rows_of
 from frus_threats.parallel import map_in_threads
 
@@ -45,9 +44,11 @@ class Slopes(NamedTuple):
     # Parts by units, and parts by the knots of the curve.
     by_unit: sparse.csr_array
     by_knot: np.ndarray
-    # Units by fitted effects and by those that no label is from, and knots by fitted effects.
-    fitted: sparse.csr_array
-    unseen: sparse.csr_array
+    # Units by their levels, and the effects of those.
+    levels: sparse.csr_array
+    effects: LevelEffects
+    # Units by fitted effects, for their context, and knots by fitted effects.
+    context: sparse.csr_array
     curve: sparse.csr_array
     # How the fitted count among a part's random labels moves with each fitted effect.
     of_labels: sparse.csr_array
@@ -55,7 +56,11 @@ class Slopes(NamedTuple):
     def of(self, members: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
         """For groups by parts: how each group's count moves with each fitted effect, and with each unseen one."""
         by_unit = members @ self.by_unit
-        return by_unit @ self.fitted + sparse.csr_array(members @ self.by_knot) @ self.curve, by_unit @ self.unseen
+        by_level, by_knot = by_unit @ self.levels, sparse.csr_array(members @ self.by_knot)
+        by_effect = by_level @ self.effects.fitted + (by_knot @ self.curve + by_unit @ self.context)
+        by_level.data *= self.effects.unseen[by_level.indices]
+        by_level.eliminate_zeros()
+        return by_effect, by_level
 
 
 class Totals(NamedTuple):
@@ -86,12 +91,13 @@ def denominators(estimator: Estimator, pooled: Pooled) -> Sums:
     return Sums(of_units, of_labels, indicators(cells["unit"][labelled], len(units)).T.tocsr())
 
 
-def total(estimator: Estimator, units: pd.DataFrame, parts: Parts, threads: int) -> Totals:
+def total(estimator: Estimator, pooled: Pooled, parts: Parts, threads: int) -> Totals:
     shifts = None
     if model := estimator.model:
-        fitted, unseen, variance = model.shifts(units)
-        effect, of_effect = (model.effects[name].to_numpy() for name in ("effect", "variance"))
-        shifts = Shifts(model.curve @ effect, fitted @ effect, variance + fitted @ of_effect)
+        effects, context = model.effects_of(pooled.levels), model.context(pooled.units)
+        effect, levels = model.effects["effect"].to_numpy(), pooled.levels.matrix
+        mean = levels @ (effects.fitted @ effect) + context @ effect
+        shifts = Shifts(model.curve @ effect, mean, levels @ effects.variance)
     blocks = map_in_threads(lambda rows: _over_cells(estimator, parts.cells_of(rows), shifts), parts.blocks, threads)
     size = 0
     for own, labelled in blocks:
@@ -123,8 +129,10 @@ def total(estimator: Estimator, units: pd.DataFrame, parts: Parts, threads: int)
     sums["expected"] += labels_in @ known
     sums["weight_rise"] += labels_in @ unsettled
     rises = indicators(np.where(corrects, label["row"], -1).astype(int), len(model.labels), rise)
-    by_unit = indicators(unit, len(units), sums["rise"])
-    slopes = Slopes(by_unit, sums.pop("by_knot"), fitted, unseen, model.curve, labels_in @ rises @ model.design)
+    by_unit = indicators(unit, len(pooled.units), sums["rise"])
+    slopes = Slopes(
+        by_unit, sums.pop("by_knot"), levels, effects, context, model.curve, labels_in @ rises @ model.design
+    )
     return Totals(unit, group, Sums(sums, of_labels, labels_in), slopes)
 
 

@@ -11,7 +11,6 @@ from frus_threats.models.paper.sample import Sample
 from frus_threats.models.paper.trials import Trials, pool
 from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
-from frus_threats.store.datasets import CORPUS
 
 # A covariate becomes one more term of each of the document's sentences.
 TERMS = """
@@ -23,8 +22,7 @@ TERMS = """
 
 def run(work: Work, sample: Sample) -> Output:
     sample = sample.alone()
-    volumes = set(sample.labels["volume"])
-    with work.store.connect([record for record in work.of(CORPUS) if record.volume in volumes]) as files:
+    with work.connect(set(sample.labels["volume"])) as files:
         found = files.sql(f"SELECT volume || '/' || document, term FROM ({TERMS}) WHERE term IS NOT NULL").df()
     terms = found.groupby(found.columns[0])["term"].agg(sorted).to_dict()
     covariates = [terms.get(source, []) for source in sample.labels["source"]]
