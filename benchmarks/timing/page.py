@@ -16,19 +16,24 @@ WORDS = {"cpu": "CPU", "gb": "GB", "mb": "MB", "p95": "95th percentile,"}
 def render(runner: Runner) -> str:
     results = {part.name: runner.result(part.name) for part in runner.parts}
     ran = {name: result for name, result in results.items() if result}
-    rows = {name: result["rows"] for name, result in ran.items() if runner.is_done(name)}
-    log = [[f"`{name}`", ran[name]["day"], f"{ran[name]['minutes']:.1f}", f"{ran[name]['busy']:.0f}%"] for name in rows]
+    rows = {name: result["rows"] for name, result in ran.items() if not result["failed"]}
+    log = [
+        [f"`{name}`", own["day"], f"`{own['code']}`", f"{own['minutes']:.1f}", f"{own['busy']:.0f}%"]
+        for name, own in ran.items()
+        if name in rows
+    ]
     template = Template((HERE / "benchmarks.md.jinja").read_text(), undefined=StrictUndefined, trim_blocks=True)
     return (
         template.render(
             tables=partial(tables, rows),
             aims=markdown(["What", "Aim", "Measured", "Met"], (aim.row(rows) for aim in AIMS)),
-            log=markdown(["Part", "Day", "Minutes", "Cores busy before it"], log),
+            log=markdown(["Part", "Day", "Code", "Minutes", "Cores busy before it"], log),
             machines=" or ".join(dict.fromkeys(ran[name]["machine"] for name in rows)) or "none yet",
             minutes=sum(ran[name]["minutes"] for name in rows),
             code=runner.code,
-            failed=[name for name, result in ran.items() if result["failed"] and result["code"] == runner.code],
-            not_run=[name for name, result in results.items() if not result or result["code"] != runner.code],
+            failed=[name for name in ran if name not in rows],
+            not_run=[name for name in results if name not in ran],
+            earlier=[name for name in rows if not runner.is_done(name)],
         ).rstrip()
         + "\n"
     )

@@ -40,6 +40,13 @@ def command(measured, monkeypatch, capsys):
     return printed
 
 
+@pytest.mark.parametrize("answer", ["source", "domain", "source || domain"])
+def test_naming_a_sentence_s_column_beside_an_answer_changes_nothing(ask, answer):
+    alone, beside = (ask(by=[f"{each} AS answer"]) for each in (answer, f"if(position >= 0, {answer}, NULL)"))
+    assert len(alone) > 1
+    pd.testing.assert_frame_equal(alone, beside, rtol=1e-5)
+
+
 def test_quarters_are_the_rows_of_the_series(ask, files):
     series = files.sql(
         "FROM series WHERE collection = 'marenport' AND construct = 'threat' AND grain = 'quarter' ORDER BY period"

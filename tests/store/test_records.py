@@ -100,6 +100,9 @@ def test_a_folder_at_rest_is_read_once_and_again_after_any_change(tmp_path, monk
     time.sleep(0.1)
     before = store.records()
     assert store.records("notes")["notes/one"] is before["notes/one"]
+    store.put("notes/three", "first")
+    assert store.records()["notes/one"] is before["notes/one"]
+    store.remove("notes/three")
     store.put("notes/deep/two", "second")
     store.remove("notes/one")
     assert {name: record.key for name, record in store.records().items()} == {"notes/deep/two": "second"}
