@@ -16,7 +16,7 @@ sys.exit(len(sys.argv) > 2 and not (home / "mended").exists())
 """
 
 
-def test_it_resumes_and_writes_only_the_figures_of_this_code(tmp_path, monkeypatch):
+def test_it_resumes_and_names_the_figures_of_earlier_code(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(TIMING)
     page, parts, runner = map(import_module, ("page", "parts", "runner"))
     (script := tmp_path / "script.py").write_text(SCRIPT)
@@ -37,7 +37,7 @@ def test_it_resumes_and_writes_only_the_figures_of_this_code(tmp_path, monkeypat
     (tmp_path / "requirements.txt").write_text("duckdb")
     bench.code = runner.product_hash(tmp_path)
     assert bench.due([]) == bench.due(["export-full"]) == both
-    assert "| 123 |" not in page.render(bench)
+    assert "earlier code:** `full`, `export-full`" in page.render(bench)
 
 
 def test_a_step_is_timed_from_the_end_of_the_task_before_it(monkeypatch):

@@ -92,9 +92,8 @@ def _with_the_rest(pairs: Weights) -> Weights:
         rest = (1 - rows.sum(axis=1)).clip(TRACE)
         return sparse.hstack([rows, sparse.csr_array(rest[:, None])], format="csr")
 
-    return pairs.changed(
-        pd.concat([pairs.groups, pd.DataFrame([dict.fromkeys(PAIR, OTHER)])], ignore_index=True), change
-    )
+    groups = pd.concat([pairs.groups, pd.DataFrame([dict.fromkeys(PAIR, OTHER)])], ignore_index=True)
+    return pairs.changed(groups, change)
 
 
 def add_up_to(rows: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:

@@ -6,6 +6,7 @@ A period's rows rest on its own sentences and the error model, so the rows of ot
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
@@ -14,7 +15,7 @@ from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of, whole
 from frus_threats.measure.years import as_seen, documents_of, gather_years
 from frus_threats.steps import Output, Work
-from frus_threats.store import digest, parquet
+from frus_threats.store import Record, digest, parquet
 from frus_threats.store.datasets import CORPUS
 
 # A span with more is halved, down to one year. Its ends are multiples of its length, so they seldom move.
@@ -71,30 +72,24 @@ class Spans:
 
         def make(span: range, within: DuckDBPyConnection) -> Tables:
             within.execute(_PERIODS.format(documents=documents_of(work), first=span[0], last=span[-1]))
-            return {
-                table: parquet.conform(table, rows)
-                for table, rows in zip(tables, measure(within, Stored(work.store, work.records)), strict=True)
-            }
+            found = measure(within, Stored(work.store, work.records))
+            return {table: parquet.conform(table, rows) for table, rows in zip(tables, found, strict=True)}
 
-        kept = kept_parts(
-            work,
-            keys.values(),
-            lambda last, table: parquet.read_coded(table, work.store.path(last, f"{table}.parquet")),
-        )
+        def read(last: Record, table: str) -> pa.Table:
+            return parquet.read_coded(table, work.store.path(last, f"{table}.parquet"))
+
+        kept = kept_parts(work, keys.values(), read)
         # The largest come first, so that the cores finish together.
         due = sorted((span for span in spans if keys[span] not in kept), key=lambda at: -_sentences(spans[at]))
-        new = dict(
-            zip(
-                due,
-                make_parts(work, {span: {each["volume"] for each in spans[span]} for span in due}, make),
-                strict=True,
-            )
-        )
+        volumes = {span: {each["volume"] for each in spans[span]} for span in due}
+        new = dict(zip(due, make_parts(work, volumes, make), strict=True))
         coded = {span: {table: parquet.coded(rows) for table, rows in own.items()} for span, own in new.items()}
         parts = {key: whole(coded[span]) if span in new else kept[key] for span, key in keys.items()}
         none = {table: parquet.conform(table, []) for table in tables}
+        # Parquet gives up on codes whose dictionary changes.
+        every_row = {table: rows.unify_dictionaries() for table, rows in joined(parts.values()).items()}
         new_rows = joined(map(whole, [none, *new.values()])) if kept else {}
-        return self.gathered.output(none | joined(parts.values()), places_of(parts), new_rows)
+        return self.gathered.output(none | every_row, places_of(parts), new_rows)
 
 
 def _sentences(years: Years) -> int:

@@ -13,7 +13,8 @@ import pyarrow as pa
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.answers import PAIR, read_answers
-from frus_threats.measure.estimator.chosen import NUMBER, Chosen, read_rows
+from frus_threats.measure.estimator.chosen import NUMBER, Chosen
+from frus_threats.measure.estimator.reading import read_rows
 from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.estimator.weights import Weights, in_blocks, read_weights
 from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, joins, sentences_query

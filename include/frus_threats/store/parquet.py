@@ -67,7 +67,7 @@ def read_coded(name: str, path: Path, columns: list[str] | None = None) -> pa.Ta
 
 
 def write(name: str, rows: Any, path: Path) -> None:
-    pq.write_table(conform(name, rows).unify_dictionaries(), path, store_schema=False, **write_options(schema(name)))
+    pq.write_table(conform(name, rows), path, store_schema=False, **write_options(schema(name)))
 
 
 def write_options(columns: pa.Schema) -> dict[str, Any]:

@@ -33,7 +33,11 @@ def connect(settings: Settings, records: list[Record]) -> duckdb.DuckDBPyConnect
 
 def open_memory(settings: Settings) -> duckdb.DuckDBPyConnection:
     spill = settings.home / f".spill-{secrets.token_hex(4)}"
-    connection = duckdb.connect(config={**CONFIG, "threads": settings.workers, "temp_directory": str(spill)})
+    return quiet(duckdb.connect(config={**CONFIG, "threads": settings.workers, "temp_directory": str(spill)}))
+
+
+def quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Each cursor has this setting for itself."""
     connection.execute("SET enable_progress_bar = false")
     return connection
 

@@ -3,20 +3,18 @@
 Joining millions of sentences to millions of scores in SQL takes many times as long, and gigabytes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from scipy import sparse
 
-from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.grouping import Grouping, factorize
-from frus_threats.store.query import quoted
+from frus_threats.measure.estimator.reading import Parameters, Rows, columns_of, read_rows
+from frus_threats.store.query import quiet
 
 DOCUMENT, SENTENCE = ["volume", "document"], ["volume", "document", "position"]
 # The names that this adds begin with two underscores, so that none clashes with a group's.
@@ -26,16 +24,6 @@ NUMBERED = f"""
     FROM ({{query}}\n) AS __rows JOIN __documents USING (volume, document) WHERE position BETWEEN __first AND __last
 """
 VOICES = f"SELECT volume, document, position, {terms.AGENCY} AS agency, {terms.SIDE} AS side FROM voices AS __voice"
-
-type Parameters = Sequence[object] | Mapping[str, object]
-
-
-class Rows(NamedTuple):
-    # The distinct values of some columns, sorted.
-    groups: pd.DataFrame
-    # For each row: which of those it has, and its other columns. The rows are in no fixed order.
-    group: np.ndarray
-    values: list[np.ndarray]
 
 
 class Chosen:
@@ -77,7 +65,7 @@ class Chosen:
     def for_another_thread(self) -> Chosen:
         """Its connection has the same tables and views, but for those that are registered or temporary."""
         other = copy(self)
-        other.files = self.files.cursor()
+        other.files = quiet(self.files.cursor())
         return other
 
     def numbered(self, query: str) -> str:
@@ -107,25 +95,3 @@ class Chosen:
         every = np.full(self.size, otherwise, values.dtype)
         every[sentences] = values
         return every
-
-
-def columns_of(files: DuckDBPyConnection, query: str, needed: list[str], parameters: Parameters = ()) -> list[str]:
-    names = [row[0] for row in files.execute(f"DESCRIBE FROM ({query}\n)", parameters).fetchall()]
-    if missing := [name for name in needed if name not in names]:
-        raise FrusError(f"The query to estimate from has no column {', '.join(missing)}.")
-    return names
-
-
-def read_rows(
-    files: DuckDBPyConnection, query: str, keys: Sequence[str], values: Sequence[str], parameters: Parameters = ()
-) -> Rows:
-    named = {f"__{place}": value for place, value in enumerate(values)}
-    # With the values of each group in lists, a group's text is read once, and not for each sentence.
-    columns = [*map(quoted, keys), *(f"{'list' if keys else ''}({value}) AS {name}" for name, value in named.items())]
-    select = f"SELECT {', '.join(columns)} FROM ({query}\n) {'GROUP BY ALL' if keys else ''}"
-    found = files.sql(select, params=parameters or None).to_arrow_table()
-    if not keys:
-        return Rows(pd.DataFrame(index=[0]), np.zeros(len(found), np.int32), [found[n].to_numpy() for n in named])
-    groups = Grouping.of(found.select(keys).to_pandas(date_as_object=False), keys)
-    group = groups.codes.astype(np.int32).repeat(pc.list_value_length(found["__0"]).to_numpy())
-    return Rows(groups.names, group, [pc.list_flatten(found[name]).to_numpy() for name in named])

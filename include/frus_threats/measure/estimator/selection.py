@@ -30,10 +30,8 @@ TOO_FEW = "the construct has too few random labels"
 class Selection:
     def __init__(self, estimator: Estimator, pooled: Pooled, parts: Parts | None = None, threads: int = 1) -> None:
         self._is_whole, parts = parts is None, parts or Parts.whole(pooled)
-        self._totals, self._denominators = (
-            total(estimator, pooled, parts, threads),
-            denominators(estimator, pooled),
-        )
+        self._totals = total(estimator, pooled, parts, threads)
+        self._denominators = denominators(estimator, pooled)
         # The columns of each unit, and those of each of the weights' groups. Then each part's row of both.
         self._units, self._shared = pooled.groups, parts.groups
         self._unit, self._share = self._totals.unit, self._totals.group

@@ -130,9 +130,8 @@ def total(estimator: Estimator, pooled: Pooled, parts: Parts, threads: int) -> T
     sums["weight_rise"] += labels_in @ unsettled
     rises = indicators(np.where(corrects, label["row"], -1).astype(int), len(model.labels), rise)
     by_unit = indicators(unit, len(pooled.units), sums["rise"])
-    slopes = Slopes(
-        by_unit, sums.pop("by_knot"), levels, effects, context, model.curve, labels_in @ rises @ model.design
-    )
+    among_labels = labels_in @ rises @ model.design
+    slopes = Slopes(by_unit, sums.pop("by_knot"), levels, effects, context, model.curve, among_labels)
     return Totals(unit, group, Sums(sums, of_labels, labels_in), slopes)
 
 

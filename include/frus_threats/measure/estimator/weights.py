@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from frus_threats.measure.estimator.chosen import NUMBER, Chosen, read_rows
+from frus_threats.measure.estimator.chosen import NUMBER, Chosen
 from frus_threats.measure.estimator.grouping import indicators
+from frus_threats.measure.estimator.reading import read_rows
 
 # Sparse arithmetic drops a weight of 0, but a sentence that has one is still in its group. This stands for it.
 TRACE = 1e-30
