@@ -47,6 +47,13 @@ def test_naming_a_sentence_s_column_beside_an_answer_changes_nothing(ask, answer
     pd.testing.assert_frame_equal(alone, beside, rtol=1e-5)
 
 
+def test_one_source_by_itself_has_its_row_among_all(ask):
+    every = ask(by=["source"])
+    first = every.sort_values("estimate").iloc[-1]
+    assert ask(source=first["source"])[FIGURES].iloc[0].tolist() == pytest.approx(first[FIGURES].tolist())
+    assert ask(where=["source = 'Nowhere'"])["estimate"].tolist() == [0]
+
+
 def test_quarters_are_the_rows_of_the_series(ask, files):
     series = files.sql(
         "FROM series WHERE collection = 'marenport' AND construct = 'threat' AND grain = 'quarter' ORDER BY period"

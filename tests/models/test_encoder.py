@@ -220,6 +220,8 @@ def test_without_the_hub_the_model_in_use_stays(home, tmp_path):
         closed.bind(("127.0.0.1", 0))
         hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HOME": str(tmp_path / "hub")}
         night = (
+            # The hub's client would wait over 20 seconds between its tries.
+            "import time; time.sleep = lambda seconds: None;"
             "from frus_threats import steps, store; from frus_threats.models.steps import train_encoder;"
             "print(steps.run_step(store.Store(), train_encoder))"
         )

@@ -20,10 +20,19 @@ class Chances(NamedTuple):
 
 
 def read_answers(
-    chosen: Chosen, stored: Stored, pairs: bool = True, domains: bool = False, people_only: bool = False
+    chosen: Chosen,
+    stored: Stored,
+    pairs: bool = True,
+    domains: bool = False,
+    people_only: bool = False,
+    wanted: str = "",
 ) -> Weights:
-    """Its groups are the pairs, or the domains, or each pair with each domain."""
-    asked = [read(chosen, stored) for read, is_asked in ((_pairs, pairs), (_domains, domains)) if is_asked]
+    """Its groups are the pairs, or the domains, or each pair with each domain.
+
+    The pairs that fail the SQL condition `wanted` may be left out.
+    """
+    asked = [_pairs(chosen, stored, wanted)] if pairs else []
+    asked += [_domains(chosen, stored)] if domains else []
     stated = _together(*asked) if len(asked) > 1 else asked[0]
     labels = "FROM attribution_labels" + " WHERE coder_kind = 'person'" * people_only
     labelled, answer, (sentence,) = chosen.read(labels, keys := [*stated.answers])
@@ -44,8 +53,13 @@ def only(answers: Weights, wanted: pd.DataFrame) -> Weights:
     return answers.regrouped(wanted, old := np.flatnonzero(place >= 0), place[old])
 
 
-def _pairs(chosen: Chosen, stored: Stored) -> Chances:
-    return Chances(*stored.chances(chosen, "pair_probabilities", PAIR, "probability"))
+def _pairs(chosen: Chosen, stored: Stored, wanted: str) -> Chances:
+    if not wanted:
+        return Chances(*stored.chances(chosen, "pair_probabilities", PAIR, "probability"))
+    # DuckDB drops the others as it reads, and so takes less time and memory.
+    query = f"FROM pair_probabilities AS sentence WHERE {wanted}"
+    pairs, pair, (sentence, chance) = chosen.read(query, PAIR, ["probability"])
+    return Chances(pairs, sparse.csr_array((chance, (sentence, pair)), (chosen.size, len(pairs)), float).__getitem__)
 
 
 def _domains(chosen: Chosen, stored: Stored) -> Chances:

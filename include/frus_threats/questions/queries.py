@@ -72,10 +72,12 @@ class Queries:
         groups = {name: each for name, each in self.groups.items() if is_attribution(each)}
         conditions = [*filter(is_attribution, self.conditions)]
         used = {name for each in (*groups.values(), *conditions) for name in each.all_columns}
-        answers = read_answers(chosen, stored, not used.isdisjoint(PAIR), "domain" in used, people_only)
+        known = {*column_names(self.joins)}
+        wanted = " AND ".join(each.sql for each in conditions if each.all_columns & known <= {*PAIR})
+        answers = read_answers(chosen, stored, not used.isdisjoint(PAIR), "domain" in used, people_only, wanted)
         self.files.register("#answers", answers.groups.assign(**{"#answer": range(len(answers.groups))}))
         # Most expressions name no other column, and need only be worked out once for each answer.
-        if used.isdisjoint({*column_names(self.joins)} - {*ATTRIBUTION}):
+        if used.isdisjoint(known - {*ATTRIBUTION}):
             query = f'SELECT {_listed(groups, '"#answer"')} FROM "#answers" AS sentence WHERE {_all(conditions)}'
             names, new, (old,) = read_rows(self.files, query, [*groups], ['"#answer"'])
             return answers.regrouped(names, old, new)
