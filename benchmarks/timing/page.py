@@ -22,11 +22,14 @@ def render(runner: Runner) -> str:
         for name, own in ran.items()
         if name in rows
     ]
+    # A machine's speed drifts, so the ratio to the release needs both parts from one run.
+    is_paired = len({ran[name]["code"] for name in ("small", "release") if name in ran}) == 1
+    judged = {name: own for name, own in rows.items() if is_paired or name != "release"}
     template = Template((HERE / "benchmarks.md.jinja").read_text(), undefined=StrictUndefined, trim_blocks=True)
     return (
         template.render(
             tables=partial(tables, rows),
-            aims=markdown(["What", "Aim", "Measured", "Met"], (aim.row(rows) for aim in AIMS)),
+            aims=markdown(["What", "Aim", "Measured", "Met"], (aim.row(judged) for aim in AIMS)),
             log=markdown(["Part", "Day", "Code", "Minutes", "Cores busy before it"], log),
             machines=" or ".join(dict.fromkeys(ran[name]["machine"] for name in rows)) or "none yet",
             minutes=sum(ran[name]["minutes"] for name in rows),
