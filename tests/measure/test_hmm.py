@@ -85,6 +85,16 @@ def test_filtered_probabilities_are_the_smoothed_ones_of_the_past_alone(planted)
         assert filtered[last] == pytest.approx(model.infer(weeks.iloc[: last + 1]).smoothed[-1])
 
 
+def test_the_private_call_agrees_with_the_public_methods_of_hmmlearn(planted):
+    weeks, _, model = planted
+    chain, likelihood = model._chain(), model._likelihood(weeks)[0]
+    score, filtered, smoothed = chain.forward_backward(likelihood)
+    assert score == pytest.approx(chain.score(likelihood))
+    assert smoothed == pytest.approx(chain.predict_proba(likelihood))
+    for last in (0, 17, 150):
+        assert filtered[last] == pytest.approx(chain.predict_proba(likelihood[: last + 1])[-1])
+
+
 def test_a_stray_date_centuries_off_changes_nothing(planted):
     weeks, _, model = planted
     with_stray = pd.concat([weeks.iloc[:1].set_axis([-50_000]), weeks])

@@ -25,8 +25,7 @@ def random_pairs(random, volume):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_chances_from_the_files_are_those_that_sql_gives_in_any_order_of_rows(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(stored, "FILES_AT_ONCE", 2)
+def test_chances_from_the_files_are_those_that_sql_gives_in_any_order_of_rows(tmp_path, seed):
     random, store = np.random.default_rng(seed), Store(Settings.load(tmp_path))
     for volume in "ecadb":
         rows = random_pairs(random, volume)

@@ -7,7 +7,6 @@ import pandas as pd
 from scipy import sparse
 
 from frus_threats.measure.estimator import Chosen
-from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.estimator.weights import RowsOf, Weights
 
@@ -25,7 +24,7 @@ def read_answers(
     pairs: bool = True,
     domains: bool = False,
     people_only: bool = False,
-    wanted: str = "",
+    wanted: str | None = None,
 ) -> Weights:
     """Its groups are the pairs, or the domains, or each pair with each domain.
 
@@ -35,25 +34,31 @@ def read_answers(
     asked += [_domains(chosen, stored)] if domains else []
     stated = _together(*asked) if len(asked) > 1 else asked[0]
     labels = "FROM attribution_labels" + " WHERE coder_kind = 'person'" * people_only
-    labelled, answer, (sentence,) = chosen.read(labels, keys := [*stated.answers])
-    groups, codes = Grouping.of(pd.concat([stated.answers, labelled], ignore_index=True), keys)
-    of_stated, of_labels = np.split(codes, [len(stated.answers)])
-    members = sparse.csr_array((np.ones(len(sentence)), (sentence, of_labels[answer])), (chosen.size, len(groups)))
+    labelled, answer, (sentence,) = chosen.read(labels, [*stated.answers])
+    # Answers that only labels have come last, so that the others keep their columns.
+    groups = pd.concat([stated.answers, labelled]).drop_duplicates(ignore_index=True)
+    column = _places(labelled, groups)[answer]
+    members = sparse.csr_array((np.ones(len(sentence)), (sentence, column)), (chosen.size, len(groups)))
 
     def of(sentences: np.ndarray) -> sparse.csr_array:
         rows = stated.of(sentences)
-        return sparse.csr_array((rows.data, of_stated[rows.indices], rows.indptr), (len(sentences), len(groups)))
+        rows.resize(len(sentences), len(groups))
+        return rows
 
     return Weights(groups, of, members.__getitem__, np.diff(members.indptr) > 0)
 
 
 def only(answers: Weights, wanted: pd.DataFrame) -> Weights:
     """With these rows for its groups, in their order."""
-    place = pd.MultiIndex.from_frame(wanted).get_indexer(pd.MultiIndex.from_frame(answers.groups))
+    place = _places(answers.groups, wanted)
     return answers.regrouped(wanted, old := np.flatnonzero(place >= 0), place[old])
 
 
-def _pairs(chosen: Chosen, stored: Stored, wanted: str) -> Chances:
+def _places(rows: pd.DataFrame, among: pd.DataFrame) -> np.ndarray:
+    return pd.MultiIndex.from_frame(among).get_indexer(pd.MultiIndex.from_frame(rows))
+
+
+def _pairs(chosen: Chosen, stored: Stored, wanted: str | None) -> Chances:
     if not wanted:
         return Chances(*stored.chances(chosen, "pair_probabilities", PAIR, "probability"))
     # DuckDB drops the others as it reads, and so takes less time and memory.
@@ -71,8 +76,13 @@ def _domains(chosen: Chosen, stored: Stored) -> Chances:
     others = others / others.sum(axis=1, keepdims=True).clip(1)
 
     def shared(sentences: np.ndarray) -> sparse.csr_array:
-        own = of(sentences).toarray()
-        return sparse.csr_array(own @ is_own + ((own > 0) - own) @ others)
+        own = of(sentences)
+        chance = own.data[:, None]
+        chances = chance * is_own.take(own.indices, axis=0) + (1 - chance) * others.take(own.indices, axis=0)
+        columns = np.tile(np.arange(len(usual), dtype=np.int32), own.nnz)
+        rows = sparse.csr_array((chances.ravel(), columns, own.indptr * len(usual)), (len(sentences), len(usual)))
+        rows.eliminate_zeros()
+        return rows
 
     return Chances(usual[["domain"]], shared)
 

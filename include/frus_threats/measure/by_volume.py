@@ -43,7 +43,7 @@ class Gathered(NamedTuple):
 
 
 def gather(work: Work, read: Callable[[DuckDBPyConnection], Tables], shared: object = None) -> Gathered:
-    """`read` gives some tables for the volumes of its connection, each with a column `volume` and in its order.
+    """`read` gives some tables for the volumes of its connection, each sorted by its column `volume`.
 
     `shared` is what they rest on besides their volume, if that is not all the inputs that volumes share.
     """
@@ -78,7 +78,9 @@ def _members(work: Work) -> list[tuple[str, str]]:
 
 
 def _by_volume(rows: pa.Table, volumes: Sequence[str]) -> Iterator[tuple[str, Stretch]]:
-    counts, start = {each["values"]: each["counts"] for each in pc.value_counts(rows["volume"]).to_pylist()}, 0
+    names, start = rows["volume"], 0
+    assert not pc.any(pc.greater(names[:-1], names[1:])).as_py(), "The rows must be sorted by volume."
+    counts = {each["values"]: each["counts"] for each in pc.value_counts(names).to_pylist()}
     for volume in volumes:
         yield volume, Stretch(rows, start, count := counts.get(volume, 0))
         start += count

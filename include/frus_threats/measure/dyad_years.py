@@ -39,7 +39,9 @@ NO_CANDIDATE = {"estimate": 0, "low": 0, "high": 1}
 
 
 def measure_dyad_years(work: Work) -> Output:
-    def measure(span: DuckDBPyConnection, stored: Stored) -> tuple[pd.DataFrame, pd.DataFrame]:
+    stored = Stored(work.store, work.records)
+
+    def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame, pd.DataFrame]:
         rows = span.execute(_EXPOSED).sql(_PAIRS).to_arrow_table().to_pandas().assign(model_id=work.model_id)
         rows = rows.join(_shares(span, stored, estimator_of(work, "threat"), rows)) if len(rows) else rows
         is_coded = rows["perceiver_ccode"].notna() & rows["source_ccode"].notna()

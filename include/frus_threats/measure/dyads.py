@@ -58,7 +58,9 @@ _WHOLE = "SELECT grain, period, estimate, mean_probability FROM series WHERE con
 
 
 def measure_pairs(work: Work) -> Output:
-    def measure(span: DuckDBPyConnection, stored: Stored) -> tuple[pd.DataFrame]:
+    stored = Stored(work.store, work.records)
+
+    def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         if (whole := span.sql(_WHOLE).df()).empty:
             return (pd.DataFrame(),)
         rows = _series(span.register("listed", listed), stored, estimator_of(work, "threat"), whole)

@@ -1,6 +1,7 @@
 """Which actors each document has. A pair is exposed to the sentences of the documents that have both."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -19,14 +20,18 @@ class Presence:
         self._chosen, self._actors = chosen, pd.Index([*everywhere, *rows["actor"].unique()], dtype="str").unique()
         # The last row and column stand for documents and actors that are not known here.
         has = np.zeros((len(chosen.documents) + 1, len(self._actors) + 1), bool)
-        has[chosen.places_of(rows), self._actors.get_indexer(rows["actor"])] = True
+        has[chosen.places_of(rows["volume"], rows["document"]), self._actors.get_indexer(rows["actor"])] = True
         has[:, : len(everywhere)] = True
         self._has = has[:-1]
 
+    @cached_property
+    def _sentences(self) -> np.ndarray:
+        """Of each document."""
+        return np.bincount(self._chosen.document[self._chosen.in_unit.indices])
+
     def exposure(self, rows: pd.DataFrame, grain: str) -> np.ndarray:
         """For rows with a pair, and a `period` of the chosen sentences' column `grain`."""
-        chosen, count = self._chosen, self._has.shape[1]
-        sentences = np.bincount(chosen.document[chosen.in_unit.indices])
+        chosen, sentences, count = self._chosen, self._sentences, self._has.shape[1]
         period, periods = pd.factorize(chosen.groups[grain].iloc[example_of_each(chosen.document)])
         document, actor = (has := sparse.csr_array(self._has & (period >= 0)[:, None])).nonzero()
         shape = (len(periods) * count, len(sentences))

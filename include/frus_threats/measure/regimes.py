@@ -39,19 +39,19 @@ _OF_LEADERS = """
 
 
 def measure_regimes(work: Work) -> Output:
-    def fitted(names: dict[str, str], documents: pd.DataFrame) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
-        model = Model.fit(weeks := count_weeks(documents))
+    def fitted(names: dict[str, str], weeks: pd.DataFrame) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
+        model = Model.fit(weeks)
         compared = () if "perceiver" in names else (Model.constant(weeks), model)
         return states(model, weeks).assign(**names), [names | _describe(each, weeks) for each in compared]
 
     gathered, of_constructs, of_pairs = gather_weeks(work, pairs=_PAIRS), [], []
     for names, documents in documents_in_weeks(work, gathered):
-        if len(count_weeks(documents)) < MIN_WEEKS:
+        if len(weeks := count_weeks(documents)) < MIN_WEEKS:
             continue
-        of_constructs.append((names, documents))
+        of_constructs.append((names, weeks))
         if names["construct"] == "threat":
             leading = _documents_of_pairs(work, gathered.tables["pairs"], documents)
-            of_pairs = [(names | pair, own) for pair, own in leading]
+            of_pairs = [(names | pair, count_weeks(own)) for pair, own in leading]
     found = [*map_in_processes(lambda each: fitted(*each), of_constructs + of_pairs, work.store.settings.workers)]
     rows = [each for each, _ in found]
     return gathered.output(

@@ -6,7 +6,6 @@ from duckdb import DuckDBPyConnection
 from frus_threats.measure.documents import GRAINS, naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.spans import IN_PERIODS, Spans
 from frus_threats.steps import Output, Work
 
@@ -18,7 +17,7 @@ DESCRIBED = """
 
 
 def measure_series(work: Work) -> Output:
-    def measure(span: DuckDBPyConnection, _: Stored) -> tuple[pd.DataFrame]:
+    def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         chosen = Chosen(span, IN_PERIODS)
         rows = pd.concat(
             estimator_of(work, construct).select(chosen).by_period(GRAINS).table.assign(**naming(work, construct))

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
-from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of, whole
 from frus_threats.measure.years import as_seen, documents_of, gather_years
 from frus_threats.steps import Output, Work
@@ -53,7 +52,7 @@ class Spans:
     def measure(
         self,
         tables: tuple[str, ...],
-        measure: Callable[[DuckDBPyConnection, Stored], tuple[Any, ...]],
+        measure: Callable[[DuckDBPyConnection], tuple[Any, ...]],
         felt: Mapping[int, object] | None = None,
     ) -> Output[Places]:
         """`measure` gives a span's rows of each table. Its connection has the span's volumes, and its documents in the
@@ -72,11 +71,11 @@ class Spans:
 
         def make(span: range, within: DuckDBPyConnection) -> Tables:
             within.execute(_PERIODS.format(documents=documents_of(work), first=span[0], last=span[-1]))
-            found = measure(within, Stored(work.store, work.records))
+            found = measure(within)
             return {table: parquet.conform(table, rows) for table, rows in zip(tables, found, strict=True)}
 
         def read(last: Record, table: str) -> pa.Table:
-            return parquet.read_coded(table, work.store.path(last, f"{table}.parquet"))
+            return parquet.read(table, work.store.path(last, f"{table}.parquet"), coded=True)
 
         kept = kept_parts(work, keys.values(), read)
         # The largest come first, so that the cores finish together.

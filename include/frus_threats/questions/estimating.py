@@ -1,11 +1,11 @@
 """A share with its interval, for any sentences."""
 
-from functools import partial
-
 import pandas as pd
 
 from frus_threats.errors import FrusError
+from frus_threats.measure.documents import scored_constructs
 from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator.cells import pool
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.estimator.weights import Weights
 from frus_threats.models.following import outdated_results
@@ -61,13 +61,12 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
                 f"People have given too few random labels of {question.construct} to correct to. "
                 "`frus-threats labels plan --people` draws them, and the next run takes them in."
             )
-        chosen = Chosen(files, queries.sentences())
-        tasks = (
-            partial(estimator.pool, chosen.for_another_thread()),
-            partial(_weights, queries, chosen, source, question),
+        chosen, threads = Chosen(files, queries.sentences()), store.settings.workers
+        twin = chosen.for_another_thread()
+        pooling, weights = side_by_side(
+            lambda: pool(estimator.scored(twin)), lambda: _weights(queries, chosen, source, question), threads
         )
-        pooling, weights = side_by_side(*tasks, store.settings.workers)
-        selection = estimator.select(pooling, weights, store.settings.workers)
+        selection = Selection.of(estimator, pooling, weights, threads)
     if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")
 
@@ -84,10 +83,11 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
 def check_scored(source: Source, construct: str) -> str:
     """Returns the model's id."""
     source.require(["document_scores"])
-    models = dict(source.files.sql("SELECT DISTINCT construct, model_id FROM document_scores ORDER BY ALL").fetchall())
-    if construct not in models:
-        raise FrusError(f"No construct {construct!r} has scores. These do: {', '.join(models) or 'none'}.")
-    return models[construct]
+    query = "SELECT model_id FROM document_scores WHERE construct = ? LIMIT 1"
+    if not (found := source.files.execute(query, [construct]).fetchall()):
+        scored = ", ".join(scored_constructs(source.files)) or "none"
+        raise FrusError(f"No construct {construct!r} has scores. These do: {scored}.")
+    return found[0][0]
 
 
 def _actors(source: Source, question: Question) -> list[Expression]:

@@ -73,7 +73,8 @@ class Queries:
         conditions = [*filter(is_attribution, self.conditions)]
         used = {name for each in (*groups.values(), *conditions) for name in each.all_columns}
         known = {*column_names(self.joins)}
-        wanted = " AND ".join(each.sql for each in conditions if each.all_columns & known <= {*PAIR})
+        on_pairs = [each for each in conditions if each.all_columns & known <= {*PAIR}]
+        wanted = _all(on_pairs) if on_pairs else None
         answers = read_answers(chosen, stored, not used.isdisjoint(PAIR), "domain" in used, people_only, wanted)
         self.files.register("#answers", answers.groups.assign(**{"#answer": range(len(answers.groups))}))
         # Most expressions name no other column, and need only be worked out once for each answer.
@@ -92,6 +93,7 @@ class Queries:
                     JOIN ({chosen.numbered(self.rows)}) USING ({NUMBER})
                 ) AS sentence WHERE {_all(conditions)}
             )"""
+        # A label that meets no condition has no row there, but has still said that its sentence does not count.
         return read_weights(chosen, query, [*groups])._replace(attributed=answers.attributed)
 
     def _explained(self, expression: Expression, error: duckdb.Error) -> str:

@@ -59,6 +59,8 @@ def open_source(store: Store, collection: str | None, release: Path | None = Non
     with store.connect(records) as files:
         # Unlike a task, it runs alone, and the whole archive's joins do not fit in a task's share.
         files.execute("RESET memory_limit")
+        # Our joins have the smaller side on the right. DuckDB misjudges the size of many files, and would swap them.
+        files.execute("SET disabled_optimizers = 'join_order, build_side_probe_side'")
         try:
             loaded = dict(
                 files.sql("SELECT collection, list(DISTINCT volume) FROM collections GROUP BY ALL").fetchall()

@@ -45,9 +45,10 @@ def conform(name: str, rows: Any) -> pa.Table:
     return rows.select(declared.names).cast(pa.schema(fields))
 
 
-def read(name: str, path: Path, columns: list[str] | None) -> pa.Table:
-    """A column that was declared after the file was written is null."""
-    with pq.ParquetFile(path) as file:
+def read(name: str, path: Path, columns: list[str] | None = None, coded: bool = False) -> pa.Table:
+    """A column that was declared after the file was written is null. With `coded`, text keeps Parquet's codes."""
+    text = [column.name for column in TABLES[name].columns if column.type == "VARCHAR"] if coded else None
+    with pq.ParquetFile(path, read_dictionary=text) as file:
         table = file.read(columns)
     for column in columns or (TABLES[name].column_names if name in TABLES else ()):
         if column not in table.column_names:
@@ -56,14 +57,8 @@ def read(name: str, path: Path, columns: list[str] | None) -> pa.Table:
 
 
 def coded(rows: pa.Table) -> pa.Table:
-    """With codes for its text. Those are read and written several times as fast."""
+    """With codes for its text, as `read` can give it."""
     return rows.cast(pa.schema(field.with_type(CODED) if field.type == pa.string() else field for field in rows.schema))
-
-
-def read_coded(name: str, path: Path, columns: list[str] | None = None) -> pa.Table:
-    text = [field.name for field in schema(name) if field.type == pa.string()]
-    with pq.ParquetFile(path, read_dictionary=text) as file:
-        return file.read(columns)
 
 
 def write(name: str, rows: Any, path: Path) -> None:

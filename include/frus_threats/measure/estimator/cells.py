@@ -68,6 +68,13 @@ class Pooling(NamedTuple):
 
 
 def pool(scored: Scored) -> Pooling:
+    chosen, (cells, in_cell) = scored.chosen, in_cells(scored)
+    pooled = Pooled(chosen.groups, chosen.document, scored.units, Placed.of(scored.units), cells)
+    return Pooling(pooled, in_cell, scored.scores)
+
+
+def in_cells(scored: Scored) -> tuple[Columns, sparse.coo_array]:
+    """`Pooled.cells`, and `Pooling.in_cell`."""
     chosen, scores = scored.chosen, scored.scores
     band = np.floor(np.log(np.fmax(scores, 1e-4) / np.fmax(1 - scores, 1e-3))).astype(np.int32) - LOWEST_BAND
     sentence, unit = chosen.in_unit.tocoo().coords
@@ -83,10 +90,7 @@ def pool(scored: Scored) -> Pooling:
     cells["unit"][cell], cells["label"][cell] = unit, label
     cells["sentences"] = np.bincount(cell).astype(np.int32)
     cells["probability"] = np.bincount(cell, scores[sentence]) / cells["sentences"]
-    in_cell = sparse.coo_array((np.ones(len(cell), bool), (cell, sentence)), (len(places), chosen.size))
-    return Pooling(
-        Pooled(chosen.groups, chosen.document, scored.units, Placed.of(scored.units), cells), in_cell, scores
-    )
+    return cells, sparse.coo_array((np.ones(len(cell), bool), (cell, sentence)), (len(places), chosen.size))
 
 
 def share_out(pooling: Pooling, weights: Weights) -> Parts:
@@ -106,25 +110,34 @@ def _shared_out(whole: Columns, cell: np.ndarray, sentence: np.ndarray, scores: 
         members = sparse.diags_array(attributed.astype(float)) @ weights.members(sentence)
         rows = rows + TRACE * members
     # By columns, the items come in order of group and then of cell, so that each new cell's are together.
-    items = rows.tocsc().tocoo()
-    row, group, weight = items.row.astype(np.intp), items.col, (stated := items.data.clip(max=1))
-    if attributed.any() and len(labelled := np.flatnonzero(attributed[row])):
-        weight = stated.copy()
-        weight[labelled] = members[row[labelled], group[labelled]] > 0.5
-    starts = np.flatnonzero(changes(group, cell.take(row)))
+    items = rows.tocsc()
+    row, weight = items.indices, (stated := items.data.clip(max=1, out=items.data))
 
-    def added(values: np.ndarray) -> np.ndarray:
-        sums = np.add.reduceat(values, starts)
+    def groups_of(some: np.ndarray) -> np.ndarray:
+        """Of items in ascending order."""
+        return np.arange(len(weights.groups)).repeat(np.diff(np.searchsorted(some, items.indptr)))
+
+    if attributed.any() and len(labelled := np.flatnonzero(attributed.take(row))):
+        weight = stated.copy()
+        weight[labelled] = members[row[labelled], groups_of(labelled)] > 0.5
+    is_first = np.append(changes(cell.take(row)), True)
+    is_first[items.indptr] = True
+    ends = np.flatnonzero(is_first).astype(row.dtype)
+    starts, ones = ends[:-1], np.ones(len(sentence))
+
+    def added(values: np.ndarray, times: np.ndarray = ones) -> np.ndarray:
+        sums = sparse.csr_array((values, row, ends), (len(starts), len(sentence))) @ times
         return sums * (sums > TRACE**0.5)
 
-    group, cell, stated_sum = group[starts], cell[row[starts]], added(stated)
+    first = row.take(starts)
+    group, cell, stated_sum = groups_of(starts), cell.take(first), added(stated)
     opens = changes(group, unit := whole["unit"][cell])
     cells = {
-        **{"part": opens.cumsum() - 1, "label": whole["label"][cell], "attributed": attributed[row[starts]]},
-        "sentences": np.diff(starts, append=len(row)),
+        **{"part": opens.cumsum() - 1, "label": whole["label"][cell], "attributed": attributed.take(first)},
+        "sentences": np.diff(ends),
         "stated": stated_sum,
         "weight": stated_sum if weight is stated else added(weight),
         "weight_squared": added(weight**2),
-        "probability": added(scores[sentence].take(row) * stated) / stated_sum.clip(TRACE),
+        "probability": added(stated, scores[sentence]) / stated_sum.clip(TRACE),
     }
     return Cells(unit[opens], group[opens], cells)

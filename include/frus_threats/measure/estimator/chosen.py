@@ -3,11 +3,14 @@
 Joining millions of sentences to millions of scores in SQL takes many times as long, and gigabytes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cache, partial
+from itertools import count, repeat
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from scipy import sparse
 
@@ -23,7 +26,9 @@ NUMBERED = f"""
     SELECT __rows.*, (position + __shift)::INTEGER AS {NUMBER}
     FROM ({{query}}\n) AS __rows JOIN __documents USING (volume, document) WHERE position BETWEEN __first AND __last
 """
-VOICES = f"SELECT volume, document, position, {terms.AGENCY} AS agency, {terms.SIDE} AS side FROM voices AS __voice"
+VOICES = f"SELECT {terms.AGENCY} AS agency, {terms.SIDE} AS side FROM __voices AS __voice"
+
+type Texts = pd.Series | pa.Array
 
 
 class Chosen:
@@ -44,23 +49,30 @@ class Chosen:
         np.minimum.at(first, of_row := document[group], position)
         np.maximum.at(last, of_row, position)
         shift = np.cumsum(last - first + 1) - last - 1
-        self._places = self.documents.assign(__first=first, __last=last, __shift=shift)
-        self._index = pd.MultiIndex.from_frame(self.documents)
         # The range after the last document's is empty.
         self._ranges = np.r_[first, 1], np.r_[last, 0], np.r_[shift, 0]
+        # Made at first use, when other threads have work too.
+        self._places = cache(partial(_places, self.documents))
         # Sentences are numbered in order of document and position. Those between two chosen ones get a number too.
         self.size, sentence = int((last - first + 1).sum()), (position + shift[of_row]).astype(np.int32)
         # The query's own scores, if it has any.
         self.scores = self.spread(sentence, scores[0].astype(float), np.nan) if scores else None
 
-        voices, voice, (spoken,) = self.read(VOICES, ["agency", "side"])
-        unknown = len(voices)
-        unit, group, voice = factorize(group, self.spread(spoken, voice, unknown)[sentence], unknown + 1)
+        voices, voice = self._voices()
+        unit, group, voice = factorize(group, voice[sentence], len(voices))
         # For each unit: its groups, its row of `documents`, and its speakers.
         self.groups, self.document = groups.iloc[group].reset_index(drop=True), document[group]
-        self.voices = voices.reindex(voice).fillna("unknown").reset_index(drop=True)
+        self.voices = voices.iloc[voice].reset_index(drop=True)
         # Sentences by units. A sentence can be in several, but counts once in each.
         self.in_unit = sparse.csr_array((np.ones(len(unit), bool), (sentence, unit)), shape=(self.size, len(group)))
+
+    def _voices(self) -> tuple[pd.DataFrame, np.ndarray]:
+        """The speakers as the error model knows them, and each sentence's row of those."""
+        printed, voice, (spoken,) = self.read("FROM voices", columns := ["agency", "side"])
+        # The added row of nulls is for a sentence with no voice.
+        self.files.register("__voices", printed.reindex(range(len(printed) + 1)).astype("str"))
+        names, codes = Grouping.of(self.files.sql(VOICES).df(), columns)
+        return names, self.spread(spoken, codes[voice], codes[-1])
 
     def for_another_thread(self) -> Chosen:
         """Its connection has the same tables and views, but for those that are registered or temporary."""
@@ -70,16 +82,17 @@ class Chosen:
 
     def numbered(self, query: str) -> str:
         """Another query's rows on these documents, with the sentence's number. It holds until the next such call."""
-        self.files.register("__documents", self._places)
+        first, last, shift = (each[:-1] for each in self._ranges)
+        self.files.register("__documents", self.documents.assign(__first=first, __last=last, __shift=shift))
         return NUMBERED.format(query=query)
 
     def read(self, query: str, keys: Sequence[str] = (), values: Sequence[str] = ()) -> Rows:
         """Another query's rows on these documents. The first of their values is the sentence's number."""
         return read_rows(self.files, self.numbered(query), keys, [NUMBER, *values])
 
-    def places_of(self, documents: pd.DataFrame) -> np.ndarray:
-        """Each one's row of `documents`, or -1."""
-        return self._index.get_indexer(pd.MultiIndex.from_frame(documents[DOCUMENT]))
+    def places_of(self, volume: Texts, document: Texts) -> np.ndarray:
+        """Each document's row of `documents`, or -1."""
+        return np.fromiter(map(self._places().get, _names(volume, document), repeat(-1)), int)
 
     def places_of_numbers(self, sentences: np.ndarray) -> np.ndarray:
         first, _, shift = self._ranges
@@ -95,3 +108,11 @@ class Chosen:
         every = np.full(self.size, otherwise, values.dtype)
         every[sentences] = values
         return every
+
+
+def _places(documents: pd.DataFrame) -> dict[tuple[str, str], int]:
+    return dict(zip(_names(documents["volume"], documents["document"]), count(), strict=False))
+
+
+def _names(volume: Texts, document: Texts) -> Iterator[tuple[str, str]]:
+    return zip(volume.tolist(), document.tolist(), strict=True)

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.estimator.cells import Pooling, pool, share_out
+from frus_threats.measure.estimator.cells import pool
 from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.measure.estimator.design_based import tuned_power
 from frus_threats.measure.estimator.error_model import ErrorModel, Precision
-from frus_threats.measure.estimator.scored import read_scores
+from frus_threats.measure.estimator.scored import Scored, read_scores
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.estimator.weights import Weights
 from frus_threats.store.keys import rows_digest
@@ -65,9 +65,8 @@ class Estimator:
     def precision(self) -> Precision | None:
         return self.model.precision(self._rise) if self.model else None
 
-    def pool(self, chosen: Chosen) -> Pooling:
-        return pool(read_scores(chosen, self.construct, self.labels, self.people_only))
+    def scored(self, chosen: Chosen) -> Scored:
+        return read_scores(chosen, self.construct, self.labels, self.people_only)
 
-    def select(self, sentences: Chosen | Pooling, weights: Weights | None = None, threads: int = 1) -> Selection:
-        pooling = self.pool(sentences) if isinstance(sentences, Chosen) else sentences
-        return Selection(self, pooling.pooled, weights and share_out(pooling, weights), threads)
+    def select(self, chosen: Chosen, weights: Weights | None = None) -> Selection:
+        return Selection.of(self, pool(self.scored(chosen)), weights)

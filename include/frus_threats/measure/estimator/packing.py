@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frus_threats.measure.estimator.cells import Pooled
+from frus_threats.measure.estimator.cells import Pooled, in_cells
 from frus_threats.measure.estimator.chosen import DOCUMENT, Chosen
 from frus_threats.measure.estimator.estimator import Estimator
 from frus_threats.measure.estimator.grouping import Grouping
@@ -23,7 +23,8 @@ def packed(chosen: Chosen, estimators: Sequence[Estimator]) -> pa.Table:
     """The groups' columns, and all that the estimators need. It holds good while their labels are the same."""
     columns = {name: pa.array(chosen.groups[name]) for name in chosen.groups}
     for estimator in estimators:
-        _, _, units, _, cells = estimator.pool(chosen).pooled
+        scored = estimator.scored(chosen)
+        units, (cells, _) = scored.units, in_cells(scored)
         columns |= {COVARIATE + name: pa.array(units[name].astype("str")) for name in COVARIATES}
         starts = np.searchsorted(cells["unit"], np.arange(len(units) + 1))
         lists = pa.ListArray.from_arrays(starts, pa.StructArray.from_arrays([cells[name] for name in CELL], CELL))

@@ -31,7 +31,7 @@ def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_onl
     if scores is None:
         sentence, found = chosen.read(f"FROM scores WHERE construct = {name}", values=["probability"]).values
         scores = chosen.spread(sentence, found.astype(float), np.nan)
-    sentence = chosen.numbers(chosen.places_of(labels), labels["position"].to_numpy(int))
+    sentence = chosen.numbers(chosen.places_of(labels["volume"], labels["document"]), labels["position"].to_numpy(int))
     labelled = np.flatnonzero(sentence >= 0).astype(np.int32)
     label = chosen.spread(sentence[labelled], labelled, -1)
     query = DOCUMENTS.format(
@@ -39,7 +39,10 @@ def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_onl
         covariates=terms.DOCUMENT_COVARIATES.format(construct=name),
         construct=name,
     )
-    documents = chosen.documents.merge(chosen.files.sql(query).to_arrow_table().to_pandas(), "left")
-    if len(unscored := documents.loc[documents["context"].isna(), "volume"]):
+    documents = chosen.files.sql(query).to_arrow_table().to_pandas()
+    row = np.full(len(chosen.documents) + 1, -1)
+    row[chosen.places_of(documents["volume"], documents["document"])] = documents.index
+    if len(unscored := chosen.documents["volume"][row[:-1] < 0]):
         raise NotMadeYet(f"{unscored.iloc[0]} has no scores of {construct} yet.")
-    return Scored(chosen, documents.iloc[chosen.document].reset_index(drop=True).join(chosen.voices), scores, label)
+    units = documents.iloc[row[chosen.document]].reset_index(drop=True)
+    return Scored(chosen, units.join(chosen.voices), scores, label)

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from frus_threats.measure.estimator import design_based, uncertainty
-from frus_threats.measure.estimator.cells import Parts, Pooled
+from frus_threats.measure.estimator.cells import Parts, Pooled, Pooling, share_out
 from frus_threats.measure.estimator.grouping import (
     Columns,
     Grouping,
@@ -20,6 +20,7 @@ from frus_threats.measure.estimator.grouping import (
 )
 from frus_threats.measure.estimator.shares import Shares
 from frus_threats.measure.estimator.totals import denominators, total
+from frus_threats.measure.estimator.weights import Weights
 
 if TYPE_CHECKING:
     from frus_threats.measure.estimator.estimator import Estimator
@@ -37,6 +38,10 @@ class Selection:
         self._unit, self._share = self._totals.unit, self._totals.group
         self.estimator, self.is_empty = estimator, not len(self._unit)
         self._document, self._documents = pooled.document, pooled.document.max(initial=-1) + 1
+
+    @classmethod
+    def of(cls, estimator: Estimator, pooling: Pooling, weights: Weights | None, threads: int = 1) -> Selection:
+        return cls(estimator, pooling.pooled, weights and share_out(pooling, weights), threads)
 
     def by(
         self,

@@ -1,16 +1,15 @@
 """A table of chances for each sentence, read straight from its files.
 
-Parquet holds text as codes. DuckDB would hash each row's text again to join and group it, at six times the cost.
+Parquet holds text as codes. DuckDB would hash each row's text again to join and group it.
 """
 
 from collections.abc import Sequence
-from itertools import batched
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 from scipy import sparse
 
 from frus_threats.measure.estimator.chosen import DOCUMENT, SENTENCE, Chosen
@@ -19,16 +18,12 @@ from frus_threats.measure.estimator.weights import RowsOf
 from frus_threats.parallel import map_in_threads
 from frus_threats.store import Record, Store, parquet
 
-FILES_AT_ONCE = 8
 
-
-class _Part(NamedTuple):
+class _File(NamedTuple):
     # For each run of rows about one sentence: that sentence's number or -1, and the run's length.
     sentence: np.ndarray
     length: np.ndarray
-    # For each row: the code of its keys, and its chance. Then the codes that occur, with their keys.
-    code: np.ndarray
-    chance: np.ndarray
+    # The codes that its rows have, with the keys that those stand for.
     codes: np.ndarray
     keys: pa.Table
 
@@ -39,18 +34,35 @@ class Stored(NamedTuple):
 
     def chances(self, chosen: Chosen, table: str, keys: list[str], chance: str) -> tuple[pd.DataFrame, RowsOf]:
         """The distinct values of the columns `keys`, and each sentence's `chance` of those."""
-        volumes = {None, *chosen.documents["volume"].unique()}
+        volumes, threads = {None, *chosen.documents["volume"].unique()}, self.store.settings.workers
         held = [each for each in self.records if table in each.tables and each.volume in volumes]
         paths = [self.store.path(each, f"{table}.parquet") for each in held]
+        # All files are read into the same two arrays, as a copy of those would take half a gigabyte.
+        ends = np.cumsum([0, *(pq.read_metadata(path).num_rows for path in paths)])
+        chances, columns = np.empty(ends[-1], np.float32), np.empty(ends[-1], np.int32)
+        own_chances, own_columns = np.split(chances, ends[1:]), np.split(columns, ends[1:])
 
-        def read(some: Sequence[Path]) -> _Part:
-            return _part(chosen, _coded(some, table, [*SENTENCE, *keys, chance]), keys, chance)
+        def read(number: int) -> _File:
+            # The last has no rows, and so gives the columns' types even if there is no file.
+            wanted = [*SENTENCE, *keys, chance]
+            rows = parquet.read(table, paths[number], wanted, coded=True) if number < len(paths) else none
+            own_chances[number][:] = rows[chance]
+            return _File(*_runs(chosen, rows), *_encode(rows.select(keys), own_columns[number]))
 
-        threads = self.store.settings.workers
-        parts = map_in_threads(read, [*batched(paths, FILES_AT_ONCE, strict=False)] or [()], threads)
-        groups = Grouping.of(pa.concat_tables(part.keys for part in parts).to_pandas(), keys)
-        runs = _runs(parts, groups, threads)
-        of_sentences = indicators(np.concatenate([part.sentence for part in parts]), chosen.size).T.tocsr()
+        none = parquet.coded(parquet.conform(table, []))
+        files = map_in_threads(read, range(len(own_columns)), threads)
+        groups = Grouping.of(pa.concat_tables(file.keys for file in files).to_pandas(), keys)
+        of_files = np.split(groups.codes, np.cumsum([len(file.codes) for file in files]))
+
+        def to_groups(number: int) -> None:
+            group = np.zeros(files[number].codes.max(initial=0) + 1, np.int32)
+            group[files[number].codes] = of_files[number]
+            own_columns[number][:] = group.take(own_columns[number])
+
+        map_in_threads(to_groups, range(len(files)), threads)
+        starts = np.concatenate([[0], *(file.length for file in files)], dtype=np.int32).cumsum(dtype=np.int32)
+        runs = sparse.csr_array((chances, columns, starts), (len(starts) - 1, len(groups.names)))
+        of_sentences = indicators(np.concatenate([file.sentence for file in files]), chosen.size).T.tocsr()
 
         def rows_of(sentences: np.ndarray) -> sparse.csr_array:
             own = of_sentences[sentences]
@@ -61,39 +73,27 @@ class Stored(NamedTuple):
         return groups.names, rows_of
 
 
-def _coded(paths: Sequence[Path], table: str, columns: list[str]) -> pa.Table:
-    none = parquet.coded(parquet.conform(table, []).select(columns))
-    return pa.concat_tables([none, *(parquet.read_coded(table, path, columns) for path in paths)]).unify_dictionaries()
-
-
-def _part(chosen: Chosen, rows: pa.Table, keys: list[str], chance: str) -> _Part:
-    coded = {name: rows[name].combine_chunks() for name in (*DOCUMENT, *keys)}
-    position, opens = rows["position"].to_numpy(), changes(*(coded[name].indices.to_numpy() for name in DOCUMENT))
+def _runs(chosen: Chosen, rows: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    coded, position = [_whole(rows[name]) for name in DOCUMENT], rows["position"].to_numpy()
+    opens = changes(*(each.indices.to_numpy() for each in coded))
     start, firsts = np.flatnonzero(opens | changes(position)), np.flatnonzero(opens)
-    documents = pa.table({name: coded[name].take(firsts).dictionary_decode() for name in DOCUMENT}).to_pandas()
-    sentence = chosen.numbers(chosen.places_of(documents)[opens[start].cumsum() - 1], position[start])
+    places = chosen.places_of(*(each.take(firsts).dictionary_decode() for each in coded))
+    sentence = chosen.numbers(places[opens[start].cumsum() - 1], position[start])
+    return sentence, np.diff(start, append=len(rows)).astype(np.int32)
 
-    code, sizes = np.zeros(len(rows), np.int32), [max(len(coded[key].dictionary), 1) for key in keys]
-    for key, size in zip(keys, sizes, strict=True):
+
+def _encode(keys: pa.Table, code: np.ndarray) -> tuple[np.ndarray, pa.Table]:
+    """Fills `code` with a number for each row's keys. Returns the numbers that occur, and their keys."""
+    coded = [_whole(column) for column in keys.columns]
+    sizes = [max(len(each.dictionary), 1) for each in coded]
+    code[:] = 0
+    for each, size in zip(coded, sizes, strict=True):
         code *= size
-        code += coded[key].indices.to_numpy()
+        code += each.indices.to_numpy()
     codes = np.flatnonzero(np.bincount(code))
-    names = {key: coded[key].dictionary.take(at) for key, at in zip(keys, np.unravel_index(codes, sizes), strict=True)}
-    return _Part(sentence, np.diff(start, append=len(rows)), code, rows[chance].to_numpy(), codes, pa.table(names))
+    names = [each.dictionary.take(at) for each, at in zip(coded, np.unravel_index(codes, sizes), strict=True)]
+    return codes, pa.table(names, keys.column_names)
 
 
-def _runs(parts: list[_Part], groups: Grouping, threads: int) -> sparse.csr_array:
-    """Runs by groups."""
-    of_codes = np.split(groups.codes, np.cumsum([len(part.codes) for part in parts[:-1]]))
-    firsts = np.cumsum([0, *(len(part.code) for part in parts)])
-    chances, columns = np.empty(firsts[-1], np.float32), np.empty(firsts[-1], np.int32)
-
-    def fill(number: int) -> None:
-        part, own = parts[number], slice(*firsts[number : number + 2])
-        group = np.zeros(part.codes.max(initial=0) + 1, np.int32)
-        group[part.codes] = of_codes[number]
-        chances[own], columns[own] = part.chance, group.take(part.code)
-
-    map_in_threads(fill, range(len(parts)), threads)
-    ends = np.concatenate([[0], *(part.length for part in parts)], dtype=np.int32).cumsum(dtype=np.int32)
-    return sparse.csr_array((chances, columns, ends), (len(ends) - 1, len(groups.names)))
+def _whole(column: pa.ChunkedArray) -> pa.DictionaryArray:
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()

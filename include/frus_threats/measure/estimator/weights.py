@@ -1,7 +1,6 @@
 """How sentences are shared out among further groups, such as pairs."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +55,7 @@ class Weights(NamedTuple):
 
 
 def in_blocks(sentences: np.ndarray) -> list[np.ndarray]:
-    return [sentences[start:end] for start, end in pairwise([*range(0, len(sentences), SENTENCES_AT_ONCE), None])]
+    return np.split(sentences, range(SENTENCES_AT_ONCE, len(sentences), SENTENCES_AT_ONCE))
 
 
 def read_weights(chosen: Chosen, query: str, keys: Sequence[str] = ()) -> Weights:
