@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from frus_threats.parallel import map_in_threads
 from frus_threats.report.figures.choices import Choices
 from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.scope import Scope
@@ -27,15 +28,20 @@ class Drawn(NamedTuple):
 class Gallery:
     store: Store
     tables: DuckDBPyConnection
-    files: dict[str, bytes] = field(default_factory=dict)
+    drawn: list[Drawn] = field(default_factory=list)
 
     def scope(self, **options: Any) -> Scope:
         choices = Choices().with_options(**options)
         return Scope(self.store, lambda sql, parameters: rows(self.tables, sql, *parameters), choices)
 
     def add(self, name: str, figure: Figure) -> Drawn:
-        """In this process, since vl-convert's threads do not survive a fork."""
         if self.store.settings.demo and DEMO_NOTICE not in figure.notes:
             figure.notes.insert(0, DEMO_NOTICE)
-        self.files |= {f"{name}.{kind}": figure.content(kind) for kind in ("svg", "png")}
-        return Drawn(name, figure)
+        self.drawn.append(Drawn(name, figure))
+        return self.drawn[-1]
+
+    def files(self) -> dict[str, bytes]:
+        """In this process, since vl-convert's threads do not survive a fork."""
+        wanted = {f"{name}.{kind}": (figure, kind) for kind in ("svg", "png") for name, figure in self.drawn}
+        contents = map_in_threads(lambda each: Figure.content(*each), [*wanted.values()], self.store.settings.workers)
+        return dict(zip(wanted, contents, strict=True))

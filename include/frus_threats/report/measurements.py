@@ -46,8 +46,10 @@ EXCHANGES = """
     ORDER BY reply.date, reply.volume, reply.document, reply.position
 """
 TOP_DOCUMENTS = f"""
-    FROM document_rankings JOIN documents USING (volume, document) WHERE collection = ?
-    QUALIFY row_number() OVER (PARTITION BY construct ORDER BY rank, volume, document) <= 3
+    FROM (
+        FROM document_rankings WHERE collection = ? AND rank <= 3
+        QUALIFY row_number() OVER (PARTITION BY construct ORDER BY rank, volume, document) <= 3
+    ) JOIN documents USING (volume, document)
     ORDER BY {BUILT_IN_FIRST}, rank, volume, document
 """
 ACTORS = """

@@ -8,10 +8,21 @@ from frus_threats.models.baselines import NAMES
 from frus_threats.report.figures.accuracy import draw_accuracy
 from frus_threats.report.formats import by_metric, file_name, rows
 from frus_threats.report.gallery import Gallery
+from frus_threats.store.query import literal
 
 TITLE = "Model card"
 ERRORS_OF_EACH_KIND = 5
 RECENT_DECISIONS = 12
+PREDICTIONS = "FROM sealed_predictions WHERE model_id = ? AND construct = ?"
+WORST_ERRORS = f"""
+    SELECT volume, document, value, probability, text, url
+    FROM (FROM sentences WHERE volume IN ({{volumes}}))
+    JOIN ({PREDICTIONS} AND predicted <> (value = 1)) USING (volume, document, position, fingerprint)
+    JOIN documents USING (volume, document)
+    QUALIFY row_number() OVER (PARTITION BY value ORDER BY abs(value - probability) DESC, fingerprint)
+        <= {ERRORS_OF_EACH_KIND}
+    ORDER BY value, abs(value - probability) DESC
+"""
 
 
 def describe(files: DuckDBPyConnection, figures: Gallery) -> dict[str, Any]:
@@ -37,20 +48,10 @@ def _sealed(files: DuckDBPyConnection, figures: Gallery, model_id: str, construc
         model_id,
         construct,
     )
-    labels = "FROM sealed_predictions WHERE model_id = ? AND construct = ?"
-    predictions = rows(files, labels, model_id, construct)
-    errors = rows(
-        files,
-        f"""SELECT volume, document, value, probability, text, url
-        FROM ({labels}) JOIN sentences USING (volume, document, position, fingerprint)
-        JOIN documents USING (volume, document)
-        WHERE predicted <> (value = 1)
-        QUALIFY row_number() OVER (PARTITION BY value ORDER BY abs(value - probability) DESC, fingerprint)
-            <= {ERRORS_OF_EACH_KIND}
-        ORDER BY value, abs(value - probability) DESC""",
-        model_id,
-        construct,
-    )
+    predictions = rows(files, PREDICTIONS, model_id, construct)
+    # Named, so that no other volume's text is read.
+    volumes = ", ".join(map(literal, {row["volume"] for row in predictions}))
+    errors = rows(files, WORST_ERRORS.format(volumes=volumes), model_id, construct) if volumes else []
     positives = sum(row["value"] for row in predictions)
     name = file_name("model", construct)
     return {

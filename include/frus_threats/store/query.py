@@ -42,6 +42,12 @@ def quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     return connection
 
 
+def read_once(connection: duckdb.DuckDBPyConnection, *tables: str) -> None:
+    """Hides their views behind copies in memory. Each query of a view opens a file for every volume."""
+    for name in tables:
+        connection.execute(f"CREATE TEMP TABLE {name} AS FROM {name}")
+
+
 def files_query(home: Path, table: Table, records: Iterable[Record]) -> str:
     """Selects a table's declared columns from the files of `records`. A column that a file lacks is null."""
     files_by_columns = defaultdict(list)
