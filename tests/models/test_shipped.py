@@ -148,12 +148,19 @@ def test_a_refit_moves_towards_the_users_labels(store):
     assert with_them > 2 * without
 
 
-def test_an_untested_refit_never_replaces_the_shipped_model(store):
+def test_an_untested_refit_replaces_the_shipped_model_only_once_there_are_labels_to_test_it(store):
     run(store, steps.take_shipped_linear_stage)
-    rows, path = Examples.load(store, "threat").training[:8], store.settings.default_labels / "labels.csv"
-    pd.read_csv(path)[:5].to_csv(path, index=False)
+    rows, path = Examples.load(store, "threat").training[:3], store.settings.default_labels / "labels.csv"
+    defaults = pd.read_csv(path)
+    defaults[:5].to_csv(path, index=False)
     label(store, "threat", rows, 1 - rows.value)
     assert run(store, steps.train_linear).detail.endswith(": threat refused")
+    store.remove("refreshed/linear")
+    assert run(store, steps.train_linear).status == "unchanged"
+
+    defaults.to_csv(path, index=False)
+    attach_labels(store)
+    assert run(store, steps.train_linear).detail.endswith(": threat accepted")
 
 
 def test_a_users_construct_gets_the_shipped_encoder_without_fine_tuning(store):

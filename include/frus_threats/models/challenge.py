@@ -10,6 +10,7 @@ from frus_threats.models.challengers import Challenger, code_version
 from frus_threats.models.classifier import Classifier, Encode
 from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.entries import Entry, past_entries, put_model, standing_entries
+from frus_threats.models.examples import can_test
 from frus_threats.models.features_check import features_digest
 from frus_threats.models.following import refreshed_codebooks
 from frus_threats.models.gate import judge
@@ -50,14 +51,27 @@ def challenge(store: Store, challengers: Sequence[Challenger]) -> Outcome:
 def _is_settled(store: Store, challenger: Challenger, rival: Entry) -> bool:
     """Whether it is in use, has lost to its rival before, or would undo a rollback although no label is new."""
     pair, examples = [challenger.classifier_id, rival.classifier_id], challenger.examples
-    if pair[0] == pair[1] or any(pair in model.info["refused"] for model in MODELS.all(store).values()):
+    if pair[0] == pair[1]:
         return True
-    passed = [each for each in past_entries(store) if each.row["construct"] == examples.construct and not each.refused]
+    past = past_entries(store)
+    if any(pair in model.info["refused"] for model in MODELS.all(store).values()):
+        last = [each for each in past if each.classifier_id == challenger.classifier_id][-1]
+        if not _has_a_better_test(challenger, last):
+            return True
+    passed = [each for each in past if each.row["construct"] == examples.construct and not each.refused]
     return (
         passed[-1].classifier_id != rival.classifier_id
         and passed[-1].row["labels_hash"] in (examples.key, examples.own_key)
         and challenger.encoder_id in {each.encoder_id for each in passed}
     )
+
+
+def _has_a_better_test(challenger: Challenger, last: Entry) -> bool:
+    """A refit keeps its id when more volumes are loaded, whose default labels may test it where too few did."""
+    if challenger.origin in (None, challenger.classifier_id):
+        return False
+    held_out, was_tested = challenger.examples.held_out, last.row["average_precision"] is not None
+    return len(held_out) >= 2 * last.row["test_labels"] if was_tested else can_test(held_out)
 
 
 def _verdict(
