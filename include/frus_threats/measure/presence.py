@@ -31,13 +31,18 @@ class Presence:
 
     def exposure(self, rows: pd.DataFrame, grain: str) -> np.ndarray:
         """For rows with a pair, and a `period` of the chosen sentences' column `grain`."""
-        chosen, sentences, count = self._chosen, self._sentences, self._has.shape[1]
-        period, periods = pd.factorize(chosen.groups[grain].iloc[example_of_each(chosen.document)])
-        document, actor = (has := sparse.csr_array(self._has & (period >= 0)[:, None])).nonzero()
-        shape = (len(periods) * count, len(sentences))
-        together = sparse.csr_array((sentences[document], (period[document] * count + actor, document)), shape) @ has
-        perceiver, source = (each % count for each in self._places(rows))
-        return together.sorted_indices()[periods.get_indexer(rows["period"]) * count + perceiver, source]
+        periods, together = self._together(grain, self._sentences)
+        perceiver, source = (each % together.shape[1] for each in self._places(rows))
+        return together[periods.get_indexer(rows["period"]) * together.shape[1] + perceiver, source]
+
+    def exposed(self, grain: str) -> pd.DataFrame:
+        """Each period and pair of different actors that has an `exposure`, with its `documents`."""
+        periods, sentences = self._together(grain, self._sentences)
+        _, documents = self._together(grain, np.ones_like(self._sentences))
+        row, source = sentences.tocoo().coords
+        period, perceiver = np.divmod(row, sentences.shape[1])
+        names = {grain: periods[period], "perceiver": self._actors[perceiver], "source": self._actors[source]}
+        return pd.DataFrame(names | {"documents": documents.data, "exposure": sentences.data})[perceiver != source]
 
     def where_exposed(self, pairs: Weights) -> Weights:
         perceiver, source = self._places(pairs.groups)
@@ -49,6 +54,15 @@ class Presence:
             return rows
 
         return pairs.changed(pairs.groups, change)
+
+    def _together(self, grain: str, values: np.ndarray) -> tuple[pd.Index, sparse.csr_array]:
+        """Adds up a value of each document. The rows are each period's perceivers, and the columns are sources."""
+        chosen, count = self._chosen, self._has.shape[1]
+        period, periods = pd.factorize(chosen.groups[grain].iloc[example_of_each(chosen.document)])
+        document, actor = (has := sparse.csr_array(self._has & (period >= 0)[:, None])).nonzero()
+        shape = (len(periods) * count, len(values))
+        of_actors = sparse.csr_array((values[document], (period[document] * count + actor, document)), shape)
+        return periods, (of_actors @ has).sorted_indices()
 
     def _places(self, pairs: pd.DataFrame) -> list[np.ndarray]:
         return [self._actors.get_indexer(pairs[role]) for role in PAIR]

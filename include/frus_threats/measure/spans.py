@@ -4,6 +4,7 @@ A period's rows rest on its own sentences and the error model, so the rows of ot
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import batched, groupby
 from typing import Any
 
 import pyarrow as pa
@@ -19,6 +20,7 @@ from frus_threats.store.datasets import CORPUS
 
 # A span with more is halved, down to one year. Its ends are multiples of its length, so they seldom move.
 MOST_SENTENCES, EVERY_YEAR = 250_000, range(2**14)
+MOST_SPANS_AT_ONCE = 3
 # Each dated sentence of the span, with its periods.
 IN_PERIODS = f"""
     SELECT volume, document, position, {", ".join(GRAINS)}
@@ -39,6 +41,8 @@ _PERIODS = f"""
 
 # Rows of the table `years`.
 type Years = list[dict[str, Any]]
+# Neighbouring spans that are measured at once.
+type Batch = tuple[range, ...]
 
 
 class Spans:
@@ -69,8 +73,8 @@ class Spans:
             for span, own in spans.items()
         }
 
-        def make(span: range, within: DuckDBPyConnection) -> Tables:
-            within.execute(_PERIODS.format(documents=documents_of(work), first=span[0], last=span[-1]))
+        def make(batch: Batch, within: DuckDBPyConnection) -> Tables:
+            within.execute(_PERIODS.format(documents=documents_of(work), first=batch[0][0], last=batch[-1][-1]))
             found = measure(within)
             return {table: parquet.conform(table, rows) for table, rows in zip(tables, found, strict=True)}
 
@@ -78,21 +82,37 @@ class Spans:
             return parquet.read(table, work.store.path(last, f"{table}.parquet"), coded=True)
 
         kept = kept_parts(work, keys.values(), read)
-        # The largest come first, so that the cores finish together.
-        due = sorted((span for span in spans if keys[span] not in kept), key=lambda at: -_sentences(spans[at]))
-        volumes = {span: {each["volume"] for each in spans[span]} for span in due}
-        new = dict(zip(due, make_parts(work, volumes, make), strict=True))
-        coded = {span: {table: parquet.coded(rows) for table, rows in own.items()} for span, own in new.items()}
-        parts = {key: whole(coded[span]) if span in new else kept[key] for span, key in keys.items()}
+        batches = _batches(spans, {span for span in spans if keys[span] not in kept}, work.store.settings.workers)
+        volumes = {batch: {each["volume"] for span in batch for each in spans[span]} for batch in batches}
+        made = dict(zip(batches, make_parts(work, volumes, make), strict=True))
+        new = {span: _within(made[batch], span) for batch in batches for span in batch}
+        parts = {key: whole(new[span]) if span in new else kept[key] for span, key in keys.items()}
         none = {table: parquet.conform(table, []) for table in tables}
         # Parquet gives up on codes whose dictionary changes.
         every_row = {table: rows.unify_dictionaries() for table, rows in joined(parts.values()).items()}
-        new_rows = joined(map(whole, [none, *new.values()])) if kept else {}
+        new_rows = joined(map(whole, [none, *made.values()])) if kept else {}
         return self.gathered.output(none | every_row, places_of(parts), new_rows)
 
 
 def _sentences(years: Years) -> int:
     return sum(each["sentences"] for each in years)
+
+
+def _batches(spans: dict[range, Years], due: set[range], workers: int) -> list[Batch]:
+    """Neighbours have most of their volumes in common, which are then read once."""
+    size = min(MOST_SPANS_AT_ONCE, len(due) // workers) or 1
+    runs = (run for is_due, run in groupby(spans, due.__contains__) if is_due)
+    batches = [batch for run in runs for batch in batched(run, size, strict=False)]
+    # The largest come first, so that the cores finish together.
+    return sorted(batches, key=lambda batch: -sum(_sentences(spans[span]) for span in batch))
+
+
+def _within(tables: Tables, span: range) -> Tables:
+    def own(rows: pa.Table) -> pa.Table:
+        year = pc.year(pc.field("period")) if "period" in rows.column_names else pc.field("year")
+        return parquet.coded(rows.filter((year >= span.start) & (year < span.stop)))
+
+    return {name: own(rows) for name, rows in tables.items()}
 
 
 def _halved(years: Years, span: range) -> Iterator[tuple[range, Years]]:

@@ -64,17 +64,25 @@ class Shares:
         return (_quantiles(self._counts, self._counts.variance(), ndtr(normal.T)) / self.sentences).T
 
 
-def _quantiles(counts: Counts, variance: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    """Of the beta distribution that has each count's range, mean and variance. Groups are on the last axis."""
+def _quantiles(counts: Counts, variance: np.ndarray, levels: np.ndarray, needed: ArrayLike = True) -> np.ndarray:
+    """Of the beta distribution that has each count's range, mean and variance. Groups are on the last axis.
+
+    Those that are not `needed` are given as the least count.
+    """
     size = np.maximum(counts.open, 1)
     mean = ((counts.mean - counts.least) / size).clip(1e-9, 1 - 1e-9)
     variance = (variance / size**2).clip(1e-18)
     strength = (mean * (1 - mean) / variance - 1).clip(1e-3, 1e9)
-    return counts.least + counts.open * betaincinv(mean * strength, (1 - mean) * strength, levels)
+    shares = np.zeros(np.broadcast_shapes(mean.shape, levels.shape))
+    betaincinv(mean * strength, (1 - mean) * strength, levels, out=shares, where=needed)
+    return counts.least + counts.open * shares
 
 
 def _interval(counts: Counts) -> np.ndarray:
-    low, high = _quantiles(counts, variance := counts.variance(), np.array([[0.025], [0.975]]))
+    levels = np.array([[0.025], [0.975]])
+    # Most pairs are so rare that, by Markov's inequality, these would be rounded away.
+    needed = (counts.mean - counts.least >= (1 - levels) / 2) | (not counts.is_whole)
+    low, high = _quantiles(counts, variance := counts.variance(), levels, needed)
     most = counts.least + counts.open
     # Where the variance dwarfs the mean, a beta distribution hides nearly all of it beyond its 97.5th percentile.
     high = np.maximum(high, counts.mean + CRITICAL * np.sqrt(variance))
