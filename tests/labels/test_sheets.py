@@ -21,6 +21,12 @@ def test_text_files_as_people_save_them(tmp_path, encoding, separator):
     ]
 
 
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_quotation_marks_as_r_escapes_them(tmp_path, separator):
+    (tmp_path / "sheet").write_text('"text"|"year"\n"He said \\"no\\", twice."|1961\n'.replace("|", separator))
+    assert read_sheet(tmp_path / "sheet", ["text"]) == [Row(2, {"text": 'He said "no", twice.', "year": "1961"})]
+
+
 def test_one_column_keeps_its_commas(tmp_path):
     (tmp_path / "sheet").write_text(f"text\n{TEXT}\n")
     assert read_sheet(tmp_path / "sheet", ["text"]) == [Row(2, {"text": TEXT})]

@@ -37,6 +37,10 @@ def checked_lines(path: Path, text: str, separator: str, width: int, faults: Fau
     try:
         return list(_quoted(path, lines, separator, width))
     except FrusError:
+        # R's write.table encloses all text, and puts a backslash before a mark within it.
+        if text.startswith('"') and '\\"' in text:
+            with suppress(FrusError):
+                return list(_quoted(path, [line.replace('\\"', '""') for line in lines], separator, width))
         # Tab-separated text is often written with no quoting at all. Then each line is a whole row.
         rows = [line.rstrip("\r\n").split(separator) for line in lines]
         below_titles = next((at for at, cells in enumerate(rows) if len(cells) == width), 0)
