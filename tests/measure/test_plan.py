@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -15,6 +16,7 @@ from frus_threats.labels.journal import KEY, journal_path
 from frus_threats.labels.systematic import evenly_spread
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.steps import fit_errors
+from frus_threats.questions import planning
 from frus_threats.questions.allocation import allocate
 from frus_threats.questions.planning import HIGH_SCORE, Wanted, plan
 
@@ -48,7 +50,32 @@ def test_labels_that_there_are_count_and_a_narrower_width_takes_more():
 
 
 def test_a_period_too_small_to_sample_is_labelled_whole():
-    assert allocate(cells(60), 0.5) == (60, 0, 0)
+    assert allocate(cells(60), 0.5) == (60, 0, 0, 0)
+
+
+@pytest.mark.parametrize("width", [0.01, 0.5, 2])
+def test_a_sentence_that_both_draws_take_is_counted_once(measured, width):
+    [period] = plan(measured, replace(BY_YEAR, width=width, grain=None), draw=False)[0].itertuples()
+    assert period.by_score <= period.new_labels <= period.sentences
+
+
+@pytest.mark.parametrize("grain", [None, "year", "quarter"])
+def test_no_label_is_asked_for_where_the_estimate_has_the_width_already(measured, grain):
+    rows = estimate("marenport", by=grain, where="date NOTNULL" if grain else None, home=measured.home)
+    widths = 100 * (rows["design_high"] - rows["design_low"])
+    met, unmet = (
+        plan(measured, Wanted(width=factor * widths.median(), collection="marenport", grain=grain), draw=False)[0]
+        for factor in (1.001, 0.95)
+    )
+    assert (met["new_labels"] == 0)[widths <= widths.median()].all()
+    assert (unmet["new_labels"] > 0)[widths >= widths.median()].all()
+
+
+def test_a_plan_allows_for_the_labels_that_a_refit_will_train_on(measured, monkeypatch):
+    after_refit = plan(measured, BY_YEAR, draw=False)[0]["new_labels"]
+    # As under the shipped model, which has trained on no random label.
+    monkeypatch.setattr(planning, "CORRECTING", "SELECT 1.0::DOUBLE WHERE ? NOTNULL")
+    assert plan(measured, BY_YEAR, draw=False)[0]["new_labels"].tolist() == pytest.approx(after_refit, rel=0.1)
 
 
 def test_the_command_takes_dates_as_a_figure_does(measured, monkeypatch, capsys):

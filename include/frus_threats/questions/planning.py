@@ -7,7 +7,9 @@ from either, which the journal records like any other draw's.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
@@ -20,13 +22,18 @@ from frus_threats.labels.frames import Frame, Members, default_frames, drawn_fra
 from frus_threats.labels.journal import KEY, open_journal
 from frus_threats.labels.scope import find_scope
 from frus_threats.labels.systematic import evenly_spread
-from frus_threats.questions.allocation import allocate
+from frus_threats.questions.allocation import Allocation, allocate, present_forecast
 from frus_threats.questions.columns import PERIODS
+from frus_threats.questions.estimating import answer
+from frus_threats.questions.question import Question
 from frus_threats.store import Store
+from frus_threats.store.query import literal
 
 HIGH_SCORE = 0.05
 # The share that is assumed of sentences that have no score.
 GUESS = 0.1
+# New labels bring a refit. The random labels of two documents in five then train it, and so cannot correct it.
+CORRECTING_AFTER_REFIT = 0.6
 SENTENCES = f"""
     CREATE TABLE planned AS
     SELECT {{period}} AS period, date, volume, document, position, fingerprint,
@@ -93,12 +100,14 @@ def plan(store: Store, wanted: Wanted, *, draw: bool) -> tuple[pd.DataFrame, pd.
         if cells.empty:
             raise FrusError(f"{scope.name.capitalize()}: no sentence has a date that fits --from, --to and --grain.")
         [(correcting,)] = files.execute(CORRECTING, [construct.name]).fetchall()
-        periods = pd.DataFrame([_row(name, rows, wanted.width, correcting) for name, rows in cells.groupby("period")])
+        by_period, present = dict([*cells.groupby("period")]), _present_widths(store, wanted)
+        found = {name: _allocated(rows, wanted, correcting, present.get(name)) for name, rows in by_period.items()}
+        periods = pd.DataFrame([_row(name, rows, found[name]) for name, rows in by_period.items()])
         if not draw or not (size := int(periods["new_labels"].sum())):
             return periods, None
         seed = checked_seed(size, wanted.seed)
         orders = []
-        for members, sentences, count in _frames(files, periods):
+        for members, sentences, count in _frames(files, found):
             frame = describe_frame(store, members, len(sentences))
             places = evenly_spread(len(sentences), min(count + len(done), len(sentences)), f"{frame.id}/{seed}")
             orders.append((frame, sentences.iloc[places].drop_duplicates(KEY), count))
@@ -119,30 +128,54 @@ def _register_chances(files: DuckDBPyConnection, documents: pd.DataFrame, frames
     files.register("listed", pd.DataFrame(listed or [("", "", "", 0.0)], columns=[*KEY, "chance"]))
 
 
-def _row(period: object, cells: pd.DataFrame, width: float, correcting: float) -> dict[str, object]:
-    found = allocate(cells, width / 100, correcting)
+def _present_widths(store: Store, wanted: Wanted) -> dict[object, float]:
+    """Those of the design-based intervals that `estimate` gives now, by period."""
+    ends = {">=": wanted.start, "<=": wanted.end}
+    where = [f"date {sign} {literal(day)}" for sign, day in ends.items() if day]
+    by = [f"{wanted.grain or "'all'"} AS period"]
+    asked = Question(collection=wanted.collection, construct=wanted.construct, where=where, by=by, people=wanted.people)
+    try:
+        rows = answer(store, asked).dropna(subset="design_low")
+    except FrusError:
+        # There are no scores yet, or too few labels.
+        return {}
+    return dict(zip(rows["period"], rows["design_high"] - rows["design_low"], strict=True))
+
+
+def _allocated(cells: pd.DataFrame, wanted: Wanted, correcting: float, present: float | None) -> Allocation:
+    if present is not None and present <= wanted.width / 100:
+        return Allocation(0, 0, 0, present)
+    # Labels that were not drawn at random narrow the interval too, which only the estimate shows.
+    forecast = present_forecast(cells, correcting)
+    tighter = present / forecast if present and present < forecast < np.inf else 1.0
+    return allocate(cells, wanted.width / 100, min(correcting, CORRECTING_AFTER_REFIT), tighter)
+
+
+def _row(period: object, cells: pd.DataFrame, found: Allocation) -> dict[str, object]:
     return {
         "period": period,
         "sentences": cells["sentences"].sum(),
         "labels": round(cells["sentences"] @ cells["chance"]),
-        "new_labels": found.from_all + found.from_high,
-        "by_score": found.from_high,
+        "new_labels": found.from_all + found.more_high,
+        "by_score": found.more_high,
         "width": round(100 * found.width, 1),
     }
 
 
-def _frames(files: DuckDBPyConnection, periods: pd.DataFrame) -> Iterator[tuple[Members, pd.DataFrame, int]]:
+def _frames(files: DuckDBPyConnection, found: dict[Any, Allocation]) -> Iterator[tuple[Members, pd.DataFrame, int]]:
     """Each frame's members, its sentences in order of date and volume, and how many of them to draw."""
     query = "SELECT volume, document, fingerprint, high FROM planned WHERE period = ? ORDER BY date, 1, 2, position"
-    for row in periods[periods["new_labels"] > 0].itertuples():
-        sentences = files.execute(query, [row.period]).df()
+    for period, (from_all, from_high, *_) in found.items():
+        if not from_all:
+            continue
+        sentences = files.execute(query, [period]).df()
         documents = sentences[["volume", "document"]].drop_duplicates().sort_values("document")
-        yield dict(documents.groupby("volume")["document"].agg(list)), sentences, row.new_labels - row.by_score
-        if row.by_score:
+        yield dict(documents.groupby("volume")["document"].agg(list)), sentences, from_all
+        if from_high:
             high, listed = sentences[sentences["high"]], dict[str, dict[str, list[str]]]()
             for volume, document, fingerprint in high[KEY].to_numpy():
                 listed.setdefault(volume, {}).setdefault(document, []).append(fingerprint)
-            yield listed, high, row.by_score
+            yield listed, high, from_high
 
 
 def _interleaved(files: DuckDBPyConnection, drawn: list[pd.DataFrame]) -> pd.DataFrame:
