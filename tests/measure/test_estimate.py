@@ -14,6 +14,7 @@ from frus_threats import estimate
 from frus_threats.cli import main
 from frus_threats.errors import FrusError
 from frus_threats.questions.expressions import parse
+from frus_threats.store.datasets import COLLECTIONS
 
 MANUAL = Path(__file__).parents[2] / "docs" / "estimates.md"
 FIGURES = ["sentences", "labels", "estimate", "low", "high"]
@@ -51,7 +52,7 @@ def test_one_source_by_itself_has_its_row_among_all(ask):
     every = ask(by=["source"])
     first = every.sort_values("estimate").iloc[-1]
     assert ask(source=first["source"])[FIGURES].iloc[0].tolist() == pytest.approx(first[FIGURES].tolist())
-    assert ask(where=["source = 'Nowhere'"])["estimate"].tolist() == [0]
+    assert ask(where=["source = 'Peru'"])["estimate"].tolist() == [0]
 
 
 def test_quarters_are_the_rows_of_the_series(ask, files):
@@ -123,6 +124,32 @@ def test_holding_gives_the_coefficient_of_a_regression_with_fixed_effects(ask):
 def test_groups_that_share_no_cell_have_no_difference(ask):
     rows = ask(by="year", where="date NOTNULL", compare=True, holding="quarter")
     assert rows["difference"].isna().all() and not rows["compared"].any()
+    assert "no difference to give" in " ".join(rows.attrs["notices"])
+
+
+def test_a_document_in_two_collections_cannot_have_its_collection_held_fixed(measured_copy):
+    question = {"by": "year", "where": "date NOTNULL", "compare": True, "home": measured_copy.home}
+    apart = estimate(**question, holding="collection")
+    assert apart["sentences"].equals(estimate(**question)["sentences"])
+    members = COLLECTIONS.get(measured_copy, "letters")
+    again = measured_copy.read(members, "collections").to_pandas().assign(collection="again")
+    measured_copy.put(COLLECTIONS.name("again"), "again", {"collections": again}, info=members.info)
+    with pytest.raises(FrusError, match="are in two"):
+        estimate(**question, holding="collection")
+
+
+@pytest.mark.parametrize("options", [{"by": "week"}, {"by": "year", "source": "Peru"}, {"by": "person"}])
+def test_sampled_documents_never_narrow_an_interval(ask, options):
+    printed, sample = (ask(**options, interval=each) for each in ("printed", "sample"))
+    assert (sample["low"] <= printed["low"]).all() and (sample["high"] >= printed["high"]).all()
+    assert ((sample["high"] - sample["low"]) * sample["sentences"] >= 1).all()
+
+
+def test_a_few_sentences_show_no_difference_from_all_others(ask):
+    few = "if(volume = 'demo1962v02' AND position = 1 AND ordinal < 40, ordinal, 0) AS few"
+    rows = ask(by=few, compare=True)[1:]
+    assert len(rows) > 10 and (rows["against"].astype(str) == "0").all()
+    assert rows["difference_low"].between(-1, 0).all() and rows["difference_high"].between(0, 1).all()
 
 
 def test_earlier_groups_each_have_their_own_comparison(ask):
@@ -142,6 +169,13 @@ def test_earlier_groups_each_have_their_own_comparison(ask):
         ({"by": "kind, year"}, "Repeat --by"),
         ({"by": "count(*)"}, "not add them up"),
         ({"by": "chapters"}, "unnest"),
+        ({"by": "age(date, DATE '1961-08-13') AS since"}, "length of time"),
+        ({"by": ["unnest(mentions) AS one", "unnest(mentions) AS other"]}, "unnest only once"),
+        ({"by": "year", "compare": True, "holding": "unnest(mentions)"}, "several values or none"),
+        ({"where": "domain = 'Military'"}, "closest are: military"),
+        ({"where": "year > 1900 AND source NOT IN ('Cuba', 'Sovet Union')"}, "closest are: Soviet Union"),
+        ({"by": "'Amerika' != attributions.perceiver AS foreigner"}, "no perceiver is named 'Amerika'"),
+        ({"collection": ["letters", "marenport"]}, "Name one collection"),
         ({"by": "year AS low"}, "has a column low already"),
         ({"by": "decade(kind)"}, r"--by 'decade\(kind\)': .*No function matches"),
         ({"compare": True}, "needs groups"),

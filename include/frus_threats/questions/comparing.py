@@ -37,11 +37,11 @@ def differences(
     weights /= weights.groupby(pairs["row"]).transform("sum")
     places = (np.tile(pairs["row"], 2), np.concatenate([pairs["cell"], pairs["cell_other"]]))
     matrix = sparse.csr_array((np.concatenate([weights, -weights]), places), shape=(len(groups), len(shares.table)))
-    found = shares.combine(matrix)[["estimate", "low", "high"]]
+    found = shares.combine(matrix)[["estimate", "low", "high"]].clip(-1, 1)
     found.columns = ["difference", "difference_low", "difference_high"]
     sentences = pairs.groupby("row")["sentences"].sum().reindex(found.index, fill_value=0)
     has_any = sentences > 0
-    reference_column = pd.Series(reference, found.index).where(has_any)
+    reference_column = pd.Series(reference, found.index).convert_dtypes().where(has_any)
     return pd.concat([reference_column.rename("against"), sentences.rename("compared"), found.where(has_any)], axis=1)
 
 

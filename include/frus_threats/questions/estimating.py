@@ -1,23 +1,26 @@
 """A share with its interval, for any sentences."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.documents import scored_constructs
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.cells import pool
+from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.estimator.weights import Weights
 from frus_threats.models.following import outdated_results
 from frus_threats.parallel import side_by_side
+from frus_threats.questions.answer_names import actor_conditions, check_names
 from frus_threats.questions.columns import shadowed_columns
 from frus_threats.questions.comparing import differences
-from frus_threats.questions.expressions import Expression, parse
+from frus_threats.questions.expressions import Expression, count_unnests, parse
 from frus_threats.questions.queries import Queries, is_attribution
 from frus_threats.questions.question import INTERVALS, Question
 from frus_threats.questions.sources import Source, open_source
 from frus_threats.store import Store
-from frus_threats.store.query import literal
 
 MAIN = ["sentences", "labels", "estimate", "low", "high"]
 DETAILS = [
@@ -45,10 +48,10 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
             for option, texts in (("by", question.by), ("holding", question.holding))
         )
         conditions = [each for text in question.where for each in parse(files, "where", text, split=True)]
-        queries = Queries(files, collection, [*conditions, *_actors(source, question)], by | held)
+        queries = Queries(files, collection, [*conditions, *actor_conditions(source, question)], by | held)
         queries.check()
-        for each in filter(is_attribution, held.values()):
-            raise FrusError(f"{each.given} cannot be held fixed, as only threats have it. Use --by or --where.")
+        check_names(source, [*conditions, *by.values()])
+        _check_held(held.values())
         model_id = check_scored(source, question.construct)
         named = {name for each in (*conditions, *by.values(), *held.values()) for name in each.columns}
         shadowed = shadowed_columns(files, named)
@@ -62,6 +65,8 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
                 "`frus-threats labels plan --people` draws them, and the next run takes them in."
             )
         chosen, threads = Chosen(files, queries.sentences()), store.settings.workers
+        if any("collection" in each.all_columns for each in held.values()):
+            _check_one_cell_each(chosen, by)
         twin = chosen.for_another_thread()
         pooling, weights = side_by_side(
             lambda: pool(estimator.scored(twin)), lambda: _weights(queries, chosen, source, question), threads
@@ -90,21 +95,21 @@ def check_scored(source: Source, construct: str) -> str:
     return found[0][0]
 
 
-def _actors(source: Source, question: Question) -> list[Expression]:
-    """`--perceiver` and `--source` as conditions. A misspelt name would otherwise pass for a share of 0."""
-    conditions = []
-    for role, name in (("perceiver", question.perceiver), ("source", question.source)):
-        if name is not None:
-            source.require(["attributions"])
-            names = f"SELECT actor FROM actors UNION SELECT {role} FROM pair_scores"
-            closest = (
-                f"SELECT actor FROM ({names}) ORDER BY jaro_winkler_similarity(lower(actor), lower(?)) DESC, actor"
-            )
-            known = [actor for (actor,) in source.files.execute(f"{closest} LIMIT 3", [name]).fetchall()]
-            if not known or known[0].casefold() != name.casefold():
-                raise FrusError(f"--{role} {name!r} is no actor's name. The closest are: {', '.join(known)}.")
-            conditions += parse(source.files, role, f"{role} = {literal(known[0])}")
-    return conditions
+def _check_held(held: Iterable[Expression]) -> None:
+    for each in held:
+        if is_attribution(each):
+            raise FrusError(f"{each.given} cannot be held fixed, as only threats have it. Use --by or --where.")
+        if count_unnests(each.tree):
+            raise FrusError(f"{each.given} cannot be held fixed, as a sentence can have several values or none.")
+
+
+def _check_one_cell_each(chosen: Chosen, by: Iterable[str]) -> None:
+    """A sentence in two cells of what is held fixed would count twice in its group."""
+    groups = Grouping.of(chosen.groups, [name for name in by if name in chosen.groups])
+    if ((chosen.in_unit @ groups.members.T).data > 1).any():
+        raise FrusError(
+            "`collection` cannot be held fixed, as some of these documents are in two. Use --by or --where."
+        )
 
 
 def _weights(queries: Queries, chosen: Chosen, source: Source, question: Question) -> Weights | None:
@@ -131,6 +136,8 @@ def _shares(
         notices.append(INTERVALS[interval])
     if held:
         notices.append("Differences hold the covariates fixed, over the sentences under `compared`. Shares do not.")
+    if question.compare and not rows["compared"].any():
+        notices.append("There is no difference to give: no group has sentences that match the reference group's.")
     if disagreeing := int(table["disagrees"].sum()):
         notices.append(f"In {disagreeing} of the rows the design-based estimate disagrees. --csv shows it.")
     return rows.join(table[DETAILS]).assign(interval=interval)

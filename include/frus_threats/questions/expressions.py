@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -10,6 +11,7 @@ from frus_threats.errors import FrusError
 
 # Their columns stand side by side, so `voices.side` is `side`.
 MERGED_TABLES = {"sentences", "documents", "voices", "attributions", "collections", "sentence"}
+EQUALITIES = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
 
 type Node = dict[str, Any]
 
@@ -54,6 +56,20 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
     return [*map(expression, _conditions(nodes[0]) if split else nodes)]
 
 
+def compared_texts(tree: Node) -> Iterator[tuple[str, str]]:
+    """Each column that is tested for being equal to a text, or among some, with that text."""
+    for node in _nodes(tree, in_subqueries=False):
+        if node.get("type") in EQUALITIES:
+            sides = node.get("children") or [node["left"], node["right"]]
+            columns = [each["column_names"][-1].lower() for each in sides if each["class"] == "COLUMN_REF"]
+            literals = [each["literal"] for each in sides if each["class"] == "CONSTANT"]
+            yield from product(columns, [each["text"] for each in literals if each["kind"] == "STRING"])
+
+
+def count_unnests(tree: Node) -> int:
+    return sum(node.get("function_name") in ("unnest", "unlist") for node in _nodes(tree, in_subqueries=False))
+
+
 def first_lines(error: Exception) -> str:
     """Without the part that quotes our query."""
     return str(error).partition("\n\nLINE ")[0].partition("\n\tCandidate")[0].strip()
@@ -80,11 +96,14 @@ def _conditions(node: Node) -> Iterator[Node]:
         yield node
 
 
-def _column_references(node: object, *, in_subqueries: bool) -> Iterator[Node]:
+def _column_references(tree: Node, *, in_subqueries: bool) -> list[Node]:
+    return [node for node in _nodes(tree, in_subqueries=in_subqueries) if node.get("class") == "COLUMN_REF"]
+
+
+def _nodes(node: object, *, in_subqueries: bool) -> Iterator[Node]:
     if isinstance(node, dict):
-        if node.get("class") == "COLUMN_REF":
-            yield node
+        yield node
         node = [child for key, child in node.items() if in_subqueries or key != "subquery"]
     if isinstance(node, list):
         for child in node:
-            yield from _column_references(child, in_subqueries=in_subqueries)
+            yield from _nodes(child, in_subqueries=in_subqueries)

@@ -18,7 +18,7 @@ from frus_threats.measure.estimator.reading import read_rows
 from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.estimator.weights import Weights, in_blocks, read_weights
 from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, joins, sentences_query
-from frus_threats.questions.expressions import Expression, first_lines
+from frus_threats.questions.expressions import Expression, count_unnests, first_lines
 
 
 def is_attribution(expression: Expression) -> bool:
@@ -58,6 +58,14 @@ class Queries:
                 raise FrusError(f"{each.given} must be true or false, as year >= 1961 is. It gives {kind}.")
             if kind.endswith(("]", ")")) and not kind.startswith(("DECIMAL", "ENUM")):
                 raise FrusError(f"{each.given} gives several values. For a group for each in a list, use unnest(...).")
+            if kind == "INTERVAL":
+                raise FrusError(
+                    f"{each.given} gives a length of time. Count it, as date_diff('month', start, date) does."
+                )
+        # DuckDB would pair two lists item by item, and not each with each.
+        queries = [is_attribution(each) for each in self.groups.values() for _ in range(count_unnests(each.tree))]
+        if len(queries) > len({*queries}):
+            raise FrusError("A question can use unnest only once. Test the other list, as in 'Cuba' IN mentions.")
 
     def sentences(self) -> str:
         """The sentences that the shares are of."""

@@ -31,6 +31,8 @@ class Question:
     release: Path | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.collection, str | None):
+            raise FrusError("Name one collection. For several, use where=\"collection IN ('berlin', 'china')\".")
         if self.interval not in (None, *INTERVALS):
             raise FrusError(f"--interval is {' or '.join(INTERVALS)}, not {self.interval!r}.")
         if not self.compare and (self.holding or self.against is not None):

@@ -11,10 +11,10 @@ from frus_threats.search.dates import date_span
 from frus_threats.search.query import Query, Term, parse_query, written
 from frus_threats.search.words import phrase_sql
 from frus_threats.store.query import literal
+from frus_threats.tables.attributions import DOMAINS
 
 MATCHES = ("words", "stems", "phrase")
 ORDERS = ("date", "score")
-DOMAINS = ("nuclear", "military", "subversion", "economic", "political")
 MAX_CHARACTERS = 500
 DOCUMENT_ORDER = "d.date, volume, d.ordinal"
 

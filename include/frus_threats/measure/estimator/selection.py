@@ -113,7 +113,8 @@ class Selection:
         counts = uncertainty.counts(self.estimator, totals, groups.members, compared, sums, by_document, spread, strata)
         if documents_as_sample:
             expected = by_document(totals.sums.of_each["expected"])
-            counts = uncertainty.with_sampled_documents(counts, expected, sizes[groups.denominator], compared)
+            sizes, unread = sizes[groups.denominator], sums["chance_variance"]
+            counts = uncertainty.with_sampled_documents(counts, expected, sizes, compared, unread)
         return Shares(groups.names, table, counts.mean, counts)
 
     def methods(self, columns: Sequence[str]) -> pd.DataFrame:

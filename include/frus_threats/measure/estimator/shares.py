@@ -81,12 +81,17 @@ def _quantiles(counts: Counts, variance: np.ndarray, levels: np.ndarray, needed:
 def _interval(counts: Counts) -> np.ndarray:
     levels = np.array([[0.025], [0.975]])
     # Most pairs are so rare that, by Markov's inequality, these would be rounded away.
-    needed = (counts.mean - counts.least >= (1 - levels) / 2) | (not counts.is_whole)
+    needed = (counts.mean - counts.least >= (1 - levels) / 2) | (counts.printed is not None)
     low, high = _quantiles(counts, variance := counts.variance(), levels, needed)
     most = counts.least + counts.open
-    # Where the variance dwarfs the mean, a beta distribution hides nearly all of it beyond its 97.5th percentile.
-    high = np.maximum(high, counts.mean + CRITICAL * np.sqrt(variance))
-    if counts.is_whole:
+    # Where the variance dwarfs the way to an end of its range, a beta distribution hides nearly all of it in one tail.
+    half = CRITICAL * np.sqrt(variance)
+    high = np.maximum(high, counts.mean + half)
+    if counts.printed:
+        low = np.where(counts.mean > most / 2, np.minimum(low, counts.mean - half), low)
+        of_printed = _interval(counts.printed)
+        low, high = np.minimum(low, of_printed[0]), np.maximum(high, of_printed[1])
+    else:
         low, high = low.round(), np.minimum(high.round(), most)
         # No score rules out one error among sentences that nobody has read.
         low, high = low - (low >= high), high + (low >= high)

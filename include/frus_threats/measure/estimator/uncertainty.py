@@ -28,6 +28,10 @@ STRAYING_INFORMATION = 4
 PASS_SPREAD = 0.05
 # The rule of three: n labels can miss an error that strikes 3 sentences in n. That is two standard deviations.
 UNDETECTED_ERRORS = 1.5
+# A group's documents may agree by chance, above all if they are few or show no threat. They are taken to differ at
+# least as independent sentences would, with this many of each answer added (Agresti and Coull 1998), and as if one of
+# the documents had this correlation among its sentences.
+ADDED_ANSWERS, USUAL_CORRELATION = 2, 0.05
 
 
 class Counts(NamedTuple):
@@ -40,7 +44,8 @@ class Counts(NamedTuple):
     # What labels have settled: the count is a whole number, from `least` to `least + open`.
     least: np.ndarray
     open: np.ndarray
-    is_whole: bool = True
+    # Where the documents are a sample, and the count so need not be whole: the counts of the printed sentences.
+    printed: Counts | None = None
 
     def variance(self) -> np.ndarray:
         shared = self.shared @ self.root
@@ -129,9 +134,12 @@ def _own_shift(residual: np.ndarray, information: np.ndarray, spread: float) -> 
 
 
 def with_sampled_documents(
-    counts: Counts, expected: sparse.csr_array, sizes: sparse.csr_array, compared: sparse.csr_array
+    counts: Counts, expected: sparse.csr_array, sizes: sparse.csr_array, compared: sparse.csr_array, unread: np.ndarray
 ) -> Counts:
-    """Adds the variance of drawing other documents (HC2). `expected` and `sizes` are groups by documents."""
+    """Adds the variance of drawing other documents (HC2). `expected` and `sizes` are groups by documents.
+
+    `unread` is the variance that each count has already, since its sentences may go either way.
+    """
     sentences, totals = sizes.sum(axis=1), expected.sum(axis=1)
     # A group of one document is held against its compared group's share, and failing that against all.
     alone, compared_sizes = np.diff(sizes.indptr) == 1, compared @ sizes
@@ -143,7 +151,12 @@ def with_sampled_documents(
     inflation.data = (1 - inflation.data) ** -0.5 - 1
     residuals += residuals.multiply(inflation)
     # Student's t, for the number of equal documents that each compared group is worth.
-    worth = compared_sizes.sum(axis=1) ** 2 / row_squares(compared_sizes)
+    size, squares = compared @ sentences, row_squares(compared_sizes)
+    worth = size**2 / squares
     widened = sparse.diags_array(compared.T @ (stdtrit(np.maximum(worth - 1, 2), 0.975) / ndtri(0.975))) @ residuals
-    loadings = sparse.hstack([counts.loadings, widened], format="csr")
-    return counts._replace(loadings=loadings, least=0 * sentences, open=sentences, is_whole=False)
+    share = (compared @ counts.mean + ADDED_ANSWERS) / (size + 2 * ADDED_ANSWERS)
+    least = share * (1 - share) * (size + USUAL_CORRELATION * squares / worth)
+    lacking = (least - compared @ (row_squares(widened) + unread)).clip(0)
+    added = sparse.diags_array(sentences) @ compared.T @ sparse.diags_array(lacking**0.5 / size)
+    loadings = sparse.hstack([counts.loadings, widened, added.tocsr()], format="csr")
+    return counts._replace(loadings=loadings, least=0 * sentences, open=sentences, printed=counts)
