@@ -1,6 +1,7 @@
 """Which labels the error model learns from, in a real home."""
 
 import argparse
+import zlib
 
 import pandas as pd
 import pytest
@@ -13,7 +14,7 @@ from frus_threats.labels.defaults import SCORES_FILE
 from frus_threats.measure import steps
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.shipping import ship_scores
-from frus_threats.measure.estimator.step import MONTHS_FILE
+from frus_threats.measure.estimator.step import KEY, MONTHS_FILE
 from frus_threats.models import registry
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped_model
@@ -68,6 +69,26 @@ def test_150_labels_of_ones_own_construct_buy_an_interval(measured_copy):
     row = marenport(measured_copy, "officials")
     assert 50 <= row["labels"] < 150
     assert row["low"] < row["estimate"] < row["high"] < 0.5
+
+
+def test_importing_every_known_yes_does_not_inflate_the_share(measured_copy):
+    def is_yes(text):
+        # No classifier can learn this, but one that has trained on a sentence will remember it.
+        return zlib.crc32(text.encode()) % 4 == 0
+
+    store, sheet = measured_copy, measured_copy.home / "marked.csv"
+    save_construct(store, "marked", "The sentence is one that I have marked.", [], "ada")
+    label_at_random(store, "marked", 500, is_yes)
+    with store.connect() as files:
+        every = files.sql(MARENPORT.replace("position", "fingerprint, text", 1)).df()
+    yeses = every[every["text"].map(is_yes)]
+    yeses.drop_duplicates(KEY).assign(label=1).to_csv(sheet, index=False)
+    command(store, "import", sheet, "--coder", "bo", "--construct", "marked")
+    attach_labels(store)
+    run(store, train_linear, score, steps.pool_documents)
+    row, truth = marenport(store, "marked"), len(yeses) / len(every)
+    assert [row["low"], row["design_low"]] == pytest.approx([truth] * 2, abs=0.005)
+    assert truth <= row["estimate"] < truth + 0.04 and truth <= row["design_estimate"] < truth + 0.04
 
 
 def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(measured_copy):

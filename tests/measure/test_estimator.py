@@ -6,6 +6,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.estimator import Chosen, Estimator
+from frus_threats.measure.estimator.chosen import SENTENCE
 from frus_threats.measure.estimator.shares import Shares
 from frus_threats.measure.estimator.uncertainty import Counts
 from frus_threats.measure.estimator.weights import read_weights
@@ -55,7 +56,8 @@ def test_an_interval_does_not_collapse_where_the_sample_shows_few_errors(simulat
 
 def test_a_sure_count_among_unread_sentences_still_spans_a_sentence_each_way():
     mean, least, unread = np.array([16.0002, 5, 9]), np.array([5.0, 5, 5]), np.array([32.0, 0, 4])
-    sure = Counts(mean, sparse.csr_array(np.diag([0.1, 0, 0.1])), sparse.csr_array((3, 0)), np.eye(0), least, unread)
+    loadings = sparse.csr_array(np.diag([0.1, 0, 0.1])), sparse.csr_array((3, 0)), np.eye(0)
+    sure = Counts(mean, *loadings, least, unread, (least, least + unread))
     facts = pd.DataFrame({"sentences": [100] * 3}).assign(design_estimate=np.nan, design_low=np.nan, design_high=np.nan)
     rows = Shares(pd.DataFrame(index=range(3)), facts, mean, sure).table
     assert (100 * rows[["low", "high"]]).round(6).to_numpy().tolist() == [[15, 17], [5, 5], [8, 9]]
@@ -145,6 +147,23 @@ def test_outcomes_are_fully_corrected_though_some_random_labels_trained_the_mode
     # Scores that never vary are not tuned, so all rests on the labels' weights.
     outcomes = Estimator("threat", labels, pd.DataFrame()).select(Chosen(made.files, simulation.SENTENCES)).outcomes()
     assert outcomes["outcome"].sum() / len(sentences) == pytest.approx(sentences["value"].mean(), abs=0.04)
+
+
+def test_labels_that_a_user_selected_only_bound_the_estimate(made, simulation, selection):
+    random = made.estimator.labels.drop(columns=["row", "fitted", "rise"]).assign(selected=False)
+    rest = made.sentences.merge(random[SENTENCE], "left_anti").assign(corrects=False, selected=True)
+
+    def with_selected(rows):
+        labels = pd.concat([random, rows.assign(coder_kind="person", inclusion_probability=np.nan)])
+        return Estimator("threat", labels, made.estimator.model.effects).select(
+            Chosen(made.files, simulation.SENTENCES)
+        )
+
+    yeses = with_selected(rest[rest["value"] == 1][::2])
+    pd.testing.assert_frame_equal(yeses.outcomes(), selection.outcomes())
+    assert yeses.by([]).estimate == pytest.approx(selection.by([]).estimate, rel=1e-3)
+    whole = with_selected(rest).by([]).table[["estimate", "low", "high"]]
+    assert whole.to_numpy() == pytest.approx(made.sentences["value"].mean())
 
 
 def test_text_from_outside_frus_is_less_sure_and_says_so(simulation):

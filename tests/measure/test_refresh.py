@@ -179,7 +179,7 @@ def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed
     measure_again = partial(measured_tables, store, [steps.series, steps.dyad_series])
 
     def chosen(files, query):
-        measured_years.append(files.sql("SELECT max(year(period)) FROM document_periods").fetchall()[0][0])
+        measured_years.extend(files.sql("SELECT DISTINCT year(period) FROM document_periods").df().iloc[:, 0])
         return Chosen(files, query)
 
     at_once = measure_again()
@@ -221,7 +221,7 @@ def test_a_changed_score_is_felt_in_its_year_alone(measured_copy, monkeypatch):
     made = []
     monkeypatch.setattr(spans, "make_parts", lambda *given: made.append([*given[1]]) or parts.make_parts(*given))
     changed = measure_again()
-    assert made == [[range(date.year, date.year + 1)]] * 2
+    assert made == [[(range(date.year, date.year + 1),)]] * 2
     for old, new, afresh in zip(before, changed, measure_again(even_if_current=True), strict=True):
         pd.testing.assert_frame_equal(new, afresh, check_exact=True)
         assert not new.equals(old)

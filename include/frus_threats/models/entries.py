@@ -30,7 +30,7 @@ def standing_entries(store: Store) -> dict[str, Entry]:
     """Those of the chosen model that can score."""
     if not (chosen := registry.model_at(store, CHOSEN)):
         return {}
-    entries, whole = _entries(store, chosen), registry.whole_classifiers(store, chosen)
+    entries, whole = entries_of(store, chosen), registry.whole_classifiers(store, chosen)
     present = features_check.features_digest()
     return {construct: entries[construct] for construct in whole if whole[construct].info["features"] == present}
 
@@ -38,7 +38,7 @@ def standing_entries(store: Store) -> dict[str, Entry]:
 def past_entries(store: Store) -> list[Entry]:
     """Those of every model, in the order in which the gate decided on them."""
     models = sorted(MODELS.all(store).values(), key=lambda model: model.written_at)
-    entries = [entry for model in models for entry in _entries(store, model).values()]
+    entries = [entry for model in models for entry in entries_of(store, model).values()]
     return sorted(entries, key=lambda entry: entry.row["decided_at"])
 
 
@@ -56,7 +56,7 @@ def put_model(store: Store, parent: Record | None, entries: dict[str, Entry], re
     return model_id
 
 
-def _entries(store: Store, model: Record[ModelInfo]) -> dict[str, Entry]:
+def entries_of(store: Store, model: Record[ModelInfo]) -> dict[str, Entry]:
     rows = {row["construct"]: row for row in store.read(model, "models").to_pylist()}
     return {
         construct: Entry(classifier_id, model.info["encoders"].get(construct), rows[construct])

@@ -30,6 +30,13 @@ def training_weights(labels: pd.DataFrame) -> np.ndarray:
     return np.where(random, np.clip((~random).sum() / max(random.sum(), 1), 1, MAX_RANDOM_WEIGHT), 1.0)
 
 
+def with_own(store: Store, construct: str, labels: pd.DataFrame) -> pd.DataFrame:
+    """The column `own` tells the labels that are not a default one."""
+    defaults = default_labels(store)
+    known = pd.MultiIndex.from_frame(defaults.loc[defaults.construct == construct, ["fingerprint", "value"]])
+    return labels.assign(own=~pd.MultiIndex.from_frame(labels[["fingerprint", "value"]]).isin(known))
+
+
 def can_test(labels: pd.DataFrame) -> bool:
     return _rarer_value(labels) >= MIN_TO_TEST
 
@@ -45,11 +52,7 @@ class Examples:
 
     @classmethod
     def load(cls, store: Store, construct: str, hold_out_all: bool = False) -> Examples:
-        """The column `own` tells the labels that are not a default one."""
-        labels, defaults = labelled_sentences(store, construct), default_labels(store)
-        known = pd.MultiIndex.from_frame(defaults.loc[defaults.construct == construct, ["fingerprint", "value"]])
-        own = ~pd.MultiIndex.from_frame(labels[["fingerprint", "value"]]).isin(known)
-        return cls.of(construct, labels.assign(own=own), hold_out_all)
+        return cls.of(construct, with_own(store, construct, labelled_sentences(store, construct)), hold_out_all)
 
     @classmethod
     def of(cls, construct: str, labels: pd.DataFrame, hold_out_all: bool = False) -> Examples:

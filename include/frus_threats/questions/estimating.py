@@ -91,7 +91,9 @@ def check_scored(source: Source, construct: str) -> str:
     query = "SELECT model_id FROM document_scores WHERE construct = ? LIMIT 1"
     if not (found := source.files.execute(query, [construct]).fetchall()):
         scored = ", ".join(scored_constructs(source.files)) or "none"
-        raise FrusError(f"No construct {construct!r} has scores. These do: {scored}.")
+        raise FrusError(
+            f"No construct {construct!r} has scores. These do: {scored}. `constructs list` says what it lacks."
+        )
     return found[0][0]
 
 

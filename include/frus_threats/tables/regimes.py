@@ -17,7 +17,7 @@ STATE = (
         "calm: under 0.7 times the series' normal share. tense: from 1.4 times it, and 2 points above. "
         "crisis: from 1.75 times it, and 5 points above. Otherwise normal.",
     ),
-    Column("state_share", "DOUBLE", "Mean share of the weeks in the state, by the model's scores.", SHARE),
+    Column("state_share", "DOUBLE", "The mean of the state's fixed levels, weighted by the weeks at each.", SHARE),
     MODEL,
 )
 

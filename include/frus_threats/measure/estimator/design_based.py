@@ -62,7 +62,7 @@ def parts(labels: Columns, cells: Columns, power: Power, correcting_share: float
     error = value - predicted
     return {
         "positives": drawn & (value == 1),
-        "undrawn_predicted": predicted * ~drawn,
+        "undrawn_predicted": predicted * ~(drawn | labels["selected"]),
         "value": stands_for * value,
         "spread_value": spread * value,
         "error": (stands_for - drawn) * error,
@@ -94,7 +94,7 @@ def why_too_few(whole: Columns) -> pd.Series:
 
 
 def unscored_share(sums: Columns) -> np.ndarray:
-    """Labels that were not drawn at random count as they are. They leave this share of the errors to correct."""
+    """Default and trained-on random labels count as they are. They leave this share of the errors to correct."""
     predicted = sums["open_predicted"].clip(0)
     return _ratio(predicted, predicted + sums["undrawn_predicted"].clip(0), 1)
 
@@ -106,7 +106,10 @@ def estimates(sums: Columns, whole: Columns) -> Columns:
     others, left = whole["stands_for"] - labels, unscored_share(sums)
     mean_error = _ratio(sums["error"], others, 0)
     count = sums["known"] + sums["open_predicted"] + left * (sentences - labels) * mean_error
-    estimate = (count / sentences).clip(0, 1)
+    # An estimate that the labels rule out is moved to the nearest that they allow.
+    least = sums["least"] / sentences
+    most = np.maximum(sums["most"], sums["least"] + sentences - whole["read"]) / sentences
+    estimate = (count / sentences).clip(least, most)
 
     squares = sums["spread_error_squared"] - 2 * mean_error * sums["spread_error"] + mean_error**2 * whole["spread"]
     scale = labels / (labels - 1) / whole["stands_for"] ** 2
@@ -119,8 +122,8 @@ def estimates(sums: Columns, whole: Columns) -> Columns:
     low, high = _score_interval(alone, alone_variance, labels, critical)
     return {
         "design_estimate": estimate,
-        "design_low": (estimate - half).clip(0),
-        "design_high": (estimate + half).clip(max=1),
+        "design_low": (estimate - half).clip(least),
+        "design_high": (estimate + half).clip(max=most),
         "labels_only_low": np.where(others > 0, low, alone),
         "labels_only_high": np.where(others > 0, high, alone),
     }

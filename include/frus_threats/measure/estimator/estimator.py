@@ -34,6 +34,7 @@ class Estimator:
         # The labels' columns that go into sums. Rows of these are quick to take.
         numbers = ("value", "probability", "corrects", "inclusion_probability", "fitted", "rise", "row")
         self.answers = {name: self.labels[name].to_numpy(float) for name in numbers}
+        self.answers["selected"] = self.labels.reindex(columns=["selected"])["selected"].isin([True]).to_numpy()
         self.answers |= {f"by_{kind}": (self.labels["coder_kind"] == kind).to_numpy() for kind in ("model", "person")}
 
     @classmethod

@@ -80,6 +80,11 @@ class Selection:
         sentences, labels, people = whole["sentences"], whole["labels"], whole["by_people"]
         in_documents = indicators(self._document, self._documents, self._denominators.of_each["sentences"])
         sizes = groups.denominators @ in_documents
+        # Though labels settle all of a pair's likely sentences, one that nobody has read may yet be about it.
+        unread = sentences > whole["read"]
+        sums["least"] = sums["settled"] + sums["selected_yes"]
+        sums["most"] = sums["least"] + np.maximum(sums["open"] - sums["selected_yes"] - sums["selected_no"], unread)
+        sums["open"] = np.maximum(sums["open"], sums["most"] - sums["settled"])
         method, reason = self._methods(whole)
         facts = {
             "sentences": sentences.astype(int),
@@ -107,8 +112,6 @@ class Selection:
                 np.where(values, self._document[self._unit], -1), self._documents, values
             )
 
-        # Though labels settle all of a pair's likely sentences, one that nobody has read may yet be about it.
-        sums["open"] = np.maximum(sums["open"], sentences > whole["read"])
         totals = self._totals
         counts = uncertainty.counts(self.estimator, totals, groups.members, compared, sums, by_document, spread, strata)
         if documents_as_sample:

@@ -87,12 +87,12 @@ def _interval(counts: Counts) -> np.ndarray:
     # Where the variance dwarfs the way to an end of its range, a beta distribution hides nearly all of it in one tail.
     half = CRITICAL * np.sqrt(variance)
     high = np.maximum(high, counts.mean + half)
+    low = np.where(counts.mean > (counts.least + most) / 2, np.minimum(low, counts.mean - half), low)
     if counts.printed:
-        low = np.where(counts.mean > most / 2, np.minimum(low, counts.mean - half), low)
         of_printed = _interval(counts.printed)
         low, high = np.minimum(low, of_printed[0]), np.maximum(high, of_printed[1])
     else:
         low, high = low.round(), np.minimum(high.round(), most)
         # No score rules out one error among sentences that nobody has read.
         low, high = low - (low >= high), high + (low >= high)
-    return np.array([np.minimum(low.clip(counts.least), counts.mean), np.maximum(np.minimum(high, most), counts.mean)])
+    return np.array([np.minimum(low, counts.mean), np.maximum(high, counts.mean)]).clip(*counts.bounds)

@@ -13,10 +13,12 @@ from frus_threats.measure.estimator.chosen import SENTENCE
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
-from frus_threats.models.examples import Examples
+from frus_threats.models.examples import Examples, with_own
+from frus_threats.models.out_of_fold import out_of_fold
 from frus_threats.models.shipped import files as shipped_model
 from frus_threats.steps import Output, Work
-from frus_threats.store.datasets import LABELS, MODELS
+from frus_threats.store import Record
+from frus_threats.store.datasets import LABELS, MODELS, ModelInfo
 from frus_threats.store.keys import rows_digest
 from frus_threats.store.query import literal
 
@@ -40,18 +42,20 @@ SCORED = """
 def fit_construct(work: Work) -> Output:
     store, construct = work.store, work.partition
     model = MODELS.get(store, work.model_id)
-    if not (classifier := model and model.info["classifiers"].get(construct)):
+    if not model or not (classifier := model.info["classifiers"].get(construct)):
         return Output()
     # Most volumes have no label, and a change to one of those needs no look at the labels.
     work.stop_if_read_is_same(classifier)
     everyone, people = (labelled_sentences(store, construct, people_only=each) for each in (False, True))
+    everyone, people = with_own(store, construct, everyone), with_own(store, construct, people)
     months = whole_months(store.settings.default_labels / MONTHS_FILE, construct)
     volumes = {*everyone["volume"].unique(), *months["volume"].unique()}
     with work.connect(volumes) as files:
         scored = with_scores(files, construct, everyone)
-        months = with_scores(files, construct, files.register("months", months).sql(PLACED).df())
+        months = with_scores(files, construct, files.register("months", months).sql(PLACED).df().assign(own=False))
     trained = registry.load_classifier(store, classifier).trained
     scored, months = mark_correcting(scored, trained), mark_correcting(months, trained)
+    scored = _rescored(work, model, scored, everyone, trained)
     shipped = shipped_rows(store.settings.default_labels / SCORES_FILE, classifier)
     standards = {"everyone": _extended(_extended(scored, months[months["corrects"]]), shipped)}
     if len(people):
@@ -90,7 +94,24 @@ def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame)
 def mark_correcting(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
     """A model scores the sentences that it has trained on too well, so their errors would stand for no others."""
     untrained = ~np.isin(text_keys(labels["fingerprint"]), trained)
-    return labels.assign(corrects=(labels["sample"] == "random") & untrained).drop(columns="sample")
+    is_random = labels["sample"] == "random"
+    marked = labels.assign(corrects=is_random & untrained, selected=~is_random & labels["own"])
+    return marked.drop(columns=["sample", "own"])
+
+
+def _rescored(
+    work: Work, model: Record[ModelInfo], scored: pd.DataFrame, texts: pd.DataFrame, trained: np.ndarray
+) -> pd.DataFrame:
+    """A user may have selected sentences by their answer, and what those leave is then unlike the random sample.
+
+    So they count as unlabelled, with a score that their label has not moved.
+    """
+    learnt = scored["selected"] & np.isin(text_keys(scored["fingerprint"]), trained)
+    if not learnt.any():
+        return scored
+    rows = scored.loc[learnt, SENTENCE].merge(texts)
+    anew = pd.Series(out_of_fold(work.store, model, work.partition, rows), scored.index[learnt])
+    return scored.assign(probability=anew.reindex(scored.index).fillna(scored["probability"]))
 
 
 def whole_months(file: Path, construct: str) -> pd.DataFrame:
@@ -115,7 +136,7 @@ def _extended(labels: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
     if more.empty:
         return labels
     new = more[~pd.MultiIndex.from_frame(more[KEY]).isin(pd.MultiIndex.from_frame(labels[KEY]))]
-    new = new.assign(position=np.nan, corrects=True, coder_kind="model").reindex(columns=labels.columns)
+    new = new.assign(position=np.nan, corrects=True, selected=False, coder_kind="model").reindex(columns=labels.columns)
     return pd.concat([labels, new], ignore_index=True)
 
 
@@ -131,13 +152,15 @@ def _peoples(work: Work, scored: pd.DataFrame, people: pd.DataFrame, trained: np
     # Where a score trained on a model's label, a person's may still correct it.
     trainable = text_keys(Examples.load(work.store, work.partition).training["fingerprint"])
     people = mark_correcting(people, np.intersect1d(trained, trainable))
-    answers = ["value", "corrects", "inclusion_probability", "coder_kind"]
+    answers = ["value", "corrects", "selected", "inclusion_probability", "coder_kind"]
     rows = scored.drop(columns=answers, errors="ignore").merge(people[[*SENTENCE, *answers]], "left")
     if people["corrects"].sum() < MIN_LABELS_TO_FIT:
-        return rows.dropna(subset="value").astype({"corrects": bool})
+        return rows.dropna(subset="value").astype({"corrects": bool, "selected": bool})
 
     given = work.store.read(work.one(LABELS), "given_labels").to_pandas().rename(columns={"given_document": "document"})
     given = given[(given["construct"] == work.partition) & (given["coder_kind"] == "model") & ~given["superseded"]]
     by_models = rows[KEY].merge(given.groupby(KEY, as_index=False)["value"].mean(), "left")["value"]
     rows["probability"] = (rows["probability"] + by_models.fillna(rows["probability"])) / 2
-    return rows.fillna({"corrects": False, "coder_kind": "model"}).astype({"corrects": bool})
+    return rows.fillna({"corrects": False, "selected": False, "coder_kind": "model"}).astype(
+        {"corrects": bool, "selected": bool}
+    )

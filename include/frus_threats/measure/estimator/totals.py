@@ -108,8 +108,11 @@ def total(estimator: Estimator, pooled: Pooled, parts: Parts, threads: int) -> T
 
     label = rows_of(estimator.answers, labelled["label"])
     labelled, label = (rows_of(each, ~np.isnan(label["value"])) for each in (labelled, label))
-    known, labels_in = label["value"] * labelled["weight"], indicators(labelled["part"], size).T.tocsr()
+    given, labels_in = label["value"] * labelled["weight"], indicators(labelled["part"], size).T.tocsr()
+    selected = label["selected"]
+    known = given * ~selected
     of_labels = {"known": known, "open": known % 1 > 0, "settled": known == 1}
+    of_labels |= {"selected_yes": selected & (given == 1), "selected_no": selected & (given == 0)}
     of_labels |= design_based.parts(label, labelled, estimator.power, estimator.correcting_share)
     if not model:
         return Totals(unit, group, Sums(sums, of_labels, labels_in))
@@ -145,11 +148,11 @@ def _over_cells(estimator: Estimator, block: Cells, shifts: Shifts | None) -> tu
     """Each part's sums, most of which are over the sentences that no label settles, and its slope on each knot.
     Then the labelled cells."""
     unit, group, cells = block
-    # A label that only predicts has no value, and stands in for the sentence's score.
+    # A label that only predicts has no value. Like one that a user selected, it gives the sentence another score.
     part, labelled, scores = cells["part"], np.flatnonzero(cells["label"] >= 0), cells["probability"].astype(float)
     is_open = np.ones(len(part))
-    scores[labelled] = estimator.answers["probability"][cells["label"][labelled]]
-    is_open[labelled] = np.isnan(estimator.answers["value"][cells["label"][labelled]])
+    label = {name: estimator.answers[name][cells["label"][labelled]] for name in ("probability", "value", "selected")}
+    scores[labelled], is_open[labelled] = label["probability"], np.isnan(label["value"]) | label["selected"]
     weight, squared = cells["weight"] * is_open, cells["weight_squared"] * is_open
     of_parts = {"unit": unit, "group": group}
     found = {

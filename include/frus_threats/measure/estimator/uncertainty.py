@@ -44,6 +44,8 @@ class Counts(NamedTuple):
     # What labels have settled: the count is a whole number, from `least` to `least + open`.
     least: np.ndarray
     open: np.ndarray
+    # The narrower range that is left if the labels which a user selected count too.
+    bounds: tuple[np.ndarray, np.ndarray]
     # Where the documents are a sample, and the count so need not be whole: the counts of the printed sentences.
     printed: Counts | None = None
 
@@ -109,9 +111,9 @@ def counts(
         loadings.append(
             sparse.diags_array(np.sqrt(rise.clip(0) * net_rise)) @ compared.T @ sparse.diags_array(variance**0.5)
         )
-    least, unsettled = sums["settled"], sums["open"]
+    bounds = sums["least"], sums["most"]
     together = sparse.hstack([sparse.csr_array(each) for each in loadings], format="csr")
-    return Counts(mean.clip(least, least + unsettled), together, shared, root, least, unsettled)
+    return Counts(mean.clip(*bounds), together, shared, root, sums["settled"], sums["open"], bounds)
 
 
 def _row_products(rows: sparse.csr_array, others: sparse.csr_array | np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -159,4 +161,5 @@ def with_sampled_documents(
     lacking = (least - compared @ (row_squares(widened) + unread)).clip(0)
     added = sparse.diags_array(sentences) @ compared.T @ sparse.diags_array(lacking**0.5 / size)
     loadings = sparse.hstack([counts.loadings, widened, added.tocsr()], format="csr")
-    return counts._replace(loadings=loadings, least=0 * sentences, open=sentences, printed=counts)
+    none = 0 * sentences
+    return counts._replace(loadings=loadings, least=none, open=sentences, bounds=(none, sentences), printed=counts)
