@@ -20,6 +20,7 @@ from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.encoder.recipe import Recipe
 from frus_threats.models.examples import Examples
 from frus_threats.models.linear import features
+from frus_threats.models.out_of_fold import out_of_fold
 from frus_threats.models.refit import refit
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
@@ -122,6 +123,7 @@ def test_own_labels_refit_their_construct_alone_and_a_rollback_stays(store):
     assert not after.threat.equals(before.threat)
     assert after.issued.equals(before.issued)
     assert run(store, steps.train_encoder).status == "unchanged"
+    assert (out_of_fold(store, registry.model_at(store, CHOSEN), "threat", rows[:3]) > after.threat[:3]).all()
 
     refitted = CHOSEN.get(store).key
     for model_id in (shipped.model_id(), ""):

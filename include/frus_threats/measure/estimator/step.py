@@ -47,7 +47,7 @@ def fit_construct(work: Work) -> Output:
     # Most volumes have no label, and a change to one of those needs no look at the labels.
     work.stop_if_read_is_same(classifier)
     everyone, people = (labelled_sentences(store, construct, people_only=each) for each in (False, True))
-    everyone, people = with_own(store, construct, everyone), with_own(store, construct, people)
+    everyone, people = with_own(store, construct, everyone), people.assign(own=True)
     months = whole_months(store.settings.default_labels / MONTHS_FILE, construct)
     volumes = {*everyone["volume"].unique(), *months["volume"].unique()}
     with work.connect(volumes) as files:
@@ -152,15 +152,14 @@ def _peoples(work: Work, scored: pd.DataFrame, people: pd.DataFrame, trained: np
     # Where a score trained on a model's label, a person's may still correct it.
     trainable = text_keys(Examples.load(work.store, work.partition).training["fingerprint"])
     people = mark_correcting(people, np.intersect1d(trained, trainable))
-    answers = ["value", "corrects", "selected", "inclusion_probability", "coder_kind"]
+    flags = {"corrects": bool, "selected": bool}
+    answers = ["value", *flags, "inclusion_probability", "coder_kind"]
     rows = scored.drop(columns=answers, errors="ignore").merge(people[[*SENTENCE, *answers]], "left")
     if people["corrects"].sum() < MIN_LABELS_TO_FIT:
-        return rows.dropna(subset="value").astype({"corrects": bool, "selected": bool})
+        return rows.dropna(subset="value").astype(flags)
 
     given = work.store.read(work.one(LABELS), "given_labels").to_pandas().rename(columns={"given_document": "document"})
     given = given[(given["construct"] == work.partition) & (given["coder_kind"] == "model") & ~given["superseded"]]
     by_models = rows[KEY].merge(given.groupby(KEY, as_index=False)["value"].mean(), "left")["value"]
     rows["probability"] = (rows["probability"] + by_models.fillna(rows["probability"])) / 2
-    return rows.fillna({"corrects": False, "selected": False, "coder_kind": "model"}).astype(
-        {"corrects": bool, "selected": bool}
-    )
+    return rows.fillna(dict.fromkeys(flags, False) | {"coder_kind": "model"}).astype(flags)
