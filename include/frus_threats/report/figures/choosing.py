@@ -10,7 +10,7 @@ from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.groups import draw_groups
 from frus_threats.report.figures.periods import GRAINS
 from frus_threats.report.figures.scope import Scope
-from frus_threats.report.figures.series import draw_series
+from frus_threats.report.figures.series import draw_series, why_no_regimes
 from frus_threats.report.figures.wording import warnings
 from frus_threats.report.formats import rows
 from frus_threats.store import Store
@@ -24,6 +24,7 @@ def draw(scope: Scope, link: Link | None = None) -> Figure:
     return replace(
         figure,
         title=title or figure.title,
+        notes=[*figure.notes, *why_no_regimes(scope)],
         shows_title=bool(title) or choices.title is None,
         shown_notes=None if choices.notes else warnings(scope),
         width=choices.width,

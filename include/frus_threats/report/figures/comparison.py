@@ -4,8 +4,16 @@ from frus_threats.errors import FrusError
 from frus_threats.report.figures import shares, wording
 from frus_threats.report.figures.drawing import INK, RED, Row, Spec, Symbol, names, numbers, panel, words
 from frus_threats.report.figures.estimates import points
-from frus_threats.report.figures.groups import DIFFERENCE, ZERO, comparison_interval, differences_text, is_sample
+from frus_threats.report.figures.groups import (
+    DIFFERENCE,
+    ZERO,
+    comparison_interval,
+    differences_text,
+    holding_text,
+    is_sample,
+)
 from frus_threats.report.figures.periods import dates_text, day_name
+from frus_threats.report.figures.picking import named_shares
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.figures.timeline import Timeline, instant
@@ -23,8 +31,8 @@ def compared(scope: Scope) -> tuple[list[Series], list[str]]:
     # Unlike the points, these keep to the very days that were asked for.
     dates = scope.dates
     if scope.question.by:
-        found = shares.by_group(scope, scope.question.by, dates)
-        return found, [*differences_text(found), _as_sample(scope)]
+        found = named_shares(scope, dates)
+        return found, [*differences_text(scope, found), *holding_text(scope, found), _as_sample(scope)]
     [event] = scope.choices.marked
     if scope.question.against is not None:
         raise FrusError("The time after an event is compared with the time before it. Leave out --against.")
@@ -34,11 +42,18 @@ def compared(scope: Scope) -> tuple[list[Series], list[str]]:
     found = shares.by_group(scope, [f"date >= '{event.date}' AS after_event"], dates)
     sentences = [
         f"{wording.topic_name(*before.topic)} was {wording.share_text(before.rows[0])} before {day_name(event.date)} "
-        f"and {wording.share_text(after.rows[0])} from then on: a change of {wording.difference_text(after.rows[0])}."
+        f"and {wording.share_text(after.rows[0])} from then on{_change(scope, after.rows[0])}."
         for before, after in zip(found[::2], found[1::2], strict=True)
-        if after.rows[0]["difference"] is not None
     ]
-    return found, [*sentences, _as_sample(scope)]
+    return found, [*sentences, *holding_text(scope, found), _as_sample(scope)]
+
+
+def _change(scope: Scope, after: Row) -> str:
+    if after["difference"] is None:
+        return ""
+    # An adjusted difference is not the one share less the other.
+    lead = ". The adjusted difference is" if scope.question.holding else ": a change of"
+    return f"{lead} {wording.difference_text(scope, after)}"
 
 
 def levels(timeline: Timeline, series: Series, contrasts: list[Series]) -> list[Row]:
@@ -89,7 +104,8 @@ def result_panels(timeline: Timeline, contrasts: list[Series]) -> list[Spec]:
         )
         title = f"Before and after {day_name(scope.choices.marked[0].date)}"
         title += f": {wording.shown([before.topic])}" * (len(contrasts) > 2)
-        title += f" (the difference holds {listing(scope.question.holding)} fixed)" * bool(scope.question.holding)
+        if scope.question.holding and after.rows[0]["compared"]:
+            title += f" (the difference holds {listing(scope.question.holding)} fixed)"
         y = names((row["name"] for row in rows), domain=False)
         y["scale"] |= {"type": "point", "padding": 0.6}
         panels.append(panel(layers, x, y, ROW_HEIGHT * len(rows), title))
@@ -103,5 +119,4 @@ def _valued(name: str, row: Row, unit: str = "%") -> Row:
 
 def _as_sample(scope: Scope) -> str:
     how = "also treat the documents as a sample" if is_sample(scope) else "keep to these documents"
-    held = f", holds {listing(scope.question.holding)} fixed" * bool(scope.question.holding)
-    return f"This comparison covers{dates_text(*scope.dates).removeprefix(',')}{held}, and its intervals {how}."
+    return f"This comparison covers{dates_text(*scope.dates).removeprefix(',')}, and its intervals {how}."

@@ -1,9 +1,7 @@
 """Shares of groups side by side, and the differences between them."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
-from frus_threats.errors import FrusError
 from frus_threats.report.figures import shares, wording
 from frus_threats.report.figures.drawing import (
     BLUE,
@@ -22,19 +20,21 @@ from frus_threats.report.figures.drawing import (
 from frus_threats.report.figures.estimates import Link, interval_label, points
 from frus_threats.report.figures.figure import Figure
 from frus_threats.report.figures.periods import FEW_SENTENCES, dates_text
+from frus_threats.report.figures.picking import largest, named_shares, with_enough
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
-from frus_threats.report.formats import group_key, listing
+from frus_threats.report.formats import listing
 
 DIFFERENCE = Symbol("Difference", "point", INK, "square")
 ZERO = Symbol("No difference", "rule", GREY, dash=(1, 2))
-MOST_GROUPS, MOST_IN_WORDS, MOST_LEFT_OUT_NAMED = 24, 6, 4
+MOST_GROUPS, MOST_IN_WORDS = 24, 6
+OF_ENOUGH = f"groups with {FEW_SENTENCES} sentences or more"
 ROW_HEIGHT, MARGIN, LONGEST_NAME = 19, 150, 44
 
 
 def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
-    choices, asked, drawing = scope.choices, scope.question, Drawing(MARGIN)
-    everything = shares.by_group(scope, asked.by, (choices.first, choices.last))
+    choices, drawing = scope.choices, Drawing(MARGIN)
+    everything = named_shares(scope, (choices.first, choices.last))
     found, left_out = largest(scope, everything, MOST_GROUPS)
     topics = [*dict.fromkeys(series.topic for series in found)]
     ceiling = max(0.001, *(1.04 * (each.rows[0]["high"] or each.rows[0]["estimate"]) for each in found))
@@ -56,15 +56,19 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         x = numbers("Share of sentences", [0, ceiling], grid=True, **SHARE_AXIS | {"tickCount": 6})
         panels.append(_panel(layers, rows, x, wording.topic_name(*topic) * (len(topics) > 1)))
         panels += _differences(drawing, scope, rows)
-        top = max(rows, key=lambda row: row["estimate"])
-        highest.append(f"{wording.topic_name(*topic)} is highest for {top['group']}, at {wording.share_text(top)}.")
+        if enough := [row for row in rows if not row["few_sentences"]]:
+            top = max(enough, key=lambda row: row["estimate"])
+            among = f", among the {OF_ENOUGH}" * (len(enough) < len(rows))
+            highest.append(
+                f"{wording.topic_name(*topic)} is highest for {top['group']}, at {wording.share_text(top)}{among}."
+            )
     subject = wording.topic_name(*topics[0]) if len(topics) == 1 else wording.shared_name(topics)
     explanation = [
         f"Each point is the share of a group's sentences that show {wording.shown(topics)}.",
         "A group's n is its number of sentences.",
         *highest,
-        *differences_text(found),
-        *[f"The differences hold {listing(asked.holding)} fixed, and the shares do not."] * bool(asked.holding),
+        *differences_text(scope, found, " that are drawn" * bool(left_out)),
+        *holding_text(scope, found),
         wording.method(scope, found, as_sample=is_sample(scope)),
     ]
     dates = dates_text(choices.first, choices.last)
@@ -74,7 +78,7 @@ def draw_groups(scope: Scope, link: Link | None = None) -> Figure:
         drawing,
         notes=[*wording.notes(scope), *left_out],
         explanation=" ".join(explanation),
-        rows=shares.table(scope, everything if left_out else found),
+        rows=shares.table(scope, everything),
         by=[*found[0].group],
     )
 
@@ -88,46 +92,33 @@ def comparison_interval(scope: Scope) -> Symbol:
     return Symbol(interval_label(as_sample=is_sample(scope)), "line", BLUE, rank=2)
 
 
-def largest(scope: Scope, found: list[Series], most: int) -> tuple[list[Series], list[str]]:
-    """The groups that were picked, as many as can be read, and a note on any others."""
-    if not found:
-        raise FrusError(f"No document is dated closely enough for a {scope.grain}. Choose a longer --grain.")
-    known = {group_key(value) for series in found for value in series.group.values()}
-    picked = {*map(group_key, scope.choices.groups)}
-    if unknown := sorted(picked - known):
-        raise FrusError(f"No group is named {unknown[0]!r}. There are: {listing(sorted(known), 30)}.")
-    if picked:
-        found = [each for each in found if picked & {*map(group_key, each.group.values())}]
-
-    def size(series: Series) -> tuple[int, float]:
-        # Groups of sources or domains all have the same sentences.
-        return series.sentences, sum(row["estimate"] * row["sentences"] for row in series.rows)
-
-    ranked = sorted(found, key=size, reverse=True)
-    enough = [each for each in ranked if picked or not each.group or each.sentences >= FEW_SENTENCES] or ranked
-    kept = {*map(id, enough[:most])}
-    others = [*dict.fromkeys(wording.group_name(each) for each in ranked if id(each) not in kept)]
-    note = "The smallest groups ({}) are" if len(others) > 1 else "The smallest group ({}) is"
-    notes = [f"{note.format(listing(others, MOST_LEFT_OUT_NAMED))} only in the data."] * bool(others)
-    return [each for each in found if id(each) in kept], notes
-
-
-def differences_text(found: Sequence[Series]) -> list[str]:
+def differences_text(scope: Scope, found: list[Series], which: str = "") -> list[str]:
     compared = [each for each in found if each.rows[0].get("difference") is not None]
-    are_many = len(compared) > MOST_IN_WORDS
+    are_many, enough = len(compared) > MOST_IN_WORDS, with_enough(compared) or compared
     sentences = [
         f"{wording.topic_name(*topic)}, against {_reference(own[0])}: "
-        + "; ".join(f"{wording.group_name(each)}, {wording.difference_text(each.rows[0])}" for each in own)
+        + "; ".join(f"{wording.group_name(each)}, {wording.difference_text(scope, each.rows[0])}" for each in own)
         + "."
-        for topic, members in groupby(compared, lambda each: each.topic)
+        for topic, members in groupby(enough if are_many else compared, lambda each: each.topic)
         for own in [_extremes([*members]) if are_many else [*members]]
     ]
-    return sentences + ["Those are the highest and the lowest. The data give every difference."] * are_many
+    among = f"{OF_ENOUGH if len(enough) < len(compared) else 'groups'}{which}"
+    return (
+        sentences + [f"Those are the highest and the lowest of the {among}. The data give every difference."] * are_many
+    )
+
+
+def holding_text(scope: Scope, found: list[Series]) -> list[str]:
+    """What --holding adjusts, or why it leaves nothing to compare."""
+    if not (held := listing(scope.question.holding)):
+        return []
+    if any(each.rows[0]["compared"] for each in found):
+        return [f"Only a difference holds {held} fixed. The shares are not adjusted."]
+    return [f"There is no difference to give, as no sentences on the two sides of the comparison have the same {held}."]
 
 
 def _extremes(compared: list[Series]) -> list[Series]:
-    enough = [each for each in compared if each.sentences >= FEW_SENTENCES] or compared
-    highest, *others = sorted(enough, key=lambda each: -each.rows[0]["difference"])
+    highest, *others = sorted(compared, key=lambda each: -each.rows[0]["difference"])
     return [highest, *others[-1:]]
 
 

@@ -23,11 +23,12 @@ from frus_threats.report.figures.drawing import (
 )
 from frus_threats.report.figures.estimates import Link, interval_label, points
 from frus_threats.report.figures.figure import Figure
-from frus_threats.report.figures.groups import largest
 from frus_threats.report.figures.periods import has_gap
+from frus_threats.report.figures.picking import largest, named
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.figures.timeline import STRIP_TITLE, Timeline, instant
+from frus_threats.report.formats import listing
 
 LINE = Symbol("Consecutive periods", "line", BLUE)
 FEW = Symbol("Few sentences", "point", GREY, "M-1,-1L1,1M-1,1L1,-1")
@@ -43,15 +44,16 @@ MARGIN = 80
 def draw_series(scope: Scope, link: Link | None = None) -> Figure:
     choices, asked, timeline = scope.choices, scope.question, Timeline(scope, MARGIN)
     panels = timeline.event_names()
-    everything = shares.over_time(scope)
+    everything = named(scope, shares.over_time(scope))
     found, left_out = largest(scope, everything, MOST_PANELS)
     contrasts, findings = compared(scope)
     topics = [*dict.fromkeys(series.topic for series in found)]
+    # The shares of groups over all the dates are not drawn, so they do not set the scale.
+    drawn = found if asked.by else found + contrasts
+    unfitted = []
     for series in found:
         title = [wording.topic_name(*series.topic)] * (len(topics) > 1) + [wording.group_name(series)] * bool(asked.by)
-        ceiling = _ceiling(
-            [row for each in found + contrasts if each.construct == series.construct for row in each.rows]
-        )
+        ceiling = _ceiling([row for each in drawn if each.construct == series.construct for row in each.rows])
         layers = _layers(timeline, series, ceiling)
         layers += [
             timeline.mark(
@@ -65,7 +67,10 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
         panels.append(
             timeline.panel(layers, y, {1: 170, 2: 115, 3: 100}.get(len(found), 70), ": ".join(title), dated=True)
         )
-        panels += _regimes(timeline, series) if choices.regimes else []
+        if choices.regimes and not why_no_regimes(scope):
+            panels += (strip := _regimes(timeline, series))
+            unfitted += [] if strip else [wording.shown([series.topic])]
+    no_strip = [f"No regimes have been fitted in these dates to {listing(unfitted)}."] * bool(unfitted)
     panels += [*timeline.footing(), *result_panels(timeline, contrasts)]
     subject = wording.topic_name(*topics[0]) if len(topics) == 1 else wording.shared_name(topics)
     by = f" and {wording.columns_name(found[0])}" * bool(asked.by)
@@ -86,11 +91,25 @@ def draw_series(scope: Scope, link: Link | None = None) -> Figure:
         f"{subject} in {scope.name}, by {scope.grain}{by}",
         panels,
         timeline,
-        notes=[*wording.notes(scope), *left_out, *filter(None, [timeline.event_list])],
+        notes=[*wording.notes(scope), *left_out, *no_strip, *filter(None, [timeline.event_list])],
         explanation=" ".join(explanation),
-        rows=shares.table(scope, [*(everything if left_out else found), *contrasts]),
+        rows=shares.table(scope, [*everything, *contrasts]),
         by=[*found[0].group],
     )
+
+
+def why_no_regimes(scope: Scope) -> list[str]:
+    """A note, if --regimes asks for what no refresh fits."""
+    choices, asked = scope.choices, scope.question
+    reasons = {
+        "drawn only beneath a series": choices.who_fears_whom,
+        "fitted to whole collections, not to groups": asked.by,
+        "fitted to whole collections, not to the sentences that meet a condition": asked.where,
+        "fitted to one collection at a time": len(scope.collections) > 1,
+        "fitted to pairs, not to a perceiver or a source alone": bool(asked.perceiver) != bool(asked.source),
+    }
+    notes = [f"There is no strip of regimes, as they are {why}." for why, holds in reasons.items() if holds]
+    return notes[:1] if choices.regimes else []
 
 
 def _ceiling(rows: list[Row]) -> float:
@@ -126,15 +145,7 @@ def _layers(timeline: Timeline, series: Series, ceiling: float) -> list[Spec]:
 
 
 def _regimes(timeline: Timeline, series: Series) -> list[Spec]:
-    """A refresh fits them to whole collections and their leading pairs, and not to a user's groups."""
     scope = timeline.scope
-    if (
-        scope.question.where
-        or series.group
-        or len(scope.collections) > 1
-        or bool(series.perceiver) != bool(series.source)
-    ):
-        return []
     which = "dyad_regimes WHERE perceiver = ? AND source = ?" if series.source else "regimes WHERE construct = ?"
     names = series.topic[1:] if series.source else [series.construct]
     weeks = scope.query(

@@ -14,7 +14,7 @@ from frus_threats.report.formats import records
 
 COLUMNS = ("sentences", "documents", "labels", "estimate", "low", "high", "method", "model_id")
 CHECK = ("disagrees", "design_estimate", "design_low", "design_high")
-DIFFERENCE = ("against", "difference", "difference_low", "difference_high")
+DIFFERENCE = ("against", "compared", "difference", "difference_low", "difference_high")
 
 
 @dataclass

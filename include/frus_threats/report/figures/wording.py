@@ -57,12 +57,7 @@ def columns_name(series: Series) -> str:
 
 def group_name(series: Series) -> str:
     """A text speaks for itself. A number, a truth value or a blank needs the name of its column."""
-    return ", ".join(
-        value_name(value, column)
-        if isinstance(value, str)
-        else f"{_column_name(column)}{':' * (value is not None)} {value_name(value)}"
-        for column, value in series.group.items()
-    )
+    return ", ".join(_value_name(column, value) for column, value in series.group.items())
 
 
 def share_text(row: Row) -> str:
@@ -75,10 +70,12 @@ def evidence_text(row: Row) -> str:
     return f"{share_text(row)} of {row['sentences']:,} sentences" + ", too few to judge" * row["few_sentences"]
 
 
-def difference_text(row: Row) -> str:
+def difference_text(scope: Scope, row: Row) -> str:
     points, low, high = (row[f"difference{end}"] for end in ("", "_low", "_high"))
     interval = "uncorrected" if low is None else f"95% interval {number(100 * low, 1)} to {number(100 * high, 1)}"
-    return f"{number(100 * points, 1)} percentage points ({interval})"
+    whose = "the group's" if scope.question.by else "the later"
+    matched = f", on {row['compared']:,} of {whose} {row['sentences']:,} sentences" * bool(scope.question.holding)
+    return f"{number(100 * points, 1)} percentage points ({interval}){matched}"
 
 
 def notes(scope: Scope) -> list[str]:
@@ -156,6 +153,13 @@ def _disagreements(scope: Scope, found: Sequence[Series]) -> list[str]:
     if others := len(doubted) - len(said):
         said.append(f"the data give {others:,} more")
     return [f"A design-based check, which assumes less, disagrees: {'; '.join(said)}."] * bool(said)
+
+
+def _value_name(column: str, value: object) -> str:
+    if isinstance(value, str):
+        return value_name(value, column)
+    reads_on = value is None or (column.isidentifier() and not isinstance(value, bool))
+    return ("{} {}" if reads_on else "{} ({})").format(_column_name(column), value_name(value))
 
 
 def _column_name(column: str) -> str:
