@@ -179,14 +179,17 @@ def test_a_large_collection_is_measured_by_years_and_again_only_where_it_changed
     measure_again = partial(measured_tables, store, [steps.series, steps.dyad_series])
 
     def chosen(files, query):
-        measured_years.extend(files.sql("SELECT DISTINCT year(period) FROM document_periods").df().iloc[:, 0])
+        measured_years.append(files.sql("SELECT max(year(period)) FROM document_periods").fetchall()[0][0])
         return Chosen(files, query)
 
     at_once = measure_again()
     monkeypatch.setattr(spans, "MOST_SENTENCES", 1)
+    in_batches = measure_again(even_if_current=True)
+    monkeypatch.setattr(spans, "MOST_SPANS_AT_ONCE", 1)
     monkeypatch.setattr(series, "Chosen", chosen)
     by_year = measure_again(even_if_current=True)
-    for one, other in zip(at_once, by_year, strict=True):
+    for one, batched, other in zip(at_once, in_batches, by_year, strict=True):
+        pd.testing.assert_frame_equal(one, batched)
         pd.testing.assert_frame_equal(one, other)
     assert {1961, 1962} <= {*measured_years}
 
