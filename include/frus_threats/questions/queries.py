@@ -63,8 +63,9 @@ class Queries:
                     f"{each.given} gives a length of time. Count it, as date_diff('month', start, date) does."
                 )
         # DuckDB would pair two lists item by item, and not each with each.
-        queries = [is_attribution(each) for each in self.groups.values() for _ in range(count_unnests(each.tree))]
-        if len(queries) > len({*queries}):
+        of_answers = sum(count_unnests(each.tree) for each in self.groups.values() if is_attribution(each))
+        of_sentences = sum(count_unnests(each.tree) for each in self.groups.values() if not is_attribution(each))
+        if max(of_answers, of_sentences) > 1:
             raise FrusError("A question can use unnest only once. Test the other list, as in 'Cuba' IN mentions.")
 
     def sentences(self) -> str:
