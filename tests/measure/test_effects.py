@@ -7,7 +7,7 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from frus_threats.measure.slopes import slope
+from frus_threats.measure.slopes import Regression
 from frus_threats.measure.steps import exchanges, seniority
 from frus_threats.steps import Work
 from frus_threats.store import Store
@@ -20,22 +20,28 @@ def test_a_slope_is_that_of_statsmodels_with_dummies_and_hc3():
     rows = rows.assign(cell=rng.integers(4, size=80), weight=rng.integers(1, 50, 80))
     fit = smf.wls("y ~ x + z + C(cell)", rows, weights=rows.weight).fit(cov_type="HC3")
     half = stats.t.ppf(0.975, fit.df_resid) * fit.bse["x"]
-    found = slope(*(rows[columns].to_numpy() for columns in ("y", ["x", "z"], "weight", "cell")))
-    assert found[:3] == pytest.approx(fit.params["x"] + np.array([0, -half, half]))
-    assert found.weights @ rows["y"] == pytest.approx(found.value)
+    regression = Regression.on(*(rows[columns].to_numpy() for columns in (["x", "z"], "weight", "cell")))
+    assert regression.slope(rows["y"].to_numpy()) == pytest.approx(fit.params["x"] + np.array([0, -half, half]))
 
 
 def test_rows_of_one_cluster_count_as_one():
     rng = np.random.default_rng(0)
     outcome, cause, ones = rng.normal(size=200), rng.normal(size=200), np.ones(200)
-    once = slope(outcome, cause, ones, ones)
-    thrice = slope(*(np.repeat(each, 3) for each in (outcome, cause, ones, ones)), clusters=np.arange(600) // 3)
-    assert thrice[:3] == pytest.approx(once[:3], abs=0.005)
+    once = Regression.on(cause, ones, ones).slope(outcome)
+    thrice = Regression.on(*(np.repeat(each, 3) for each in (cause, ones, ones)), clusters=np.arange(600) // 3)
+    assert thrice.slope(outcome.repeat(3)) == pytest.approx(once, abs=0.005)
+
+
+def test_a_row_that_is_alone_in_its_cell_changes_nothing():
+    outcome, cause = np.random.default_rng(0).normal(size=(2, 21))
+    cells, ones = np.arange(21) == 10, np.ones(21)
+    without = Regression.on(cause[~cells], ones[1:], ones[1:]).slope(outcome[~cells], lags=2)
+    assert Regression.on(cause, ones, cells).slope(outcome, lags=2) == pytest.approx(without)
 
 
 def test_a_cause_that_never_varies_within_a_cell_has_no_slope():
     cells = np.arange(20) % 2
-    assert slope(np.arange(20.0), cells, np.ones(20), cells) is None
+    assert Regression.on(cells, np.ones(20), cells) is None
 
 
 def measure(step, documents, fears=(("A", "B"),)):

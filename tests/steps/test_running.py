@@ -8,13 +8,12 @@ from support import edit_volume, ingest
 from frus_threats import progress
 from frus_threats.errors import FrusError
 from frus_threats.steps import Output, code_hash, due_partitions, run_step, step
-from frus_threats.steps.checks import check_tables
 from frus_threats.store.datasets import CORPUS, Dataset
 from frus_threats.tables import TABLES
 from frus_threats.tables.declare import COUNT, VOLUME, Column, table
 
 SIZES = Dataset("sizes", "volume", ("sizes",))
-ROWS = {}
+ROWS, NEW_ROWS = {}, {}
 
 
 @step(reads=[CORPUS], writes=SIZES)
@@ -22,7 +21,8 @@ def sizes(work):
     import numpy
 
     rows = ROWS.get(work.partition, [{"size": int(numpy.int32(work.one(CORPUS).info["sentences"]))}])
-    return Output({"sizes": [{"volume": work.partition, **row} for row in rows]})
+    new_rows = {"sizes": NEW_ROWS[work.partition]} if work.partition in NEW_ROWS else {}
+    return Output({"sizes": [{"volume": work.partition, **row} for row in rows]}, new_rows=new_rows)
 
 
 @step(reads=[CORPUS], writes=Dataset("one_volume"))
@@ -39,6 +39,7 @@ def declared(monkeypatch):
     monkeypatch.setitem(TABLES, "sizes", declaration)
     yield
     ROWS.clear()
+    NEW_ROWS.clear()
 
 
 def shown(store):
@@ -76,11 +77,13 @@ def test_rows_that_break_their_declaration_are_never_shown(demo_store, rows, che
 
 
 def test_of_a_table_with_kept_rows_the_new_ones_are_checked(demo_store):
-    good, bad = ([{"volume": "v", "size": size}] for size in (1, -1))
-    record = demo_store.stage("sizes/v", "key", {"sizes": bad})
-    check_tables(demo_store, [record], {record.name: {"sizes": good}})
+    NEW_ROWS["demo1961v01"] = [{"volume": "demo1961v01", "size": -1}]
     with pytest.raises(FrusError, match="BeBetween"):
-        check_tables(demo_store, [record], {record.name: {"sizes": bad}})
+        run_step(demo_store, sizes)
+    assert "demo1961v01" not in shown(demo_store)
+    ROWS["demo1961v01"], NEW_ROWS["demo1961v01"] = [{"size": -1}], [{"volume": "demo1961v01", "size": 1}]
+    run_step(demo_store, sizes)
+    assert shown(demo_store)["demo1961v01"] == -1
 
 
 def test_a_second_try_does_what_is_left_and_a_cleared_task_does_it_all_again(demo_store):

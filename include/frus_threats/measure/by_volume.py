@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from cachetools import LRUCache, cached
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.parts import (
@@ -20,7 +21,7 @@ from frus_threats.measure.parts import (
     whole,
 )
 from frus_threats.steps import Output, Work
-from frus_threats.store import Record, digest
+from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import COLLECTIONS, CORPUS
 
 # About half a million sentences.
@@ -71,7 +72,13 @@ def _members(work: Work) -> list[tuple[str, str]]:
     """Each volume with its documents in the collection. A step that reads no collection has its volumes whole."""
     if not work.of(COLLECTIONS):
         return sorted((str(record.volume), "") for record in work.of(CORPUS))
-    rows = work.store.read(work.one(COLLECTIONS), "collections", ["volume", "document"])
+    return _documents_by_volume(work.store, work.one(COLLECTIONS))
+
+
+# Each measurement asks. An output's folder never changes, and no two have the same name.
+@cached(LRUCache(1), key=lambda store, collection: collection.folder)
+def _documents_by_volume(store: Store, collection: Record) -> list[tuple[str, str]]:
+    rows = store.read(collection, "collections", ["volume", "document"])
     found = rows.group_by("volume", use_threads=False).aggregate([("document", "list")])
     documents = pc.binary_join(found["document_list"], "\n")
     return sorted(zip(found["volume"].to_pylist(), documents.to_pylist(), strict=True))

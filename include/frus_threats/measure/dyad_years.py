@@ -5,6 +5,7 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.answers import PAIR, read_answers
 from frus_threats.measure.estimator import Chosen
+from frus_threats.measure.estimator.chosen import SPEAKERS
 from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.estimator.stored import Stored
@@ -13,9 +14,9 @@ from frus_threats.measure.spans import Spans
 from frus_threats.steps import Output, Work
 
 KEY = ["year", *PAIR]
-_SENTENCES = """
-    SELECT volume, document, position, year(year)::INTEGER AS year
-    FROM periods JOIN sentences USING (volume, document) WHERE in_frame AND year IS NOT NULL
+_SENTENCES = f"""
+    SELECT volume, document, position, year(year)::INTEGER AS year, {SPEAKERS}
+    FROM periods JOIN voices AS __voice USING (volume, document) WHERE year IS NOT NULL
 """
 _PRESENT = "FROM document_actors SEMI JOIN periods USING (volume, document) WHERE actor != 'unknown'"
 _WITH_CODES = """
@@ -30,14 +31,14 @@ NO_CANDIDATE = {"estimate": 0, "low": 0, "high": 1}
 
 
 def measure_dyad_years(work: Work) -> Output:
-    stored = Stored(work.store, work.records)
+    stored, estimator = Stored(work.store, work.records), estimator_of(work, "threat")
 
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame, pd.DataFrame]:
         chosen = Chosen(span, _SENTENCES)
         presence = Presence(chosen, _PRESENT)
         if (exposed := presence.exposed("year")).empty:
             return pd.DataFrame(), pd.DataFrame()
-        selection = estimator_of(work, "threat").select(chosen, presence.where_exposed(read_answers(chosen, stored)))
+        selection = estimator.select(chosen, presence.where_exposed(read_answers(chosen, stored)))
         span.register("years", _with_shares(exposed, selection))
         rows = span.sql(_WITH_CODES).to_arrow_table().to_pandas().assign(model_id=work.model_id)
         is_coded = rows["perceiver_ccode"].notna() & rows["source_ccode"].notna()

@@ -58,12 +58,12 @@ _WHOLE = "SELECT grain, period, estimate, mean_probability FROM series WHERE con
 
 
 def measure_pairs(work: Work) -> Output:
-    stored = Stored(work.store, work.records)
+    stored, estimator = Stored(work.store, work.records), estimator_of(work, "threat")
 
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         if (whole := span.sql(_WHOLE).df()).empty:
             return (pd.DataFrame(),)
-        rows = _series(span.register("listed", listed), stored, estimator_of(work, "threat"), whole)
+        rows = _series(span.register("listed", listed), stored, estimator, whole)
         return (rows.assign(collection=work.partition, model_id=work.model_id),)
 
     spans = Spans(work, pairs=_PAIRS)

@@ -20,7 +20,7 @@ from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.exchange_pairs import SHARE, read_messages, with_replies
 from frus_threats.measure.parts import Tables
-from frus_threats.measure.slopes import slope
+from frus_threats.measure.slopes import Regression
 from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
 from frus_threats.store.query import open_memory
@@ -125,9 +125,9 @@ def _slopes(
         outcome, sentences, documents = shares.estimate[rows], shares.sentences[rows], own["cluster"].to_numpy()
         causes = np.column_stack([own[SHARE + name] for name in ("issued", selection.estimator.construct)])
         for adjusted in (False, True):
-            if fit := slope(outcome, causes[:, : 1 + adjusted], sentences, directions[rows], LAGS, documents):
-                weights = sparse.csr_array((fit.weights, rows, [0, len(rows)]), (1, len(directions)))
-                found[channel, replier, adjusted] = fit, weights
+            if regression := Regression.on(causes[:, : 1 + adjusted], sentences, directions[rows], documents):
+                weights = sparse.csr_array((regression.influence[0], rows, [0, len(rows)]), (1, len(directions)))
+                found[channel, replier, adjusted] = regression.slope(outcome, LAGS), weights
     combined = shares.combine(sparse.vstack([weights for _, weights in found.values()])).itertuples() if found else ()
     for ((channel, replier, adjusted), (fit, _)), measured in zip(found.items(), combined, strict=True):
         # Replies differ for reasons of their own, and each one's share is also measured with error.

@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from frus_threats.files import checksum
-from frus_threats.parallel import arrow_threads, map_in_processes
+from frus_threats.parallel import arrow_threads, map_in_processes, map_in_threads
 from frus_threats.steps import Work
 from frus_threats.store import Record, Store
 from frus_threats.store.datasets import COLLECTIONS, LABELS, SERIES
@@ -48,10 +48,14 @@ def kept_parts(work: Work, keys: Iterable[str], read: Callable[[Record, str], pa
     """Those that the last output has, unless one of its files is no longer as it was written."""
     if work.forced or not (last := work.last) or not (kept := [key for key in keys if key in last.info]):
         return {}
-    written = {work.store.path(last, name): value for name, value in last.checksums.items()}
-    if not all(path.exists() and checksum(path) == value for path, value in written.items()):
+    workers = work.store.settings.workers
+
+    def is_intact(name: str) -> bool:
+        return (path := work.store.path(last, name)).exists() and checksum(path) == last.checksums[name]
+
+    if not all(map_in_threads(is_intact, [*last.checksums], workers)):
         return {}
-    with arrow_threads(work.store.settings.workers):
+    with arrow_threads(workers):
         tables = {name: read(last, name) for name in last.info[kept[0]]}
     return {key: {name: Stretch(tables[name], *place) for name, place in last.info[key].items()} for key in kept}
 

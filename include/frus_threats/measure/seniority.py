@@ -19,7 +19,7 @@ from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.parts import Tables
-from frus_threats.measure.slopes import slope
+from frus_threats.measure.slopes import Regression
 from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
 
@@ -48,13 +48,13 @@ class Comparison(NamedTuple):
     role: str
     side: str
     adjusted: bool
-    # Its rows among all documents' groups, and each one's rank, cell and document.
+    # Its rows among all documents' groups, and each one's rank and sentences.
     rows: np.ndarray
     senior: np.ndarray
-    cells: np.ndarray
-    clusters: np.ndarray
+    sentences: np.ndarray
     # A talk may hold both ranks, and then has a row for each.
     documents: int
+    regression: Regression | None
 
     def row(self, expected: np.ndarray, sentences: np.ndarray, senior: np.ndarray) -> dict[str, Any]:
         other_share, senior_share = np.bincount(senior, expected) / np.bincount(senior, sentences)
@@ -82,23 +82,28 @@ def measure_seniority(work: Work) -> Output:
 def _effects(work: Work, units: pa.Table) -> Iterator[dict[str, Any]]:
     groups, document, constructs = unpacked(units)
     in_documents = Grouping.of(groups.assign(cluster=document), ["cluster", *RANKS, *_held(True)])
-    comparisons = list(_comparisons(in_documents.names))
+    sentences = _by_group(next(iter(constructs.values())), in_documents.codes)
+    comparisons = list(_comparisons(in_documents.names, sentences))
     for construct, pooled in constructs.items() if comparisons else ():
-        found = [*_uncorrected(pooled, in_documents.codes, comparisons)]
+        found = [*_uncorrected(_by_group(pooled, in_documents.codes, pooled.cells["probability"]), comparisons)]
         if (estimator := estimator_of(work, construct)).can_correct:
             found += _corrected(Selection(estimator, pooled), comparisons)
         yield from (naming(work, construct) | row for row in found)
 
 
-def _comparisons(groups: pd.DataFrame) -> Iterator[Comparison]:
+def _by_group(pooled: Pooled, group: np.ndarray, of_each_sentence: np.ndarray | float = 1) -> np.ndarray:
+    return np.bincount(group[pooled.cells["unit"]], pooled.cells["sentences"] * of_each_sentence)
+
+
+def _comparisons(groups: pd.DataFrame, sentences: np.ndarray) -> Iterator[Comparison]:
     """Each role and side, whole and within kind and year."""
-    senior, clusters = groups["senior"].to_numpy(int), groups["cluster"].to_numpy()
+    ranks, clusters = groups["senior"].to_numpy(int), groups["cluster"].to_numpy()
     for adjusted in (False, True):
         for (role, side), (rows, cells) in _in_cells(groups, adjusted).items():
-            if MIN_DOCUMENTS <= senior[rows].sum() <= len(rows) - MIN_DOCUMENTS:
-                yield Comparison(
-                    role, side, adjusted, rows, senior[rows], cells, clusters[rows], len(pd.unique(clusters[rows]))
-                )
+            if MIN_DOCUMENTS <= (senior := ranks[rows]).sum() <= len(rows) - MIN_DOCUMENTS:
+                regression = Regression.on(senior, sentences[rows], cells, clusters[rows])
+                documents = len(pd.unique(clusters[rows]))
+                yield Comparison(role, side, adjusted, rows, senior, sentences[rows], documents, regression)
 
 
 def _held(adjusted: bool) -> list[str]:
@@ -113,17 +118,16 @@ def _in_cells(groups: pd.DataFrame, adjusted: bool) -> dict[tuple[str, str], tup
     return {name: (rows[own], cell[rows[own]]) for name, own in groups.iloc[rows].groupby(COMPARISON).indices.items()}
 
 
-def _uncorrected(pooled: Pooled, group: np.ndarray, comparisons: list[Comparison]) -> Iterator[dict[str, Any]]:
-    cells = pooled.cells
-    sums = [np.bincount(group[cells["unit"]], cells["sentences"] * each) for each in (cells["probability"], 1)]
+def _uncorrected(expected: np.ndarray, comparisons: list[Comparison]) -> Iterator[dict[str, Any]]:
     for each in comparisons:
-        expected, sentences = (values[each.rows] for values in sums)
-        if found := slope(expected / sentences, each.senior, sentences, each.cells, clusters=each.clusters):
-            interval = {"effect": found.value, "low": found.low, "high": found.high}
-            yield each.row(expected, sentences, each.senior) | interval | {"method": "uncorrected"}
+        if each.regression:
+            effect, low, high = each.regression.slope(expected[each.rows] / each.sentences)
+            described = each.row(expected[each.rows], each.sentences, each.senior)
+            yield described | {"effect": effect, "low": low, "high": high, "method": "uncorrected"}
 
 
 def _corrected(selection: Selection, comparisons: list[Comparison]) -> Iterator[dict[str, Any]]:
+    selection = selection.merged([*RANKS, *_held(True)])
     # As `estimate --compare` does, without and with `--holding`.
     whole = selection.by(RANKS, documents_as_sample=True, errors_by=RANKS)
     within = selection.by([*RANKS, *_held(True)], True, RANKS, holding=[*COMPARISON, *_held(True)])

@@ -8,6 +8,8 @@ from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.spans import IN_PERIODS, Spans
 from frus_threats.steps import Output, Work
+from frus_threats.steps.plan import partition_of
+from frus_threats.store.datasets import ERROR_MODELS
 
 DESCRIBED = """
     SELECT construct, grain, period, sum(flagged)::BIGINT AS flagged,
@@ -17,6 +19,10 @@ DESCRIBED = """
 
 
 def measure_series(work: Work) -> Output:
+    # What a worker process loads is lost with it.
+    for record in work.of(ERROR_MODELS):
+        estimator_of(work, partition_of(ERROR_MODELS, record.name))
+
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         chosen = Chosen(span, IN_PERIODS)
         rows = pd.concat(

@@ -11,50 +11,54 @@ class Slope(NamedTuple):
     value: float
     low: float
     high: float
-    # The value is the sum of the outcomes times these.
-    weights: np.ndarray
 
 
-def slope(
-    outcome: np.ndarray,
-    causes: np.ndarray,
-    weights: np.ndarray,
-    cells: np.ndarray,
-    lags: int = 0,
-    clusters: np.ndarray | None = None,
-) -> Slope | None:
-    """The first cause's weighted least-squares slope among rows of the same cell, or None if they cannot give one.
+class Regression(NamedTuple):
+    """Weighted least squares among rows of the same cell, for any outcome.
 
     A row is a document, weighted by its sentences: the same slope as on the sentences, with errors clustered by
-    document. They are of the jackknife kind (HC3), since a few long documents carry much of the weight. With `lags`,
-    rows are in order of time, and errors that many documents apart may be correlated (Newey and West). Where a
-    document has several rows, `clusters` tells which.
+    document. They are of the jackknife kind (HC3), since a few long documents carry much of the weight.
     """
-    codes = pd.factorize(cells)[0]
-    shared = np.bincount(codes)[codes] > 1
-    codes, weights = pd.factorize(codes[shared])[0], weights[shared].astype(float)
-    columns = np.column_stack([outcome, causes])[shared].astype(float)
-    totals = np.bincount(codes, weights)
-    freedom = len(columns) - len(totals) - (columns.shape[1] - 1)
-    if freedom < 2:
-        return None
-    means = np.column_stack([np.bincount(codes, weights * column) / totals for column in columns.T])
-    centred = (columns - means[codes]) * np.sqrt(weights)[:, None]
-    y, x = centred[:, 0], centred[:, 1:]
-    if np.linalg.matrix_rank(x, tol=1e-6) < x.shape[1]:
-        return None
-    influence = np.linalg.pinv(x)
-    coefficients = influence @ y
-    leverage = weights / totals[codes] + np.einsum("ij,ji->i", x, influence)
-    if leverage.max() > 1 - 1e-9:
-        return None
-    scores = influence[0] * (y - x @ coefficients) / (1 - leverage)
-    if clusters is not None:
-        scores = np.bincount(pd.factorize(clusters[shared])[0], scores)
-        if (freedom := min(freedom, len(scores) - 1)) < 2:
+
+    cell: np.ndarray
+    # Each row's part of its cell's weight.
+    part: np.ndarray
+    # Causes by rows: how far each is from its cell's mean, and how each one's slope moves with the outcome.
+    centred: np.ndarray
+    influence: np.ndarray
+    leverage: np.ndarray
+    cluster: np.ndarray
+    freedom: int
+
+    @classmethod
+    def on(
+        cls, causes: np.ndarray, weights: np.ndarray, cells: np.ndarray, clusters: np.ndarray | None = None
+    ) -> Regression | None:
+        """None if the rows cannot give a slope. Where a document has several rows, `clusters` tells which."""
+        cell, causes = pd.factorize(cells)[0], np.atleast_2d(causes.T)
+        part, sizes = weights / np.bincount(cell, weights)[cell], np.bincount(cell)
+        centred = np.array([_within(cell, part, each) for each in causes])
+        # A row that is alone in its cell says nothing, and belongs to no cluster.
+        shared, cluster = sizes[cell] > 1, np.full(len(cell), -1)
+        cluster[shared] = pd.factorize((np.arange(len(cell)) if clusters is None else clusters)[shared])[0]
+        freedom = min(len(cell) - len(sizes) - len(causes), cluster.max(initial=-1))
+        products = (centred * weights) @ centred.T
+        if freedom < 2 or np.linalg.matrix_rank(products, tol=1e-12 * max(1, products.max())) < len(causes):
             return None
-    serial = sum(2 * (1 - lag / (lags + 1)) * (scores[lag:] @ scores[:-lag]) for lag in range(1, lags + 1))
-    half = stdtrit(freedom, 0.975) * np.sqrt(scores @ scores + max(serial, 0))
-    by_row = np.zeros(len(outcome))
-    by_row[shared] = influence[0] * np.sqrt(weights)
-    return Slope(float(coefficients[0]), float(coefficients[0] - half), float(coefficients[0] + half), by_row)
+        influence = np.linalg.inv(products) @ (centred * weights)
+        leverage = shared * (part + (centred * influence).sum(axis=0))
+        return cls(cell, part, centred, influence, leverage, cluster, freedom) if leverage.max() <= 1 - 1e-9 else None
+
+    def slope(self, outcome: np.ndarray, lags: int = 0) -> Slope:
+        """That of the first cause. With `lags`, rows are in order of time, and errors that many documents apart may be
+        correlated (Newey and West)."""
+        slopes = self.influence @ outcome
+        residuals = _within(self.cell, self.part, outcome) - slopes @ self.centred
+        scores = np.bincount(self.cluster + 1, self.influence[0] * residuals / (1 - self.leverage))[1:]
+        serial = sum(2 * (1 - lag / (lags + 1)) * (scores[lag:] @ scores[:-lag]) for lag in range(1, lags + 1))
+        half = stdtrit(self.freedom, 0.975) * np.sqrt(scores @ scores + max(serial, 0))
+        return Slope(float(slopes[0]), float(slopes[0] - half), float(slopes[0] + half))
+
+
+def _within(cell: np.ndarray, part: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return values - np.bincount(cell, part * values)[cell]

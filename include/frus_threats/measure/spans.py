@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
+from frus_threats.measure.estimator.chosen import SPEAKERS
 from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of, whole
 from frus_threats.measure.years import as_seen, documents_of, gather_years
 from frus_threats.steps import Output, Work
@@ -21,10 +22,10 @@ from frus_threats.store.datasets import CORPUS
 # A span with more is halved, down to one year. Its ends are multiples of its length, so they seldom move.
 MOST_SENTENCES, EVERY_YEAR = 250_000, range(2**14)
 MOST_SPANS_AT_ONCE = 3
-# Each dated sentence of the span, with its periods.
+# Each dated sentence of the span, with its periods. Those of the frame, and no others, have a voice.
 IN_PERIODS = f"""
-    SELECT volume, document, position, {", ".join(GRAINS)}
-    FROM periods JOIN sentences USING (volume, document) WHERE in_frame
+    SELECT volume, document, position, {", ".join(GRAINS)}, {SPEAKERS}
+    FROM periods JOIN voices AS __voice USING (volume, document)
 """
 _IN_SPAN = ", ".join(
     f"CASE WHEN year({start}) BETWEEN {{first}} AND {{last}} THEN {start} END AS {grain}"

@@ -20,7 +20,6 @@ _WHOLE = (
 # Measurements by period see only this of a volume. Its other tables are empty to them, and its other columns null.
 SEEN = {
     "documents": ["volume", "document", "date", "date_precision", "kind"],
-    "sentences": ["volume", "document", "position", "in_frame"],
     **{name: TABLES[name].column_names for name in _WHOLE},
 }
 # A week belongs to the year of its Monday, so a document can be in two years.

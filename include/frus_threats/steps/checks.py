@@ -1,6 +1,6 @@
 """Great Expectations, and the suites that are made from the tables' declarations."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from frus_threats.errors import FrusError
@@ -10,6 +10,7 @@ from frus_threats.tables.declare import Table
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 # Each validation has a fixed cost, and takes a gigabyte for a million rows.
 ROWS_AT_ONCE = 300_000
@@ -17,23 +18,21 @@ ROUNDING = 1e-9
 WIDER = {"int32": "int64", "float32": "float64"}
 # An expectation's class in Great Expectations, and its arguments.
 Expectation = tuple[str, dict[str, Any]]
-# `Output.new_rows`, by the name of the record.
-NewRows = Mapping[str, Mapping[str, Any]]
 
 
-def check_tables(store: Store, staged: Sequence[Record], new_rows: NewRows | None = None) -> None:
+def check_tables(store: Store, staged: Sequence[Record]) -> None:
     """Raises if any rows break their table's key, nullability or ranges."""
-    for name in sorted({name for record in staged for name in record.tables if TABLES[name].key}):
-        table = TABLES[name]
-        for rows in _rows(store, table, [record for record in staged if name in record.tables], new_rows or {}):
-            suite = expectations(table)
-            for (kind, arguments), broken in zip(suite, validate(rows, suite), strict=True):
-                if broken:
-                    columns = [*dict.fromkeys([*table.key, *filter(None, [arguments.get("column")])])]
-                    raise FrusError(
-                        f"{len(broken):,} new rows of {name} fail the check {kind}({arguments}), so none is published. "
-                        f"The first is {rows.loc[broken[0], columns].to_dict()}."
-                    )
+    for table in _keyed(name for record in staged for name in record.tables):
+        holding = [record for record in staged if table.name in record.tables]
+        _check(table, (store.read(record, table.name, _checked_columns(table)) for record in holding))
+
+
+def check_rows(tables: Mapping[str, Any]) -> None:
+    """The same for rows that are in no file."""
+    from frus_threats.store.parquet import conform
+
+    for table in _keyed(tables):
+        _check(table, [conform(table.name, tables[table.name]).select(_checked_columns(table))])
 
 
 def expectations(table: Table) -> list[Expectation]:
@@ -71,25 +70,43 @@ def validate(rows: pd.DataFrame, suite: Sequence[Expectation]) -> list[list[int]
     return broken
 
 
-def _rows(store: Store, table: Table, records: list[Record], new_rows: NewRows) -> Iterator[pd.DataFrame]:
-    """Whole records at a time. Rows of two records differ in their partition, which is part of the key."""
+def _keyed(names: Iterable[str]) -> list[Table]:
+    return [TABLES[name] for name in sorted({*names}) if TABLES[name].key]
+
+
+def _checked_columns(table: Table) -> list[str]:
+    return [
+        each.name for each in table.columns if each.name in table.key or each.name not in table.nullable or each.between
+    ]
+
+
+def _check(table: Table, outputs: Iterable[pa.Table]) -> None:
+    suite = expectations(table)
+    for rows in _frames(outputs):
+        for (kind, arguments), broken in zip(suite, validate(rows, suite), strict=True):
+            if broken:
+                columns = [*dict.fromkeys([*table.key, *filter(None, [arguments.get("column")])])]
+                raise FrusError(
+                    f"{len(broken):,} new rows of {table.name} fail the check {kind}({arguments}), so none is "
+                    f"published. The first is {rows.loc[broken[0], columns].to_dict()}."
+                )
+
+
+def _frames(outputs: Iterable[pa.Table]) -> Iterator[pd.DataFrame]:
+    """Whole outputs at a time. Rows of two outputs differ in their partition, which is part of the key."""
+    held: list[pa.Table] = []
+    for rows in filter(len, outputs):
+        held.append(rows)
+        if sum(map(len, held)) >= ROWS_AT_ONCE:
+            yield _frame(held)
+            held = []
+    if held:
+        yield _frame(held)
+
+
+def _frame(outputs: list[pa.Table]) -> pd.DataFrame:
     import pyarrow as pa
 
-    from frus_threats.store.parquet import conform
-
-    columns = [name for name in table.column_names if name in table.key or name not in table.nullable]
-    columns += [column.name for column in table.columns if column.between and column.name not in columns]
-    held: list[pa.Table] = []
-    for record in records:
-        new = new_rows.get(record.name, {}).get(table.name)
-        held.append(
-            store.read(record, table.name, columns) if new is None else conform(table.name, new).select(columns)
-        )
-        if sum(map(len, held)) >= ROWS_AT_ONCE or record is records[-1]:
-            if len(rows := pa.concat_tables(held)):
-                # Great Expectations compares narrower numbers one by one, and is slow to hash text.
-                frame = rows.to_pandas(strings_to_categorical=True)
-                yield frame.astype(
-                    {name: WIDER[kind.name] for name, kind in frame.dtypes.items() if kind.name in WIDER}
-                )
-            held = []
+    # Great Expectations compares narrower numbers one by one, and is slow to hash text.
+    frame = pa.concat_tables(outputs).to_pandas(strings_to_categorical=True)
+    return frame.astype({name: WIDER[kind.name] for name, kind in frame.dtypes.items() if kind.name in WIDER})

@@ -1,15 +1,16 @@
 """Running a step: the partitions that are due are made, checked, and only then committed."""
 
 import traceback
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from frus_threats.errors import FrusError
-from frus_threats.parallel import batches, map_in_processes
-from frus_threats.steps.checks import check_tables
+from frus_threats.parallel import batches, map_in_processes, side_by_side
+from frus_threats.steps.checks import check_rows, check_tables
 from frus_threats.steps.code_hash import code_behind
 from frus_threats.steps.declare import Outcome, SameAsBefore, Step, Wait, Work
 from frus_threats.steps.plan import is_due, partition_of, partitions_of, plan
@@ -24,8 +25,7 @@ class Made(NamedTuple):
     outcome: Outcome
     record: Record | None = None
     error: Exception | None = None
-    is_new: bool = False
-    new_rows: Mapping[str, Any] | None = None
+    is_unchecked: bool = False
 
 
 def due_partitions(store: Store, step: Step) -> list[str]:
@@ -76,8 +76,7 @@ def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
 def _checked(store: Store, made: list[Made]) -> list[Made]:
     """Checks them together, which is quicker, and one by one only if that fails."""
     try:
-        new_rows = {each.record.name: each.new_rows for each in made if each.record and each.new_rows}
-        check_tables(store, [each.record for each in made if each.record and each.is_new], new_rows)
+        check_tables(store, [each.record for each in made if each.record and each.is_unchecked])
     except FrusError as error:
         if len(made) == 1:
             return [Made(Outcome("skipped"), error=error)]
@@ -92,15 +91,21 @@ def _make(step: Step, work: Work) -> Made:
     try:
         output = step.function(work)
         volume = work.partition if step.writes.per == "volume" else None
-        record = work.store.stage(
+        info = {**(output.info or {}), **work.read}
+        stage = partial(
+            work.store.stage,
             work.record_name,
             work.key,
             output.tables,
             files=output.files,
             volume=volume,
-            info={**(output.info or {}), **work.read},
+            info=info,
             **bookkeeping,
         )
+        if not output.new_rows:
+            return Made(output.outcome, stage(), is_unchecked=True)
+        check = partial(check_rows, {**output.tables, **output.new_rows})
+        return Made(output.outcome, side_by_side(stage, check, work.store.settings.workers)[0])
     except SameAsBefore:
         kept = work.last and replace(work.last, info=work.last.info | work.read, **bookkeeping)
         return Made(Outcome("unchanged"), kept)
@@ -110,7 +115,6 @@ def _make(step: Step, work: Work) -> Made:
         # An error loses its traceback on the way out of a worker process.
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
         return Made(Outcome("skipped"), error=error)
-    return Made(output.outcome, record, is_new=True, new_rows=output.new_rows)
 
 
 def _requires(step: Step, work: Work) -> dict[str, str]:

@@ -22,7 +22,7 @@ class Dataset[Info = Any]:
         return "/".join([self.prefix, *filter(None, parts)])
 
     def holds(self, record: Record) -> bool:
-        return f"{record.name}/".startswith(f"{self.prefix}/")
+        return record.name.startswith(self.prefix) and f"{record.name}/".startswith(f"{self.prefix}/")
 
     def get(self, store: Store, *parts: str) -> Record[Info] | None:
         return store.record(self.name(*parts))

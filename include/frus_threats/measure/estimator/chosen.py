@@ -26,7 +26,11 @@ NUMBERED = f"""
     SELECT __rows.*, (position + __shift)::INTEGER AS {NUMBER}
     FROM ({{query}}\n) AS __rows JOIN __documents USING (volume, document) WHERE position BETWEEN __first AND __last
 """
-VOICES = f"SELECT {terms.AGENCY} AS agency, {terms.SIDE} AS side FROM __voices AS __voice"
+# A query that reads `voices AS __voice` can give these columns too, which spares reading that table again.
+SPEAKERS, SPEAKER_NAMES = (
+    f"{terms.AGENCY} AS __agency, {terms.SIDE} AS __side",
+    {"__agency": "agency", "__side": "side"},
+)
 
 type Texts = pd.Series | pa.Array
 
@@ -58,20 +62,24 @@ class Chosen:
         # The query's own scores, if it has any.
         self.scores = self.spread(sentence, scores[0].astype(float), np.nan) if scores else None
 
-        voices, voice = self._voices()
-        unit, group, voice = factorize(group, voice[sentence], len(voices))
+        if SPEAKER_NAMES.keys() <= {*given}:
+            unit, group, voices = group, np.arange(len(groups)), groups[[*SPEAKER_NAMES]]
+        else:
+            voices, voice = self._voices()
+            unit, group, voice = factorize(group, voice[sentence], len(voices))
+            voices = voices.iloc[voice].reset_index(drop=True)
         # For each unit: its groups, its row of `documents`, and its speakers.
-        self.groups, self.document = groups.iloc[group].reset_index(drop=True), document[group]
-        self.voices = voices.iloc[voice].reset_index(drop=True)
+        self.groups = groups.drop(columns=[*SPEAKER_NAMES], errors="ignore").iloc[group].reset_index(drop=True)
+        self.document, self.voices = document[group], voices.rename(columns=SPEAKER_NAMES)
         # Sentences by units. A sentence can be in several, but counts once in each.
         self.in_unit = sparse.csr_array((np.ones(len(unit), bool), (sentence, unit)), shape=(self.size, len(group)))
 
     def _voices(self) -> tuple[pd.DataFrame, np.ndarray]:
         """The speakers as the error model knows them, and each sentence's row of those."""
-        printed, voice, (spoken,) = self.read("FROM voices", columns := ["agency", "side"])
+        printed, voice, (spoken,) = self.read("FROM voices", [*SPEAKER_NAMES.values()])
         # The added row of nulls is for a sentence with no voice.
         self.files.register("__voices", printed.reindex(range(len(printed) + 1)).astype("str"))
-        names, codes = Grouping.of(self.files.sql(VOICES).df(), columns)
+        names, codes = Grouping.of(self.files.sql(f"SELECT {SPEAKERS} FROM __voices AS __voice").df(), [*SPEAKER_NAMES])
         return names, self.spread(spoken, codes[voice], codes[-1])
 
     def for_another_thread(self) -> Chosen:

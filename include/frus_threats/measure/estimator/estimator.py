@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from frus_threats.measure.estimator.cells import pool
 from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.measure.estimator.design_based import tuned_power
-from frus_threats.measure.estimator.error_model import ErrorModel, Precision
+from frus_threats.measure.estimator.error_model import ErrorModel
 from frus_threats.measure.estimator.scored import Scored, read_scores
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.estimator.weights import Weights
@@ -24,7 +24,7 @@ class Estimator:
         self.model = ErrorModel(labels[labels["corrects"]], effects) if len(effects) else None
         fit = dict(zip(("fitted", "rise"), self.model.fitted() if self.model else (np.nan, np.nan), strict=True))
         fit = pd.DataFrame(fit, labels.index[labels["corrects"]])
-        self._rise = fit["rise"].to_numpy()
+        self.precision = self.model.precision(fit["rise"].to_numpy()) if self.model else None
         # Those in the loaded text, each with its `row` among those that correct.
         self.labels = labels.join(fit.assign(row=np.arange(len(fit)))).dropna(subset="position", ignore_index=True)
         # A label's chance of correcting is that of being drawn, times this. A document's hash decides which may train.
@@ -61,10 +61,6 @@ class Estimator:
     def share_by_model(self) -> float:
         """Of the labels that correct."""
         return float((self._every_label["coder_kind"] == "model")[self._every_label["corrects"]].mean())
-
-    @cached_property
-    def precision(self) -> Precision | None:
-        return self.model.precision(self._rise) if self.model else None
 
     def scored(self, chosen: Chosen) -> Scored:
         return read_scores(chosen, self.construct, self.labels, self.people_only)

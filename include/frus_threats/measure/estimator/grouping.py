@@ -23,7 +23,7 @@ class Grouping(NamedTuple):
         columns = list(dict.fromkeys(columns))
         codes = np.zeros(len(rows), np.int32)
         for name in columns:
-            own, values = pd.factorize(rows[name], sort=True)
+            own, values = codes_of(rows[name])
             # A null, which is -1, comes last.
             codes = factorize(codes, own % (len(values) + 1), len(values) + 1)[0]
         return cls(rows[columns].iloc[example_of_each(codes)].reset_index(drop=True), codes)
@@ -57,6 +57,13 @@ class Groups(NamedTuple):
             sparse.vstack([each.denominators for each in several], format="csr"),
             np.concatenate([each.denominator + start for each, start in zip(several, starts, strict=False)]),
         )
+
+
+def codes_of(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Each row's place among some sorted values, or -1 for a null. A categorical may have values that no row has."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.cat.codes.to_numpy(np.int32), column.cat.categories
+    return pd.factorize(column, sort=True)
 
 
 def factorize(first: np.ndarray, second: np.ndarray, seconds: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

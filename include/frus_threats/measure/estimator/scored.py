@@ -7,7 +7,7 @@ import pandas as pd
 
 from frus_threats.errors import NotMadeYet
 from frus_threats.measure.estimator import terms
-from frus_threats.measure.estimator.chosen import Chosen
+from frus_threats.measure.estimator.chosen import SENTENCE, Chosen
 from frus_threats.store.query import literal
 
 DOCUMENTS = """
@@ -31,9 +31,10 @@ def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_onl
     if scores is None:
         sentence, found = chosen.read(f"FROM scores WHERE construct = {name}", values=["probability"]).values
         scores = chosen.spread(sentence, found.astype(float), np.nan)
-    sentence = chosen.numbers(chosen.places_of(labels["volume"], labels["document"]), labels["position"].to_numpy(int))
-    labelled = np.flatnonzero(sentence >= 0).astype(np.int32)
-    label = chosen.spread(sentence[labelled], labelled, -1)
+    near = np.flatnonzero(labels["volume"].isin(chosen.documents["volume"].unique())).astype(np.int32)
+    volume, document, position = (labels[column].iloc[near] for column in SENTENCE)
+    sentence = chosen.numbers(chosen.places_of(volume, document), position.to_numpy(int))
+    label = chosen.spread(sentence[sentence >= 0], near[sentence >= 0], -1)
     query = DOCUMENTS.format(
         chance="people_inclusion_probability" if people_only else "inclusion_probability",
         covariates=terms.DOCUMENT_COVARIATES.format(construct=name),

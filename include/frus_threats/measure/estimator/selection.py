@@ -1,6 +1,7 @@
 """A pooled set of sentences, and its estimates by any of its columns."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,15 +34,21 @@ class Selection:
         self._is_whole, parts = parts is None, parts or Parts.whole(pooled)
         self._totals = total(estimator, pooled, parts, threads)
         self._denominators = denominators(estimator, pooled)
-        # The columns of each unit, and those of each of the weights' groups. Then each part's row of both.
+        # The columns of each unit, and those of each of the weights' groups.
         self._units, self._shared = pooled.groups, parts.groups
-        self._unit, self._share = self._totals.unit, self._totals.group
-        self.estimator, self.is_empty = estimator, not len(self._unit)
-        self._document, self._documents = pooled.document, pooled.document.max(initial=-1) + 1
+        self.estimator, self.is_empty = estimator, not len(self._totals.unit)
+        documents, sentences = pooled.document.max(initial=-1) + 1, self._denominators.of_each["sentences"]
+        self._in_documents = indicators(pooled.document, documents, sentences)
 
     @classmethod
     def of(cls, estimator: Estimator, pooling: Pooling, weights: Weights | None, threads: int = 1) -> Selection:
         return cls(estimator, pooling.pooled, weights and share_out(pooling, weights), threads)
+
+    def merged(self, columns: Sequence[str]) -> Selection:
+        """The same sentences, to be grouped by these columns alone. That saves time if it is done more than once."""
+        other = copy(self)
+        other._totals, other._is_whole = self._totals.merged(self._groups(columns).members), False
+        return other
 
     def by(
         self,
@@ -78,8 +85,7 @@ class Selection:
     ) -> Shares:
         sums, whole = self._sums(groups)
         sentences, labels, people = whole["sentences"], whole["labels"], whole["by_people"]
-        in_documents = indicators(self._document, self._documents, self._denominators.of_each["sentences"])
-        sizes = groups.denominators @ in_documents
+        sizes = groups.denominators @ self._in_documents
         # Though labels settle all of a pair's likely sentences, one that nobody has read may yet be about it.
         unread = sentences > whole["read"]
         sums["least"] = sums["settled"] + sums["selected_yes"]
@@ -107,15 +113,9 @@ class Selection:
         if not self.estimator.can_correct:
             return Shares(groups.names, table, sums["predicted"], None)
 
-        def by_document(values: np.ndarray) -> sparse.csr_array:
-            return groups.members @ indicators(
-                np.where(values, self._document[self._unit], -1), self._documents, values
-            )
-
-        totals = self._totals
-        counts = uncertainty.counts(self.estimator, totals, groups.members, compared, sums, by_document, spread, strata)
+        counts = uncertainty.counts(self.estimator, self._totals, groups.members, compared, sums, spread, strata)
         if documents_as_sample:
-            expected = by_document(totals.sums.of_each["expected"])
+            expected = groups.members @ self._totals.in_documents("expected")
             sizes, unread = sizes[groups.denominator], sums["chance_variance"]
             counts = uncertainty.with_sampled_documents(counts, expected, sizes, compared, unread)
         return Shares(groups.names, table, counts.mean, counts)
@@ -161,7 +161,8 @@ class Selection:
         shared = Grouping.of(self._shared, [name for name in columns if name in self._shared])
         if self._is_whole:
             return Groups(whole.names, members := whole.members, members, np.arange(len(whole.names)))
-        codes, of_whole, of_shared = factorize(whole.codes[self._unit], shared.codes[self._share], len(shared.names))
+        unit, share = self._totals.unit, self._totals.group
+        codes, of_whole, of_shared = factorize(whole.codes[unit], shared.codes[share], len(shared.names))
         names = whole.names.iloc[of_whole].reset_index(drop=True)
         in_order = Grouping.of(names.join(shared.names.iloc[of_shared].reset_index(drop=True)), columns)
         members = Grouping(in_order.names, in_order.codes[codes]).members

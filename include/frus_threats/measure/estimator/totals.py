@@ -1,6 +1,7 @@
 """What the labels and the error model say of the chosen sentences, as totals that add up over any group."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -63,12 +64,37 @@ class Slopes(NamedTuple):
         return by_effect, by_level
 
 
+class MergedSlopes(NamedTuple):
+    """What `Slopes.of` gives for some groups, which are then the parts of larger ones."""
+
+    by_effect: sparse.csr_array
+    by_unseen: sparse.csr_array
+    of_labels: sparse.csr_array
+
+    def of(self, members: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
+        return members @ self.by_effect, members @ self.by_unseen
+
+
 class Totals(NamedTuple):
     # Each part's unit, and its row of the weights' groups.
     unit: np.ndarray
     group: np.ndarray
     sums: Sums
-    slopes: Slopes | None = None
+    # From the name of a sum to a matrix of parts by documents.
+    in_documents: Callable[[str], sparse.csr_array]
+    slopes: Slopes | MergedSlopes | None = None
+
+    def merged(self, members: sparse.csr_array) -> Totals:
+        """With these groups for its parts. Each takes the `unit` and `group` of its first member."""
+        first, sums, slopes = members.indices[members.indptr[:-1]], self.sums, self.slopes
+        of_each = {name: members @ each for name, each in sums.of_each.items()}
+        return Totals(
+            self.unit[first],
+            self.group[first],
+            Sums(of_each, sums.of_labels, members @ sums.labels_in),
+            cache(lambda name: members @ self.in_documents(name)),
+            slopes and MergedSlopes(*slopes.of(members), members @ slopes.of_labels),
+        )
 
 
 def denominators(estimator: Estimator, pooled: Pooled) -> Sums:
@@ -114,8 +140,13 @@ def total(estimator: Estimator, pooled: Pooled, parts: Parts, threads: int) -> T
     of_labels = {"known": known, "open": known % 1 > 0, "settled": known == 1}
     of_labels |= {"selected_yes": selected & (given == 1), "selected_no": selected & (given == 0)}
     of_labels |= design_based.parts(label, labelled, estimator.power, estimator.correcting_share)
+
+    def in_documents(name: str) -> sparse.csr_array:
+        document = pooled.document
+        return indicators(np.where(sums[name], document[unit], -1), document.max(initial=-1) + 1, sums[name])
+
     if not model:
-        return Totals(unit, group, Sums(sums, of_labels, labels_in))
+        return Totals(unit, group, Sums(sums, of_labels, labels_in), in_documents)
 
     corrects, stated = label["corrects"] > 0, labelled["stated"]
     answered, rise = corrects * labelled["attributed"] * label["value"], np.where(corrects, stated * label["rise"], 0)
@@ -135,7 +166,7 @@ def total(estimator: Estimator, pooled: Pooled, parts: Parts, threads: int) -> T
     by_unit = indicators(unit, len(pooled.units), sums["rise"])
     among_labels = labels_in @ rises @ model.design
     slopes = Slopes(by_unit, sums.pop("by_knot"), levels, effects, context, model.curve, among_labels)
-    return Totals(unit, group, Sums(sums, of_labels, labels_in), slopes)
+    return Totals(unit, group, Sums(sums, of_labels, labels_in), in_documents, slopes)
 
 
 def _joined(blocks: Sequence[Columns], threads: int) -> Columns:

@@ -1,6 +1,5 @@
 """Each group's expected count, and all that is unknown about it, as loadings on independent standard normals."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -60,12 +59,10 @@ def counts(
     members: sparse.csr_array,
     compared: sparse.csr_array,
     sums: Columns,
-    by_document: Callable[[np.ndarray], sparse.csr_array],
     group_spread: float,
     strata: sparse.csr_array | None = None,
 ) -> Counts:
-    """`members` is groups by parts, `compared` is compared groups by groups, and `by_document` adds the parts'
-    values up to groups by documents.
+    """`members` is groups by parts, and `compared` is compared groups by groups.
 
     `strata` by groups says within what the compared groups are held against each other.
     """
@@ -80,7 +77,7 @@ def counts(
         sparse.diags_array(np.sqrt(sums["chance_variance"].clip(0))),
         PASS_SPREAD * estimator.share_by_model * (sums["expected"] - sums["firm"])[:, None],
         UNDETECTED_ERRORS / len(labels) * sums["open_weight"][:, None],
-        WEIGHT_DOCUMENT_SPREAD * by_document(totals.sums.of_each["weight_rise"]),
+        WEIGHT_DOCUMENT_SPREAD * (members @ totals.in_documents("weight_rise")),
     ]
     # The fitted effects have taken up part of each group's own shift, and would give it back if that were fitted too.
     of_nested, of_shared = estimator.precision.loadings(compared @ (members @ totals.slopes.of_labels))
