@@ -169,6 +169,7 @@ def test_earlier_groups_each_have_their_own_comparison(ask):
         ({"by": "kind, year"}, "Repeat --by"),
         ({"by": "count(*)"}, "not add them up"),
         ({"by": "chapters"}, "unnest"),
+        ({"by": "year::VARIANT"}, "any type"),
         ({"by": "age(date, DATE '1961-08-13') AS since"}, "length of time"),
         ({"by": ["unnest(mentions) AS one", "unnest(mentions) AS other"]}, "unnest only once"),
         ({"by": "year", "compare": True, "holding": "unnest(mentions)"}, "several values or none"),

@@ -18,9 +18,10 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import save_construct
 from frus_threats.labels.renaming import rename
 from frus_threats.models import registry, steps, tuning
-from frus_threats.models.challengers import present_encoder
+from frus_threats.models.challengers import encoder_of
 from frus_threats.models.encoder import runtime
 from frus_threats.models.encoder.recipe import DEFAULT, MAX_TOKENS, Recipe
+from frus_threats.models.entries import standing_entries
 from frus_threats.models.examples import Examples
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
@@ -100,13 +101,14 @@ def test_a_few_new_labels_refit_on_kept_outputs(cascade_home, tmp_path, monkeypa
 
 def test_only_many_labels_of_the_users_own_call_for_another_encoder(cascade_home, tmp_path, monkeypatch):
     store, examples = cascade_home.store, Examples.load(cascade_home.store, "threat")
-    encoder, all_own = present_encoder(store, examples), replace(examples, training=examples.training.assign(own=True))
+    encoder = encoder_of(store, examples, standing_entries(store)["threat"])
+    all_own = replace(examples, training=examples.training.assign(own=True))
     monkeypatch.setattr(tuning, "LABELS_TO_FINE_TUNE", 10)
     assert tuning.is_current(store, encoder, examples)
     assert not tuning.is_current(store, encoder, all_own)
     assert not tuning.is_current(Store(replace(store.settings, encoder="another/encoder@1")), encoder, examples)
     issued = Examples.load(store, "issued")
-    for name in ("fine_tune", "present_encoder"):
+    for name in ("fine_tune", "encoder_of"):
         monkeypatch.setattr(tuning, name, lambda *_: encoder)
     assert [each.examples.construct for each in tuning.encoder_challengers(store, [all_own, issued])] == ["threat"]
 

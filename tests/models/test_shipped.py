@@ -16,14 +16,18 @@ from frus_threats.labels.coding import answer
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps, tuning
+from frus_threats.models.challengers import from_shipped
 from frus_threats.models.encoder.cache import text_keys
+from frus_threats.models.encoder.casing import in_mixed_case
 from frus_threats.models.encoder.recipe import Recipe
+from frus_threats.models.encoder.runtime import load_tokenizer
 from frus_threats.models.examples import Examples
 from frus_threats.models.linear import features
 from frus_threats.models.out_of_fold import out_of_fold
 from frus_threats.models.refit import refit
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
+from frus_threats.pruning import prune
 from frus_threats.settings import INCLUDE
 from frus_threats.store.datasets import CHOSEN, ENCODERS
 
@@ -93,6 +97,16 @@ def test_any_text_gets_a_score_that_does_not_depend_on_its_batch():
     assert [frus_threats.score(text).threat[0] for text in texts[-2:]] == [*together[-2:]]
 
 
+@pytest.mark.parametrize("in_one_case", [str.upper, str.lower, lambda text: text.upper().replace("THE", "the", 1)])
+def test_text_in_one_case_scores_as_it_would_in_mixed_case(store, in_one_case):
+    texts = [*TEXTS, "2. Nasser didn't think that NATO would attack the Soviet Union."]
+    changed = [*map(in_one_case, texts)]
+    assert in_mixed_case(load_tokenizer(shipped.FOLDER), changed[-1]) == texts[-1]
+    kept = Scorer(store).probabilities(changed, shelf="cables")["threat"]
+    assert kept == pytest.approx(frus_threats.score(texts).threat, abs=0.03)
+    assert [*kept] == [*frus_threats.score(changed).threat]
+
+
 def test_a_quick_run_takes_the_linear_stage_and_never_replaces_the_cascade(store):
     run(store, steps.take_shipped_linear_stage, steps.train_linear)
     assert CHOSEN.get(store).key.startswith("linear-") and not ENCODERS.all(store)
@@ -136,6 +150,59 @@ def test_own_labels_refit_their_construct_alone_and_a_rollback_stays(store):
     label(store, "threat", rows[:3], [1] * 3)
     run(store, steps.train_linear)
     assert chosen_scores(store, rows.text).threat.equals(before.threat)
+
+
+def roll_back_to(store, model_id):
+    for each in (model_id, ""):
+        registry.pin(store, each)
+    for step in (steps.take_shipped_model, steps.train_linear):
+        store.remove(step.writes.prefix)
+
+
+def test_a_rollback_is_not_undone_by_labels_that_the_gate_has_refused(store):
+    run(store, steps.take_shipped_model)
+    rows = Examples.load(store, "threat").training.query("value == 1").drop_duplicates("fingerprint")
+    label(store, "threat", rows[:3], [0] * 3)
+    assert run(store, steps.train_linear).detail.endswith(": threat accepted")
+    label(store, "threat", rows, [0] * len(rows))
+    assert run(store, steps.train_linear).detail.endswith(": threat refused")
+    roll_back_to(store, shipped.model_id())
+    assert run(store, steps.train_linear).status == "unchanged"
+
+
+def test_after_a_rollback_to_the_linear_stage_new_labels_bring_the_encoder_back(store):
+    run(store, steps.take_shipped_linear_stage)
+    linear = CHOSEN.get(store).key
+    run(store, steps.take_shipped_model)
+    roll_back_to(store, linear)
+    assert run(store, steps.take_shipped_model).status == "unchanged"
+    rows = Examples.load(store, "threat").training[:1]
+    label(store, "threat", rows, 1 - rows.value)
+    run(store, steps.take_shipped_model)
+    assert [*registry.model_at(store, CHOSEN).info["encoders"]] == ["threat"]
+
+
+def test_the_shipped_model_can_be_pinned_however_many_have_followed_it(store, monkeypatch):
+    monkeypatch.setattr(registry, "history", lambda _: [])
+    run(store, steps.take_shipped_model)
+    rows = Examples.load(store, "threat").training.query("value == 1")[:1]
+    label(store, "threat", rows, [0])
+    assert run(store, steps.train_linear).detail.endswith(": threat accepted")
+    prune(store)
+    registry.pin(store, shipped.model_id())
+    assert chosen_scores(store).threat.equals(frus_threats.score(TEXTS).threat)
+
+
+def test_a_refits_id_tells_which_default_labels_were_loaded_but_loading_others_calls_for_no_new_one(store):
+    run(store, steps.take_shipped_linear_stage)
+    rows, path = Examples.load(store, "threat").training[:3], store.settings.default_labels / "labels.csv"
+    label(store, "threat", rows, 1 - rows.value)
+    assert run(store, steps.train_linear).detail.endswith(": threat accepted")
+    pd.read_csv(path)[:-40].to_csv(path, index=False)
+    attach_labels(store)
+    in_use = registry.model_at(store, CHOSEN).info["classifiers"]["threat"]
+    assert from_shipped(store, Examples.load(store, "threat"), "linear").classifier_id != in_use
+    assert run(store, steps.train_linear).status == "unchanged"
 
 
 def test_a_refit_moves_towards_the_users_labels(store):

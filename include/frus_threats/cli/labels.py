@@ -149,6 +149,7 @@ def check(args: argparse.Namespace, store: Store) -> None:
 
 def import_(args: argparse.Namespace, store: Store) -> None:
     from frus_threats.labels.importing import import_labels
+    from frus_threats.models.registry import is_pinned
 
     if store.settings.demo:
         print(DEMO_NOTICE)
@@ -158,7 +159,8 @@ def import_(args: argparse.Namespace, store: Store) -> None:
     )
     print(outcome)
     if not args.dry_run and not outcome.startswith("unchanged"):
-        print("The next refresh trains on them, and adds them to the database.")
+        pinned = "A model is pinned, so nothing learns from them until it is unpinned. " * is_pinned(store)
+        print(f"{pinned}The next refresh adds them to the database.")
 
 
 def export(args: argparse.Namespace, store: Store) -> None:

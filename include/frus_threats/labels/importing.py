@@ -14,6 +14,7 @@ from frus_threats.labels.journal import open_journal
 from frus_threats.labels.journal_file import Journal
 from frus_threats.labels.matching import GIVEN_KEY, add_homes, place_all, search_homes
 from frus_threats.labels.packs import is_pack
+from frus_threats.labels.sealing import is_sealed
 from frus_threats.labels.sheet_changes import Changes, changes, check_allowed
 from frus_threats.labels.sheet_rows import SheetLabel, contradictions, distinct, listed, read_labels, refuse
 from frus_threats.labels.withdrawing import add_import
@@ -127,13 +128,14 @@ def _counts(found: Changes, dry_run: bool) -> list[str]:
 
 
 def _randomness(new: list[SheetLabel], random: set[tuple[str, str, str, str]]) -> str:
-    drawn = sum((label.answer.construct, *_key(label)) in random for label in new)
-    if drawn == len(new):
+    others = [label.answer for label in new if (label.answer.construct, *_key(label)) not in random]
+    if not others:
         return "All come from a recorded draw, and count as random."
+    sealed = sum(is_sealed(each.volume, each.document) for each in others if each.volume and each.document)
     return (
-        f"{drawn:,} count as random. The other {len(new) - drawn:,} are for training only: they are not from a draw "
-        "that is recorded here, or from a stretch of one that is mostly blank."
-    )
+        f"{len(new) - len(others):,} count as random. The other {len(others):,} are for training only: they are not "
+        "from a draw that is recorded here, or from a stretch of one that is mostly blank."
+    ) + f" {sealed:,} of those are of sealed documents, which no model learns from." * (sealed > 0)
 
 
 def _superseded(new: list[SheetLabel], definitions: dict[str, Construct]) -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from frus_threats.models import registry
-from frus_threats.models.challengers import Challenger, code_version
+from frus_threats.models.challengers import Challenger, attempt, code_version
 from frus_threats.models.classifier import Classifier, Encode
 from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.entries import Entry, past_entries, put_model, standing_entries
@@ -50,24 +50,31 @@ def challenge(store: Store, challengers: Sequence[Challenger]) -> Outcome:
 
 def _is_settled(store: Store, challenger: Challenger, rival: Entry) -> bool:
     """Whether it is in use, has lost to its rival before, or would undo a rollback although no label is new."""
-    pair, examples = [challenger.classifier_id, rival.classifier_id], challenger.examples
+    pair = [attempt(each.classifier_id) for each in (challenger, rival)]
     if pair[0] == pair[1]:
         return True
-    past = past_entries(store)
-    if any(pair in model.info["refused"] for model in MODELS.all(store).values()):
-        last = [each for each in past if each.classifier_id == challenger.classifier_id][-1]
+    past = [each for each in past_entries(store) if each.row["construct"] == challenger.examples.construct]
+    if any(pair == [*map(attempt, each)] for model in MODELS.all(store).values() for each in model.info["refused"]):
+        last = [each for each in past if attempt(each.classifier_id) == pair[0]][-1]
         if not _has_a_better_test(challenger, last):
             return True
-    passed = [each for each in past if each.row["construct"] == examples.construct and not each.refused]
+    return _undoes_a_rollback(challenger, rival, past)
+
+
+def _undoes_a_rollback(challenger: Challenger, rival: Entry, past: list[Entry]) -> bool:
+    """Labels that the gate has seen since the withdrawn classifier passed are not new, even if it refused them."""
+    newest = max(at for at, each in enumerate(past) if not each.refused)
     return (
-        passed[-1].classifier_id != rival.classifier_id
-        and passed[-1].row["labels_hash"] in (examples.key, examples.own_key)
-        and challenger.encoder_id in {each.encoder_id for each in passed}
+        past[newest].classifier_id != rival.classifier_id
+        and any(
+            each.row["labels_hash"] in (challenger.examples.key, challenger.examples.own_key) for each in past[newest:]
+        )
+        and challenger.encoder_id in {each.encoder_id for each in past}
     )
 
 
 def _has_a_better_test(challenger: Challenger, last: Entry) -> bool:
-    """A refit keeps its id when more volumes are loaded, whose default labels may test it where too few did."""
+    """Volumes that were loaded since may have the default labels to test a refit, where too few did."""
     if challenger.origin in (None, challenger.classifier_id):
         return False
     held_out, was_tested = challenger.examples.held_out, last.row["average_precision"] is not None

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from frus_threats.models import registry
 from frus_threats.models.classifier import Classifier, Encode
 from frus_threats.models.encoder.build import trained_fingerprints
+from frus_threats.models.entries import Entry
 from frus_threats.models.examples import Examples
 from frus_threats.models.refit import refit
 from frus_threats.models.shipped import files as shipped
 from frus_threats.steps.code_hash import module_hash
 from frus_threats.store import Record, Store, digest
-from frus_threats.store.datasets import CHOSEN, ENCODERS
+from frus_threats.store.datasets import ENCODERS
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def from_shipped(store: Store, examples: Examples, kind: shipped.Kind) -> Challe
         return start
     return Challenger(
         examples,
-        digest(start.classifier_id, examples.own_key, code_version()),
+        f"{digest(start.classifier_id, examples.own_key, code_version())}-{examples.key[:8]}",
         start.encoder,
         lambda encode: refit(start.fit(encode), examples, encode),
         examples.own_key,
@@ -72,10 +72,20 @@ def from_scratch(store: Store, examples: Examples, encoder: Record | None) -> Ch
     return Challenger(examples, classifier_id, encoder, fit, examples.key, len(examples.training))
 
 
-def present_encoder(store: Store, examples: Examples) -> Record | None:
-    chosen = registry.model_at(store, CHOSEN)
-    encoder_id = chosen.info["encoders"].get(examples.construct) if chosen else None
-    return ENCODERS.get(store, encoder_id) if encoder_id and examples.suit_an_encoder else None
+def trained_again(store: Store, examples: Examples, entry: Entry | None) -> Challenger | None:
+    """What these labels give by the entry's method, on the encoder that it has. None if they are too few."""
+    if entry and entry.origin:
+        return from_shipped(store, examples, entry.row["kind"])
+    return from_scratch(store, examples, encoder_of(store, examples, entry)) if examples.can_train else None
+
+
+def encoder_of(store: Store, examples: Examples, entry: Entry | None) -> Record | None:
+    return ENCODERS.get(store, entry.encoder_id) if entry and entry.encoder_id and examples.suit_an_encoder else None
+
+
+def attempt(classifier_id: str) -> str:
+    """A refit's id ends in a hash of the default labels that were loaded. Loading others calls for no new refit."""
+    return classifier_id.partition("-")[0]
 
 
 def code_version() -> str:

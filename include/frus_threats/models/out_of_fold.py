@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from frus_threats.models.challengers import from_scratch, from_shipped
+from frus_threats.models.challengers import trained_again
 from frus_threats.models.encoder.cache import LABELS, OutputCache, text_keys
 from frus_threats.models.entries import entries_of
 from frus_threats.models.examples import Examples
 from frus_threats.models.linear import features
 from frus_threats.store import Record, Store
-from frus_threats.store.datasets import ENCODERS, ModelInfo
+from frus_threats.store.datasets import ModelInfo
 
 FOLDS = 5
 
@@ -23,15 +23,11 @@ def out_of_fold(store: Store, model: Record[ModelInfo], construct: str, rows: pd
     Its encoder is kept. Where too few labels are left to train on, it is NaN.
     """
     entry, examples = entries_of(store, model)[construct], Examples.load(store, construct)
-    encoder = ENCODERS.get(store, entry.encoder_id) if entry.encoder_id and examples.suit_an_encoder else None
     encode = partial(OutputCache(store).of, shelf=LABELS)
     fold, found = text_keys(rows["fingerprint"]) % FOLDS, np.full(len(rows), np.nan)
     for own in (fold == each for each in np.unique(fold)):
         rest = replace(examples, training=examples.training[~examples.training.fingerprint.isin(rows.fingerprint[own])])
-        if entry.origin or rest.can_train:
-            recipe = (
-                from_shipped(store, rest, entry.row["kind"]) if entry.origin else from_scratch(store, rest, encoder)
-            )
+        if challenger := trained_again(store, rest, entry):
             texts = rows["text"][own].to_numpy(object)
-            found[own] = recipe.fit(encode).probabilities(texts, features(texts.tolist()), encode)
+            found[own] = challenger.fit(encode).probabilities(texts, features(texts.tolist()), encode)
     return found

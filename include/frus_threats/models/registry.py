@@ -130,11 +130,12 @@ def pin(store: Store, model_id: str | None) -> Outcome:
         return Outcome("done", f"pinned {model_id}")
 
 
-def prune_models(store: Store, by_model: Iterable[Dataset]) -> int:
-    """Keeps the chosen model, the last few in use, and the newest encoder. Rows of `models` are kept for ever."""
+def prune_models(store: Store, by_model: Iterable[Dataset], shipped_id: str) -> int:
+    """Keeps the chosen model, the last few in use, and the newest encoder. The shipped one loses only its results.
+    Rows of `models` are kept for ever."""
     with store.lock("models"):
         ids = {*history(store), *([chosen.key] if (chosen := CHOSEN.get(store)) else [])}
-        kept = [model for model_id, model in MODELS.all(store).items() if model_id in ids]
+        kept = [model for model_id, model in MODELS.all(store).items() if model_id in {*ids, shipped_id}]
         newest = sorted(ENCODERS.all(store).values(), key=lambda record: record.written_at)[-1:]
         encoders = {encoder for model in kept for encoder in model.info["encoders"].values()}
         encoders |= {record.key for record in newest}

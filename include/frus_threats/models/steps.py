@@ -65,18 +65,14 @@ def train_linear(work: Work) -> Output:
     store, constructs = work.store, _examples(work)
 
     from frus_threats.models.challenge import challenge
-    from frus_threats.models.challengers import from_scratch, from_shipped, present_encoder
+    from frus_threats.models.challengers import trained_again
     from frus_threats.models.entries import standing_entries
     from frus_threats.models.examples import MIN_TO_TRAIN
     from frus_threats.models.following import follow_constructs
 
     followed = follow_constructs(store)
-    standing, challengers = standing_entries(store), []
-    for examples in constructs:
-        if (entry := standing.get(examples.construct)) and entry.origin:
-            challengers.append(from_shipped(store, examples, entry.row["kind"]))
-        elif examples.can_train:
-            challengers.append(from_scratch(store, examples, present_encoder(store, examples)))
+    standing = standing_entries(store)
+    challengers = [found for each in constructs if (found := trained_again(store, each, standing.get(each.construct)))]
     reason = f"no construct has {MIN_TO_TRAIN} training labels of each value in the loaded volumes"
     outcome = challenge(store, challengers) if challengers else Outcome("skipped", reason)
     if followed:
@@ -132,11 +128,15 @@ def _take_shipped(work: Work, kind: shipped.Kind) -> Output:
     from frus_threats.models.entries import past_entries, standing_entries
 
     standing, tried = standing_entries(work.store), {each.classifier_id for each in past_entries(work.store)}
-    wanted = [
-        construct
-        for construct in shipped.manifest()["constructs"]
-        if construct not in standing or (kind == "cascade" and shipped.classifier_id(construct, kind) not in tried)
-    ]
+
+    def is_wanted(construct: str) -> bool:
+        if not (entry := standing.get(construct)):
+            return True
+        # After a rollback to the linear stage, new labels bring the encoder back.
+        lacks_encoder = entry.origin == shipped.classifier_id(construct, "linear")
+        return kind == "cascade" and (lacks_encoder or shipped.classifier_id(construct, kind) not in tried)
+
+    wanted = [*filter(is_wanted, shipped.manifest()["constructs"])]
     outcome = Outcome("unchanged", "every built-in construct has its model")
     if wanted:
         outcome = challenge(work.store, [as_shipped(work.store, each, kind) for each in _examples(work, wanted)])

@@ -8,9 +8,10 @@ import numpy as np
 from frus_threats.files import named_like
 from frus_threats.labels.constructs import constructs as all_constructs
 from frus_threats.labels.defaults import LABELS_TO_FINE_TUNE
-from frus_threats.models.challengers import Challenger, from_scratch, present_encoder
+from frus_threats.models.challengers import Challenger, encoder_of, from_scratch
 from frus_threats.models.encoder.build import WEIGHTS_FILE, Build, own_label_keys
 from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
+from frus_threats.models.entries import standing_entries
 from frus_threats.models.examples import Examples
 from frus_threats.models.shipped import files as shipped
 from frus_threats.settings import can_fine_tune
@@ -25,8 +26,10 @@ OWN_RECIPE = Recipe(batch_tokens=800, epochs=2)
 
 def encoder_challengers(store: Store, constructs: Sequence[Examples]) -> Iterator[Challenger]:
     """A new encoder challenges only the constructs that called for it."""
+    standing = standing_entries(store)
     for examples in constructs:
-        if (present := present_encoder(store, examples)) and is_current(store, present, examples):
+        present = encoder_of(store, examples, standing.get(examples.construct))
+        if present and is_current(store, present, examples):
             continue
         many = len(own_label_keys(examples)) >= LABELS_TO_FINE_TUNE
         built_in = examples.construct in shipped.manifest()["constructs"]

@@ -58,6 +58,8 @@ class Queries:
                 raise FrusError(f"{each.given} must be true or false, as year >= 1961 is. It gives {kind}.")
             if kind.endswith(("]", ")")) and not kind.startswith(("DECIMAL", "ENUM")):
                 raise FrusError(f"{each.given} gives several values. For a group for each in a list, use unnest(...).")
+            if kind == "VARIANT":
+                raise FrusError(f"{each.given} gives values of any type. Choose one, as ::VARCHAR does.")
             if kind == "INTERVAL":
                 raise FrusError(
                     f"{each.given} gives a length of time. Count it, as date_diff('month', start, date) does."

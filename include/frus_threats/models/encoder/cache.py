@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from frus_threats.errors import FrusError
+from frus_threats.models.encoder.casing import in_mixed_case, lacks_case
 from frus_threats.models.shipped import files as shipped
 from frus_threats.store import Store
 from frus_threats.store.datasets import ENCODED, ENCODERS
@@ -41,6 +42,9 @@ class OutputCache:
 
     def of(self, encoder_id: str, texts: Sequence[str], shelf: str | None) -> np.ndarray:
         """The outputs for one or more texts. New ones are put on `shelf`; with None, nothing is read or kept."""
+        if any(map(lacks_case, texts)):
+            # Outputs are kept by the text that the encoder reads.
+            texts = [in_mixed_case(self._encoder(encoder_id).tokenizer, text) for text in texts]
         if shelf is None:
             return self._encoder(encoder_id).encode(texts)
         keys = text_keys(texts).tolist()

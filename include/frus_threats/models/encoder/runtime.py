@@ -61,7 +61,7 @@ def run_by_length(
 class Encoder:
     def __init__(self, folder: Path, threads: int) -> None:
         self._session = load_session(folder / MODEL_FILE)
-        self._tokenizer = load_tokenizer(folder)
+        self.tokenizer = load_tokenizer(folder)
         self._threads = threads
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
@@ -69,7 +69,7 @@ class Encoder:
 
         Of a long text's windows, the one with the highest logit speaks for it.
         """
-        by_text = [windows(self._tokenizer, text) for text in texts]
+        by_text = [windows(self.tokenizer, text) for text in texts]
         logits, components = self._run([window for text in by_text for window in text])
         highest, starts = logits.max(axis=1), np.cumsum([0, *map(len, by_text)])
         best = [

@@ -7,6 +7,7 @@ from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
+from frus_threats.models.encoder.casing import in_mixed_case
 from frus_threats.models.encoder.runtime import TOKENIZER_FILE, load_tokenizer, parse_tokenizer
 
 # The last Latin letter. With every character up to it, any other word can still be spelt.
@@ -33,9 +34,8 @@ class Vocabulary(NamedTuple):
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         """By their pretrained ids, so that a network trains on words as they will be spelt when it scores."""
         tokenizer = parse_tokenizer(self.tokenizer)
-        tokens = [
-            each.ids for chunk in batched(texts, 10_000, strict=False) for each in tokenizer.encode_batch_fast(chunk)
-        ]
+        chunks = batched((in_mixed_case(tokenizer, text) for text in texts), 10_000, strict=False)
+        tokens = [each.ids for chunk in chunks for each in tokenizer.encode_batch_fast(chunk)]
         return tokens if self.kept is None else [[self.kept[token] for token in sentence] for sentence in tokens]
 
 
