@@ -6,8 +6,10 @@ from frus_threats.errors import FrusError
 from frus_threats.labels.coding import answer, progress
 from frus_threats.labels.exporting import export_sheet, sample_sheet
 from frus_threats.labels.importing import import_labels
+from frus_threats.labels.sealing import is_sealed
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.sheets import read_sheet, write_sheet
+from frus_threats.store.datasets import CHOSEN
 
 OWN = "SELECT text, value, position IS NOT NULL FROM labels WHERE coder = 'ann' ORDER BY ALL"
 DESIGN = "SELECT sample, inclusion_probability, count(*) FROM labels WHERE coder = 'ann' GROUP BY ALL ORDER BY ALL"
@@ -122,3 +124,10 @@ def test_an_edited_default_label_is_not_passed_off_as_the_models(store, take):
     row = export_sheet(store).head(1)
     with pytest.raises(FrusError, match="row 2: this is not the default label"):
         take(list(row), row.assign(value=1 - row.value).to_numpy())
+
+
+def test_an_import_says_when_no_model_will_learn_from_it(store, command, sheet, sentences):
+    sealed = [(key.volume, key.document, text, 1) for key, text in sentences if is_sealed(key.volume, key.document)]
+    store.put(CHOSEN.name(), "linear-0", info={"pinned": True})
+    said = command("import", sheet(["volume", "document", "text", "label"], sealed[:2]), "--coder", "ann")
+    assert "2 of those are of sealed documents" in said and "A model is pinned" in said

@@ -43,15 +43,14 @@ class Stored(NamedTuple):
         own_chances, own_columns = np.split(chances, ends[1:]), np.split(columns, ends[1:])
 
         def read(number: int) -> _File:
-            # The last has no rows, and so gives the columns' types even if there is no file.
-            wanted = [*SENTENCE, *keys, chance]
-            rows = parquet.read(table, paths[number], wanted, coded=True) if number < len(paths) else none
+            rows = parquet.read(table, paths[number], [*SENTENCE, *keys, chance], coded=True)
             own_chances[number][:] = rows[chance]
             return _File(*_runs(chosen, rows), *_encode(rows.select(keys), own_columns[number]))
 
-        none = parquet.coded(parquet.conform(table, []))
-        files = map_in_threads(read, range(len(own_columns)), threads)
-        groups = Grouping.of(pa.concat_tables(file.keys for file in files).to_pandas(), keys)
+        files = map_in_threads(read, range(len(paths)), threads)
+        # The empty table gives the columns' types, even if there is no file.
+        every_key = pa.concat_tables([parquet.conform(table, []).select(keys), *(file.keys for file in files)])
+        groups = Grouping.of(every_key.to_pandas(), keys)
         of_files = np.split(groups.codes, np.cumsum([len(file.codes) for file in files]))
 
         def to_groups(number: int) -> None:
@@ -62,7 +61,9 @@ class Stored(NamedTuple):
         map_in_threads(to_groups, range(len(files)), threads)
         starts = np.concatenate([[0], *(file.length for file in files)], dtype=np.int32).cumsum(dtype=np.int32)
         runs = sparse.csr_array((chances, columns, starts), (len(starts) - 1, len(groups.names)))
-        of_sentences = indicators(np.concatenate([file.sentence for file in files]), chosen.size).T.tocsr()
+        of_sentences = indicators(
+            np.concatenate([np.zeros(0, np.int32), *(file.sentence for file in files)]), chosen.size
+        ).T.tocsr()
 
         def rows_of(sentences: np.ndarray) -> sparse.csr_array:
             own = of_sentences[sentences]
