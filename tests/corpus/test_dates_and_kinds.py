@@ -5,7 +5,7 @@ from corpus.invented_tei import document, rows
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frus_threats.corpus.dates import printed_date
+from frus_threats.corpus.dates import dateline_place, printed_date
 
 TEXT = "<p>The fleet left the harbor at dawn, and nobody on the quay could say where it was bound.</p>"
 A_TO_B = "The Consul at Marenport (Roe) to the Secretary of State"
@@ -132,3 +132,16 @@ PIECES = "February May 29 30 0 7th 201 1662 1962 2062 9999 , . — [ ] (Received
 def test_any_line_gives_a_possible_date_with_a_precision_or_neither(line, tag):
     day, precision = dating(f"<{tag}>{line}</{tag}>", line, EARLIER)
     assert (day, precision) == (None, None) or (precision and 1811 <= day.year <= 1988)
+
+
+@pytest.mark.parametrize(
+    ("line", "place"),
+    [
+        ("LEGATION OF THE UNITED STATES, BREST, MAY 4, 1961.", "LEGATION OF THE UNITED STATES, BREST"),
+        ("BREST, THURSDAY, MAY 4, 1961.", "BREST, THURSDAY"),
+        ("THEY THREATEN TO SHELL BREST, MAY 4, 1961.", None),
+        ("REBELS SHELLED BREST ON THURSDAY, MAY 4, 1961.", None),
+    ],
+)
+def test_a_sentence_in_capitals_that_ends_in_a_date_is_no_dateline(line, place):
+    assert dateline_place(line) == place

@@ -108,6 +108,11 @@ def test_a_correction_outranks_the_model_travels_in_a_pack_and_can_be_withdrawn(
         f"SELECT perceiver, source, domain, answered_by FROM attributions WHERE (volume, document, position) = {this}"
     )
     [before] = rows(store, answer)
+
+    def labels_hash():
+        return estimate("marenport", by="source", home=store.home).attrs["provenance"]["labels_hash"]
+
+    hash_before = labels_hash()
     assert f"{before[0]} fears" in html.unescape(client.get(page).text)
 
     form = offered(client.get(f"{page}/{position}"))
@@ -117,6 +122,7 @@ def test_a_correction_outranks_the_model_travels_in_a_pack_and_can_be_withdrawn(
     assert rows(store, answer) == [(*ANSWER.values(), "user")]
     pairs = f"SELECT source, probability FROM pair_probabilities WHERE (volume, document, position) = {this}"
     assert rows(store, pairs) == [("Sweden", 1)]
+    assert labels_hash() != hash_before
 
     write_pack(store, tmp_path / "pack.sqlite")
     merge(demo_store, tmp_path / "pack.sqlite")

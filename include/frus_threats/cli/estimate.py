@@ -29,7 +29,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 def add_question_options(parser: argparse.ArgumentParser) -> None:
     """Those that `figure` has too."""
     add = parser.add_argument
-    add("--collection", help="the collection (default: all that are loaded)")
+    add("--collection", help="the collection (default: all collections that are loaded)")
     add("--perceiver", metavar="ACTOR", help="count only threats felt by this actor, such as 'United States'")
     add("--source", metavar="ACTOR", help="count only threats from this actor, such as 'Soviet Union'")
     repeated: dict = {"action": "append", "default": [], "metavar": "SQL"}

@@ -36,6 +36,8 @@ _SUMMARY = re.compile(rf"(?:[,;]”? {MONTH} \d{{1,2}}{_UNTIL}(?:, \d{{4}})?|\bu
 _LENGTH_IN_PAGES = re.compile(r"\d (?:pp?\.|pages?\b)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w’'-])[a-z]+")
 _PLACE_WORDS = word_list("in_datelines")
+_NO_PLACE_WORDS = word_list("openers") - _PLACE_WORDS | {"to"}
+_ON_A_WEEKDAY = re.compile(r" (?:ON|OF|LAST|NEXT) [A-Z]{3,6}DAY,")
 _REFERENCE = re.compile(r"\d, $|^\W?(?:\w[.)] |\d+[.)] |(?:Your|My|Our|See|Re|Ref|Reference|Subject)\b)| to [A-Zt]")
 _LONGEST_DATELINE = 200
 # A volume may print papers from long before its years, as evidence, and a later study of them.
@@ -98,7 +100,14 @@ def dateline_place(text: str) -> str | None:
     )
     if not set_off or _REFERENCE.search(before):
         return None
-    return before.strip(' ,.(“‘"') if _PLACE_WORDS.issuperset(_LOWER_CASE_WORD.findall(f"{before} {after}")) else None
+    return None if _is_prose(f"{before} {after}") else before.strip(' ,.(“‘"')
+
+
+def _is_prose(text: str) -> bool:
+    """Capitals hide which words are names, so there it takes a full stop, and a word that no name has."""
+    if text.isupper() and text.endswith("."):
+        return not _NO_PLACE_WORDS.isdisjoint(text.lower().split()) or bool(_ON_A_WEEKDAY.search(text))
+    return not _PLACE_WORDS.issuperset(_LOWER_CASE_WORD.findall(text))
 
 
 def without_receipt(dateline: str) -> str:

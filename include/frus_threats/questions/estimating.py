@@ -20,7 +20,7 @@ from frus_threats.questions.expressions import Expression, count_unnests, parse
 from frus_threats.questions.queries import Queries, is_attribution
 from frus_threats.questions.question import INTERVALS, Question
 from frus_threats.questions.sources import Source, open_source
-from frus_threats.store import Store
+from frus_threats.store import Store, digest
 
 MAIN = ["sentences", "labels", "estimate", "low", "high"]
 DETAILS = [
@@ -72,6 +72,7 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
             lambda: pool(estimator.scored(twin)), lambda: _weights(queries, chosen, source, question), threads
         )
         selection = Selection.of(estimator, pooling, weights, threads)
+        labels_hash = digest(estimator.key, source.attributions_hash) if queries.has_attributions else estimator.key
     if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")
 
@@ -79,7 +80,7 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
     if not question.release and (outdated := outdated_results(store).get(question.construct)):
         notices.append(outdated)
     rows = _outcomes(selection, notices) if question.outcomes else _shares(selection, question, [*by], [*held], notices)
-    provenance = {"model_id": model_id, "labels_hash": estimator.key, "corpus_hash": source.corpus_hash, "seed": "none"}
+    provenance = {"model_id": model_id, "labels_hash": labels_hash, "corpus_hash": source.corpus_hash, "seed": "none"}
     rows = _named(rows.assign(**provenance), by)
     rows.attrs = {"provenance": provenance, "notices": notices}
     return rows

@@ -14,6 +14,7 @@ from frus_threats.measure.estimator.stored import Stored
 from frus_threats.questions.expressions import first_lines
 from frus_threats.store import Record, Store, code_version, digest
 from frus_threats.store.datasets import CORPUS
+from frus_threats.store.keys import rows_digest
 
 MANIFEST = "manifest.json"
 
@@ -34,6 +35,12 @@ class Source(NamedTuple):
     @property
     def corpus_hash(self) -> str:
         return digest({name: volume["key"] for name, volume in self.volumes.items()})
+
+    @property
+    def attributions_hash(self) -> str:
+        """Of the labels of who fears whom in these volumes, a user's corrections among them."""
+        query = "FROM attribution_labels WHERE volume IN ? ORDER BY ALL"
+        return rows_digest(self.files.sql(query, params=[[*self.volumes]]).to_arrow_table().to_pandas())
 
     def require(self, tables: Collection[str]) -> None:
         """An estimate from the other volumes alone would mislead."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
+MOSTLY = 0.6
 _WORD = re.compile(r"(?P<after_apostrophe>(?<=\w['’]))?[^\W\d_]+")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -14,7 +15,8 @@ _LETTER = re.compile(r"[^\W\d_]")
 def lacks_case(text: str) -> bool:
     """A cable in capitals may still have an editor's note, or a name such as McCoy."""
     words = text.split()
-    return text.islower() or text.isupper() or 2 * sum(map(str.isupper, words)) > len(words)
+    in_capitals = sum(map(len, filter(str.isupper, words)))
+    return text.islower() or text.isupper() or in_capitals > MOSTLY * sum(map(len, words))
 
 
 def in_mixed_case(tokenizer: Tokenizer, text: str) -> str:
