@@ -101,7 +101,7 @@ def test_any_text_gets_a_score_that_does_not_depend_on_its_batch():
 def test_text_in_one_case_scores_as_it_would_in_mixed_case(store, in_one_case):
     texts = [*TEXTS, "2. Nasser didn't think that NATO would attack the Soviet Union."]
     changed = [*map(in_one_case, texts)]
-    assert in_mixed_case(load_tokenizer(shipped.FOLDER), changed[-1]) == texts[-1]
+    assert in_mixed_case(load_tokenizer(shipped.FOLDER), changed)[-1] == texts[-1]
     kept = Scorer(store).probabilities(changed, shelf="cables")["threat"]
     assert kept == pytest.approx(frus_threats.score(texts).threat, abs=0.03)
     assert [*kept] == [*frus_threats.score(changed).threat]

@@ -64,11 +64,10 @@ def _is_settled(store: Store, challenger: Challenger, rival: Entry) -> bool:
 def _undoes_a_rollback(challenger: Challenger, rival: Entry, past: list[Entry]) -> bool:
     """Labels that the gate has seen since the withdrawn classifier passed are not new, even if it refused them."""
     newest = max(at for at, each in enumerate(past) if not each.refused)
+    seen = {each.row["labels_hash"] for each in past[newest:]}
     return (
         past[newest].classifier_id != rival.classifier_id
-        and any(
-            each.row["labels_hash"] in (challenger.examples.key, challenger.examples.own_key) for each in past[newest:]
-        )
+        and not seen.isdisjoint([challenger.examples.key, challenger.examples.own_key])
         and challenger.encoder_id in {each.encoder_id for each in past}
     )
 

@@ -27,10 +27,8 @@ NUMBERED = f"""
     FROM ({{query}}\n) AS __rows JOIN __documents USING (volume, document) WHERE position BETWEEN __first AND __last
 """
 # A query that reads `voices AS __voice` can give these columns too, which spares reading that table again.
-SPEAKERS, SPEAKER_NAMES = (
-    f"{terms.AGENCY} AS __agency, {terms.SIDE} AS __side",
-    {"__agency": "agency", "__side": "side"},
-)
+SPEAKERS = f"{terms.AGENCY} AS __agency, {terms.SIDE} AS __side"
+SPEAKER_NAMES = {"__agency": "agency", "__side": "side"}
 
 type Texts = pd.Series | pa.Array
 

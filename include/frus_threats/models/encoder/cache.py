@@ -44,7 +44,7 @@ class OutputCache:
         """The outputs for one or more texts. New ones are put on `shelf`; with None, nothing is read or kept."""
         if any(map(lacks_case, texts)):
             # Outputs are kept by the text that the encoder reads.
-            texts = [in_mixed_case(self._encoder(encoder_id).tokenizer, text) for text in texts]
+            texts = in_mixed_case(self._encoder(encoder_id).tokenizer, texts)
         if shelf is None:
             return self._encoder(encoder_id).encode(texts)
         keys = text_keys(texts).tolist()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -60,9 +61,13 @@ def run_by_length(
 
 class Encoder:
     def __init__(self, folder: Path, threads: int) -> None:
-        self._session = load_session(folder / MODEL_FILE)
         self.tokenizer = load_tokenizer(folder)
-        self._threads = threads
+        self._folder, self._threads = folder, threads
+
+    @cached_property
+    def _session(self) -> onnxruntime.InferenceSession:
+        """Loaded late, since a volume whose outputs are all kept needs only the tokenizer."""
+        return load_session(self._folder / MODEL_FILE)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """A row for each of one or more texts: its logits, then the principal components of its embedding.
@@ -78,7 +83,9 @@ class Encoder:
         return np.hstack([logits, components])[best].astype(np.float16)
 
     def _run(self, sequences: list[list[int]]) -> list[np.ndarray]:
+        session = self._session
+
         def run(batch: list[int]) -> list[np.ndarray]:
-            return self._session.run(None, {"tokens": np.array([sequences[index] for index in batch], np.int64)})
+            return session.run(None, {"tokens": np.array([sequences[index] for index in batch], np.int64)})
 
         return run_by_length([len(tokens) for tokens in sequences], run, self._threads)

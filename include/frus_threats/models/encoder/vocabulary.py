@@ -34,7 +34,7 @@ class Vocabulary(NamedTuple):
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         """By their pretrained ids, so that a network trains on words as they will be spelt when it scores."""
         tokenizer = parse_tokenizer(self.tokenizer)
-        chunks = batched((in_mixed_case(tokenizer, text) for text in texts), 10_000, strict=False)
+        chunks = batched(in_mixed_case(tokenizer, texts), 10_000, strict=False)
         tokens = [each.ids for chunk in chunks for each in tokenizer.encode_batch_fast(chunk)]
         return tokens if self.kept is None else [[self.kept[token] for token in sentence] for sentence in tokens]
 
