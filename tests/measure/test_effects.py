@@ -21,7 +21,9 @@ def test_a_slope_is_that_of_statsmodels_with_dummies_and_hc3():
     fit = smf.wls("y ~ x + z + C(cell)", rows, weights=rows.weight).fit(cov_type="HC3")
     half = stats.t.ppf(0.975, fit.df_resid) * fit.bse["x"]
     regression = Regression.on(*(rows[columns].to_numpy() for columns in (["x", "z"], "weight", "cell")))
-    assert regression.slope(rows["y"].to_numpy()) == pytest.approx(fit.params["x"] + np.array([0, -half, half]))
+    found = regression.slope(rows["y"].to_numpy())
+    assert found == pytest.approx(fit.params["x"] + np.array([0, -half, half]))
+    assert regression.influence[0] @ rows["y"] == pytest.approx(found.value)
 
 
 def test_rows_of_one_cluster_count_as_one():

@@ -159,7 +159,7 @@ class Model(NamedTuple):
         expected, sentences, same_document = (weeks[name].to_numpy()[:, None] for name in names)
         precision = 1 / (self.document_correlation * same_document) - 1
         yes, no = self.levels * precision, (1 - self.levels) * precision
-        # The ratio of two beta functions, in a third of the time that SciPy's take.
+        # The ratio of two beta functions. Their last terms are the same at every level, and so are worked out once.
         logs = gammaln(expected + yes) - gammaln(yes) + gammaln(sentences - expected + no) - gammaln(no)
         logs += gammaln(precision) - gammaln(sentences + precision)
         highest = logs.max(axis=1, keepdims=True)

@@ -22,6 +22,7 @@ class Dataset[Info = Any]:
         return "/".join([self.prefix, *filter(None, parts)])
 
     def holds(self, record: Record) -> bool:
+        # The first test spares building two strings for each of the archive's ten thousand records.
         return record.name.startswith(self.prefix) and f"{record.name}/".startswith(f"{self.prefix}/")
 
     def get(self, store: Store, *parts: str) -> Record[Info] | None:
