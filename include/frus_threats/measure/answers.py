@@ -1,5 +1,6 @@
 """Each sentence's chances of each answer to who fears whom, and of what, as weights for the estimator."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,16 +22,17 @@ class Chances(NamedTuple):
 def read_answers(
     chosen: Chosen,
     stored: Stored,
-    pairs: bool = True,
+    roles: Sequence[str] = PAIR,
     domains: bool = False,
     people_only: bool = False,
     wanted: str | None = None,
 ) -> Weights:
-    """Its groups are the pairs, or the domains, or each pair with each domain.
+    """Its groups are the actors in these `roles`, or the domains, or each of those with each domain.
 
+    With one role, a sentence can have several items for one group, which add up.
     The pairs that fail the SQL condition `wanted` may be left out.
     """
-    asked = [_pairs(chosen, stored, wanted)] if pairs else []
+    asked = [_actors(chosen, stored, [*roles], wanted)] if roles else []
     asked += [_domains(chosen, stored)] if domains else []
     stated = _together(*asked) if len(asked) > 1 else asked[0]
     labels = "FROM attribution_labels" + " WHERE coder_kind = 'person'" * people_only
@@ -58,13 +60,15 @@ def _places(rows: pd.DataFrame, among: pd.DataFrame) -> np.ndarray:
     return pd.MultiIndex.from_frame(among).get_indexer(pd.MultiIndex.from_frame(rows))
 
 
-def _pairs(chosen: Chosen, stored: Stored, wanted: str | None) -> Chances:
+def _actors(chosen: Chosen, stored: Stored, roles: list[str], wanted: str | None) -> Chances:
     if not wanted:
-        return Chances(*stored.chances(chosen, "pair_probabilities", PAIR, "probability"))
+        return Chances(*stored.chances(chosen, "pair_probabilities", roles, "probability"))
     # DuckDB drops the others as it reads, and so takes less time and memory.
     query = f"FROM pair_probabilities AS sentence WHERE {wanted}"
-    pairs, pair, (sentence, chance) = chosen.read(query, PAIR, ["probability"])
-    return Chances(pairs, sparse.csr_array((chance, (sentence, pair)), (chosen.size, len(pairs)), float).__getitem__)
+    pairs, pair, (sentence, chance) = chosen.read(query, roles, ["probability"])
+    return Chances(
+        pairs, sparse.csr_array((chance.astype(float), (sentence, pair)), (chosen.size, len(pairs))).__getitem__
+    )
 
 
 def _domains(chosen: Chosen, stored: Stored) -> Chances:

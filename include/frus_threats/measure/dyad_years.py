@@ -38,7 +38,7 @@ def measure_dyad_years(work: Work) -> Output:
         presence = Presence(chosen, _PRESENT)
         if (exposed := presence.exposed("year")).empty:
             return pd.DataFrame(), pd.DataFrame()
-        selection = estimator.select(chosen, presence.where_exposed(read_answers(chosen, stored)))
+        selection = estimator.select(chosen, presence.where_exposed(read_answers(chosen, stored)), ["year"])
         span.register("years", _with_shares(exposed, selection))
         rows = span.sql(_WITH_CODES).to_arrow_table().to_pandas().assign(model_id=work.model_id)
         is_coded = rows["perceiver_ccode"].notna() & rows["source_ccode"].notna()

@@ -76,7 +76,7 @@ def measure_pairs(work: Work) -> Output:
 def _series(files: DuckDBPyConnection, stored: Stored, estimator: Estimator, whole: pd.DataFrame) -> pd.DataFrame:
     chosen = Chosen(files, IN_PERIODS)
     weights = _with_the_rest(only(read_answers(chosen, stored), files.sql("FROM listed").to_arrow_table().to_pandas()))
-    rows = estimator.select(chosen, weights).by_period(GRAINS, PAIR).table
+    rows = estimator.select(chosen, weights, GRAINS).by_period(GRAINS, PAIR).table
     presence, exposure = Presence(chosen, _PRESENT, EVERYWHERE), np.zeros(len(rows), int)
     for grain, own in rows.groupby("grain").indices.items():
         exposure[own] = presence.exposure(rows[["period", *PAIR]].iloc[own], grain)

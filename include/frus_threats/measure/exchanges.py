@@ -105,8 +105,9 @@ def _effects(work: Work, files: DuckDBPyConnection, pairs: pa.Table, units: pa.T
     directions = Grouping.of(replies, ["sender_country", "recipient_country"]).codes
 
     def effects(construct: str) -> list[dict[str, Any]]:
-        rows = _slopes(Selection(estimator_of(work, construct), pooled[construct]), repliers, directions)
-        return [naming(work, construct) | row for row in rows]
+        columns = ["place", "channel", "warned", "recipient_country"]
+        selection = Selection(estimator_of(work, construct), pooled[construct], columns=columns)
+        return [naming(work, construct) | row for row in _slopes(selection, repliers, directions)]
 
     return chain.from_iterable(map_in_processes(effects, [*pooled] if repliers else [], work.store.settings.workers))
 

@@ -20,7 +20,7 @@ class Presence:
         self._chosen, self._actors = chosen, pd.Index([*everywhere, *rows["actor"].unique()], dtype="str").unique()
         # The last row and column stand for documents and actors that are not known here.
         has = np.zeros((len(chosen.documents) + 1, len(self._actors) + 1), bool)
-        has[chosen.places_of(rows["volume"], rows["document"]), self._actors.get_indexer(rows["actor"])] = True
+        has[chosen.places_of(rows), self._actors.get_indexer(rows["actor"])] = True
         has[:, : len(everywhere)] = True
         self._has = has[:-1]
 

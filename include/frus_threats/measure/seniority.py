@@ -19,7 +19,7 @@ from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.parts import Tables
-from frus_threats.measure.slopes import Regression
+from frus_threats.measure.slopes import Regression, slope_weights
 from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
 
@@ -87,7 +87,7 @@ def _effects(work: Work, units: pa.Table) -> Iterator[dict[str, Any]]:
     for construct, pooled in constructs.items() if comparisons else ():
         found = [*_uncorrected(_by_group(pooled, in_documents.codes, pooled.cells["probability"]), comparisons)]
         if (estimator := estimator_of(work, construct)).can_correct:
-            found += _corrected(Selection(estimator, pooled), comparisons)
+            found += _corrected(Selection(estimator, pooled, columns=[*RANKS, *_held(True)]), comparisons)
         yield from (naming(work, construct) | row for row in found)
 
 
@@ -127,7 +127,6 @@ def _uncorrected(expected: np.ndarray, comparisons: list[Comparison]) -> Iterato
 
 
 def _corrected(selection: Selection, comparisons: list[Comparison]) -> Iterator[dict[str, Any]]:
-    selection = selection.merged([*RANKS, *_held(True)])
     # As `estimate --compare` does, without and with `--holding`.
     whole = selection.by(RANKS, documents_as_sample=True, errors_by=RANKS)
     within = selection.by([*RANKS, *_held(True)], True, RANKS, holding=[*COMPARISON, *_held(True)])
@@ -138,15 +137,8 @@ def _corrected(selection: Selection, comparisons: list[Comparison]) -> Iterator[
         weights, found = np.zeros((len(own), len(senior))), []
         for row, each in zip(weights, own, strict=True):
             rows, cells = by_side[each.role, each.side]
-            row[rows] = _regression_weights(shares.sentences[rows], senior[rows], cells)
+            row[rows] = slope_weights(senior[rows], shares.sentences[rows], cells)
             described = each.row(shares.expected[rows], shares.sentences[rows], senior[rows])
             found.append(described | {"method": methods[each.role, each.side]})
         for described, effect in zip(found, shares.combine(weights).itertuples(), strict=True):
             yield described | {"effect": effect.estimate, "low": effect.low, "high": effect.high}
-
-
-def _regression_weights(sentences: np.ndarray, senior: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    """Those that turn the groups' shares into the slope on rank, with a fixed effect for each cell."""
-    cell = pd.factorize(cells)[0]
-    centred = senior - (np.bincount(cell, senior * sentences) / np.bincount(cell, sentences))[cell]
-    return centred * sentences / (centred**2 * sentences).sum()

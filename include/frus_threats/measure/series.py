@@ -26,7 +26,10 @@ def measure_series(work: Work) -> Output:
     def measure(span: DuckDBPyConnection) -> tuple[pd.DataFrame]:
         chosen = Chosen(span, IN_PERIODS)
         rows = pd.concat(
-            estimator_of(work, construct).select(chosen).by_period(GRAINS).table.assign(**naming(work, construct))
+            estimator_of(work, construct)
+            .select(chosen, columns=GRAINS)
+            .by_period(GRAINS)
+            .table.assign(**naming(work, construct))
             for construct in scored_constructs(span)
         )
         return (rows.merge(span.sql(DESCRIBED).df()),)

@@ -35,17 +35,16 @@ class Regression(NamedTuple):
         cls, causes: np.ndarray, weights: np.ndarray, cells: np.ndarray, clusters: np.ndarray | None = None
     ) -> Regression | None:
         """None if the rows cannot give a slope. Where a document has several rows, `clusters` tells which."""
-        cell, causes = pd.factorize(cells)[0], np.atleast_2d(causes.T)
-        part, sizes = weights / np.bincount(cell, weights)[cell], np.bincount(cell)
-        centred = np.array([_within(cell, part, each) for each in causes])
+        cell, part, centred = _centred(causes, weights, cells)
+        sizes = np.bincount(cell)
         # A row that is alone in its cell says nothing, and belongs to no cluster.
         shared, cluster = sizes[cell] > 1, np.full(len(cell), -1)
         cluster[shared] = pd.factorize((np.arange(len(cell)) if clusters is None else clusters)[shared])[0]
-        freedom = min(len(cell) - len(sizes) - len(causes), cluster.max(initial=-1))
+        freedom = min(len(cell) - len(sizes) - len(centred), cluster.max(initial=-1))
         products = (centred * weights) @ centred.T
-        if freedom < 2 or np.linalg.matrix_rank(products, tol=1e-12 * max(1, products.max())) < len(causes):
+        if freedom < 2 or np.linalg.matrix_rank(products, tol=1e-12 * max(1, products.max())) < len(centred):
             return None
-        influence = np.linalg.inv(products) @ (centred * weights)
+        influence = _influence(centred, weights)
         leverage = shared * (part + (centred * influence).sum(axis=0))
         return cls(cell, part, centred, influence, leverage, cluster, freedom) if leverage.max() <= 1 - 1e-9 else None
 
@@ -58,6 +57,23 @@ class Regression(NamedTuple):
         serial = sum(2 * (1 - lag / (lags + 1)) * (scores[lag:] @ scores[:-lag]) for lag in range(1, lags + 1))
         half = stdtrit(self.freedom, 0.975) * np.sqrt(scores @ scores + max(serial, 0))
         return Slope(float(slopes[0]), float(slopes[0] - half), float(slopes[0] + half))
+
+
+def slope_weights(cause: np.ndarray, weights: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Those that turn outcomes into the slope. Unlike an interval, that takes no more than two rows."""
+    return _influence(_centred(cause, weights, cells)[2], weights)[0]
+
+
+def _centred(causes: np.ndarray, weights: np.ndarray, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`Regression.cell`, `part` and `centred`."""
+    cell = pd.factorize(cells)[0]
+    part = weights / np.bincount(cell, weights)[cell]
+    return cell, part, np.array([_within(cell, part, each) for each in np.atleast_2d(causes.T)])
+
+
+def _influence(centred: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    weighted = centred * weights
+    return np.linalg.inv(weighted @ centred.T) @ weighted
 
 
 def _within(cell: np.ndarray, part: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import PERIOD_STARTS
+from frus_threats.measure.estimator.chosen import SPEAKERS
 from frus_threats.store.query import literal, quoted
 from frus_threats.tables import TABLES
 
@@ -62,20 +63,25 @@ def shadowed_columns(files: DuckDBPyConnection, named: Set[str]) -> list[str]:
     return sorted(name for name in named - {"year"} if f"own_{name}" in names)
 
 
+def has_speakers(named: Set[str]) -> bool:
+    """Each sentence of the frame has one voice. So unless a question needs the text, `voices` stands for `sentences`,
+    which spares the largest join, and gives the estimator its `SPEAKERS` too."""
+    return named.isdisjoint(OF_TEXT)
+
+
 def sentences_query(available: Collection[Join], named: Set[str], collection: str | None) -> str:
     """The in-frame sentences of one collection, or of all, with the columns that are named."""
     members = "collections" if collection is None else f"(FROM collections WHERE collection = {literal(collection)})"
     parts = {DOCUMENT: [f"FROM (SELECT DISTINCT {DOCUMENT} FROM {members})"], SENTENCE: []}
     sentences = f"SELECT {', '.join(OF_SENTENCES)} FROM sentences WHERE in_frame"
     for join in available:
-        if columns := [f"{sql} AS {quoted(name)}" for name, sql in join.columns.items() if name in named]:
+        columns = [f"{sql} AS {quoted(name)}" for name, sql in join.columns.items() if name in named]
+        if join.table == "voices" and has_speakers(named):
+            sentences = f"SELECT {', '.join([SENTENCE, SPEAKERS, *columns])} FROM voices AS __voice"
+        elif columns:
             table = members if join.table == "collections" else join.table
             rows = f"SELECT {join.key}, {', '.join(columns)} FROM {table} {join.clause}"
-            # Each sentence of the frame has one voice, so this spares the largest join.
-            if join.table == "voices" and named.isdisjoint(OF_TEXT):
-                sentences = rows
-            else:
-                parts[join.key].append(f"LEFT JOIN ({rows}) USING ({join.key})")
+            parts[join.key].append(f"LEFT JOIN ({rows}) USING ({join.key})")
     # A sentence that names nobody has an empty list, so that `NOT 'Cuba' IN mentions` holds for it.
     replaced = "REPLACE (coalesce(mentions, []) AS mentions)" if "mentions" in named else ""
     # The documents' columns are gathered first, or DuckDB would hold all sentences in memory to join them.

@@ -7,7 +7,8 @@ import pandas as pd
 from frus_threats.errors import FrusError
 from frus_threats.measure.documents import scored_constructs
 from frus_threats.measure.estimator import Chosen, Estimator
-from frus_threats.measure.estimator.cells import pool
+from frus_threats.measure.estimator.cells import pool, share_out
+from frus_threats.measure.estimator.chosen import DOCUMENT
 from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.estimator.weights import Weights
@@ -21,6 +22,7 @@ from frus_threats.questions.queries import Queries, is_attribution
 from frus_threats.questions.question import INTERVALS, Question
 from frus_threats.questions.sources import Source, open_source
 from frus_threats.store import Store, digest
+from frus_threats.store.query import quiet
 
 MAIN = ["sentences", "labels", "estimate", "low", "high"]
 DETAILS = [
@@ -58,20 +60,23 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         source.require(queries.tables())
         if queries.has_attributions and question.construct not in ATTRIBUTED_CONSTRUCTS:
             raise FrusError(f"Only {' and '.join(ATTRIBUTED_CONSTRUCTS)} have a perceiver, a source and a domain.")
-        estimator = Estimator.load(files, question.construct, question.people)
+        threads, cursor = store.settings.workers, quiet(files.cursor())
+        estimator, chosen = side_by_side(
+            lambda: Estimator.load(cursor, question.construct, question.people), queries.chosen, threads
+        )
         if question.people and not estimator.can_correct:
             raise FrusError(
                 f"People have given too few random labels of {question.construct} to correct to. "
                 "`frus-threats labels plan --people` draws them, and the next run takes them in."
             )
-        chosen, threads = Chosen(files, queries.sentences()), store.settings.workers
         if any("collection" in each.all_columns for each in held.values()):
             _check_one_cell_each(chosen, by)
         twin = chosen.for_another_thread()
         pooling, weights = side_by_side(
             lambda: pool(estimator.scored(twin)), lambda: _weights(queries, chosen, source, question), threads
         )
-        selection = Selection.of(estimator, pooling, weights, threads)
+        columns = [name for name in chosen.groups if question.outcomes or name not in DOCUMENT]
+        selection = Selection(estimator, pooling.pooled, weights and share_out(pooling, weights), columns, threads)
         labels_hash = digest(estimator.key, source.attributions_hash) if queries.has_attributions else estimator.key
     if selection.is_empty:
         raise FrusError("No sentence meets these conditions.")

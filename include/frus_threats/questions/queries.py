@@ -13,11 +13,11 @@ import pyarrow as pa
 
 from frus_threats.errors import FrusError
 from frus_threats.measure.answers import PAIR, read_answers
-from frus_threats.measure.estimator.chosen import NUMBER, Chosen
+from frus_threats.measure.estimator.chosen import NUMBER, SPEAKER_NAMES, Chosen
 from frus_threats.measure.estimator.reading import read_rows
 from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.estimator.weights import Weights, in_blocks, read_weights
-from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, joins, sentences_query
+from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, has_speakers, joins, sentences_query
 from frus_threats.questions.expressions import Expression, count_unnests, first_lines
 
 
@@ -43,7 +43,7 @@ class Queries:
     def tables(self) -> set[str]:
         """The tables of sentences that it takes columns from."""
         joined = {join.table for join in self.joins if join.key == SENTENCE and self.named & join.columns.keys()}
-        return joined | ({"attributions"} if self.has_attributions else set())
+        return {"voices", *joined} | ({"attributions"} if self.has_attributions else set())
 
     def check(self) -> None:
         """Tries each expression by itself, so that an error names the one at fault."""
@@ -70,11 +70,14 @@ class Queries:
         if max(of_answers, of_sentences) > 1:
             raise FrusError("A question can use unnest only once. Test the other list, as in 'Cuba' IN mentions.")
 
-    def sentences(self) -> str:
-        """The sentences that the shares are of."""
+    def sentences(self, *columns: str) -> str:
+        """The sentences that the shares are of, with their groups and any further `columns`."""
         groups = {name: each for name, each in self.groups.items() if not is_attribution(each)}
         conditions = [each for each in self.conditions if not is_attribution(each)]
-        return f"SELECT {_listed(groups, SENTENCE)} FROM ({self.rows}) AS sentence WHERE {_all(conditions)}"
+        return f"SELECT {_listed(groups, SENTENCE, *columns)} FROM ({self.rows}) AS sentence WHERE {_all(conditions)}"
+
+    def chosen(self) -> Chosen:
+        return Chosen(self.files, self.sentences(*(SPEAKER_NAMES if has_speakers(self.named) else ())))
 
     def weights(self, chosen: Chosen, stored: Stored, *, people_only: bool) -> Weights | None:
         """Each sentence's chances of counting if it is a threat, and whether it counts by its attribution label."""
@@ -86,7 +89,8 @@ class Queries:
         known = {*column_names(self.joins)}
         on_pairs = [each for each in conditions if each.all_columns & known <= {*PAIR}]
         wanted = _all(on_pairs) if on_pairs else None
-        answers = read_answers(chosen, stored, not used.isdisjoint(PAIR), "domain" in used, people_only, wanted)
+        roles = [role for role in PAIR if role in used]
+        answers = read_answers(chosen, stored, roles, "domain" in used, people_only, wanted)
         self.files.register("#answers", answers.groups.assign(**{"#answer": range(len(answers.groups))}))
         # Most expressions name no other column, and need only be worked out once for each answer.
         if used.isdisjoint(known - {*ATTRIBUTION}):
@@ -119,8 +123,8 @@ class Queries:
         return f"{expression.given}: {message}"
 
 
-def _listed(groups: dict[str, Expression], keys: str) -> str:
-    return ", ".join([keys, *(f"{each.sql} AS {name}" for name, each in groups.items())])
+def _listed(groups: dict[str, Expression], *keys: str) -> str:
+    return ", ".join([*keys, *(f"{each.sql} AS {name}" for name, each in groups.items())])
 
 
 def _all(conditions: Sequence[Expression]) -> str:
@@ -134,6 +138,7 @@ def _as_rows(answers: Weights) -> pa.RecordBatchReader:
     def batches() -> Iterator[pa.RecordBatch]:
         for sentences in in_blocks(np.arange(len(answers.attributed))):
             for is_label, rows in ((False, answers.stated(sentences)), (True, answers.members(sentences))):
+                rows.sum_duplicates()
                 items = rows.tocoo()
                 values = [sentences[items.row], items.col, items.data * (not is_label), np.full(items.nnz, is_label)]
                 yield pa.record_batch(values, pa.schema(columns))

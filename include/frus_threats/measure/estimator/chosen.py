@@ -3,14 +3,13 @@
 Joining millions of sentences to millions of scores in SQL takes many times as long, and gigabytes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
-from functools import cache, partial
-from itertools import count, repeat
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from scipy import sparse
 
@@ -29,8 +28,7 @@ NUMBERED = f"""
 # A query that reads `voices AS __voice` can give these columns too, which spares reading that table again.
 SPEAKERS = f"{terms.AGENCY} AS __agency, {terms.SIDE} AS __side"
 SPEAKER_NAMES = {"__agency": "agency", "__side": "side"}
-
-type Texts = pd.Series | pa.Array
+_NAMES = pa.schema(dict.fromkeys(DOCUMENT, pa.string()))
 
 
 class Chosen:
@@ -53,8 +51,6 @@ class Chosen:
         shift = np.cumsum(last - first + 1) - last - 1
         # The range after the last document's is empty.
         self._ranges = np.r_[first, 1], np.r_[last, 0], np.r_[shift, 0]
-        # Made at first use, when other threads have work too.
-        self._places = cache(partial(_places, self.documents))
         # Sentences are numbered in order of document and position. Those between two chosen ones get a number too.
         self.size, sentence = int((last - first + 1).sum()), (position + shift[of_row]).astype(np.int32)
         # The query's own scores, if it has any.
@@ -96,9 +92,9 @@ class Chosen:
         """Another query's rows on these documents. The first of their values is the sentence's number."""
         return read_rows(self.files, self.numbered(query), keys, [NUMBER, *values])
 
-    def places_of(self, volume: Texts, document: Texts) -> np.ndarray:
-        """Each document's row of `documents`, or -1."""
-        return np.fromiter(map(self._places().get, _names(volume, document), repeat(-1)), int)
+    def places_of(self, rows: pd.DataFrame | pa.Table) -> np.ndarray:
+        """For rows with a `volume` and a `document`: each one's row of `documents`, or -1."""
+        return pc.index_in(_names(rows), _names(self.documents)).fill_null(-1).to_numpy()
 
     def places_of_numbers(self, sentences: np.ndarray) -> np.ndarray:
         first, _, shift = self._ranges
@@ -116,9 +112,6 @@ class Chosen:
         return every
 
 
-def _places(documents: pd.DataFrame) -> dict[tuple[str, str], int]:
-    return dict(zip(_names(documents["volume"], documents["document"]), count(), strict=False))
-
-
-def _names(volume: Texts, document: Texts) -> Iterator[tuple[str, str]]:
-    return zip(volume.tolist(), document.tolist(), strict=True)
+def _names(rows: pd.DataFrame | pa.Table) -> pa.ChunkedArray:
+    volume, document = pa.table({name: rows[name] for name in DOCUMENT}).cast(_NAMES).columns
+    return pc.binary_join_element_wise(volume, document, "/")

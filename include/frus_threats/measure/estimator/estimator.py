@@ -1,12 +1,13 @@
 """A construct's labels and error model, read from the tables of any connection."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.estimator.cells import pool
+from frus_threats.measure.estimator.cells import pool, share_out
 from frus_threats.measure.estimator.chosen import Chosen
 from frus_threats.measure.estimator.design_based import tuned_power
 from frus_threats.measure.estimator.error_model import ErrorModel
@@ -65,5 +66,6 @@ class Estimator:
     def scored(self, chosen: Chosen) -> Scored:
         return read_scores(chosen, self.construct, self.labels, self.people_only)
 
-    def select(self, chosen: Chosen, weights: Weights | None = None) -> Selection:
-        return Selection.of(self, pool(self.scored(chosen)), weights)
+    def select(self, chosen: Chosen, weights: Weights | None = None, columns: Sequence[str] | None = None) -> Selection:
+        pooling = pool(self.scored(chosen))
+        return Selection(self, pooling.pooled, weights and share_out(pooling, weights), columns)

@@ -38,7 +38,7 @@ class Groups(NamedTuple):
     """Groups whose shares are wanted. Pairs of one period have the same denominator, which is kept once."""
 
     names: pd.DataFrame
-    # Groups by parts, and denominators by units.
+    # Groups by subtotals, and denominators by combinations.
     members: sparse.csr_array
     denominators: sparse.csr_array
     # Each group's denominator.

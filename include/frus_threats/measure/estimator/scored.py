@@ -32,8 +32,8 @@ def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_onl
         sentence, found = chosen.read(f"FROM scores WHERE construct = {name}", values=["probability"]).values
         scores = chosen.spread(sentence, found.astype(float), np.nan)
     near = np.flatnonzero(labels["volume"].isin(chosen.documents["volume"].unique())).astype(np.int32)
-    volume, document, position = (labels[column].iloc[near] for column in SENTENCE)
-    sentence = chosen.numbers(chosen.places_of(volume, document), position.to_numpy(int))
+    nearby = labels[SENTENCE].iloc[near]
+    sentence = chosen.numbers(chosen.places_of(nearby), nearby["position"].to_numpy(int))
     label = chosen.spread(sentence[sentence >= 0], near[sentence >= 0], -1)
     query = DOCUMENTS.format(
         chance="people_inclusion_probability" if people_only else "inclusion_probability",
@@ -42,7 +42,7 @@ def read_scores(chosen: Chosen, construct: str, labels: pd.DataFrame, people_onl
     )
     documents = chosen.files.sql(query).to_arrow_table().to_pandas()
     row = np.full(len(chosen.documents) + 1, -1)
-    row[chosen.places_of(documents["volume"], documents["document"])] = documents.index
+    row[chosen.places_of(documents)] = documents.index
     if len(unscored := chosen.documents["volume"][row[:-1] < 0]):
         raise NotMadeYet(f"{unscored.iloc[0]} has no scores of {construct} yet.")
     units = documents.iloc[row[chosen.document]].reset_index(drop=True)

@@ -1,7 +1,6 @@
 """A pooled set of sentences, and its estimates by any of its columns."""
 
 from collections.abc import Sequence
-from copy import copy
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,19 +8,17 @@ import pandas as pd
 from scipy import sparse
 
 from frus_threats.measure.estimator import design_based, uncertainty
-from frus_threats.measure.estimator.cells import Parts, Pooled, Pooling, share_out
+from frus_threats.measure.estimator.cells import Parts, Pooled
 from frus_threats.measure.estimator.grouping import (
     Columns,
     Grouping,
     Groups,
     factorize,
     first_true,
-    indicators,
     rows_of,
 )
 from frus_threats.measure.estimator.shares import Shares
 from frus_threats.measure.estimator.totals import denominators, total
-from frus_threats.measure.estimator.weights import Weights
 
 if TYPE_CHECKING:
     from frus_threats.measure.estimator.estimator import Estimator
@@ -30,25 +27,23 @@ TOO_FEW = "the construct has too few random labels"
 
 
 class Selection:
-    def __init__(self, estimator: Estimator, pooled: Pooled, parts: Parts | None = None, threads: int = 1) -> None:
-        self._is_whole, parts = parts is None, parts or Parts.whole(pooled)
-        self._totals = total(estimator, pooled, parts, threads)
-        self._denominators = denominators(estimator, pooled)
-        # The columns of each unit, and those of each of the weights' groups.
-        self._units, self._shared = pooled.groups, parts.groups
-        self.estimator, self.is_empty = estimator, not len(self._totals.unit)
-        documents, sentences = pooled.document.max(initial=-1) + 1, self._denominators.of_each["sentences"]
-        self._in_documents = indicators(pooled.document, documents, sentences)
-
-    @classmethod
-    def of(cls, estimator: Estimator, pooling: Pooling, weights: Weights | None, threads: int = 1) -> Selection:
-        return cls(estimator, pooling.pooled, weights and share_out(pooling, weights), threads)
-
-    def merged(self, columns: Sequence[str]) -> Selection:
-        """The same sentences, to be grouped by these columns alone. That saves time if it is done more than once."""
-        other = copy(self)
-        other._totals, other._is_whole = self._totals.merged(self._groups(columns).members), False
-        return other
+    def __init__(
+        self,
+        estimator: Estimator,
+        pooled: Pooled,
+        parts: Parts | None = None,
+        columns: Sequence[str] | None = None,
+        threads: int = 1,
+    ) -> None:
+        """`columns` are those of the sentences that it may be grouped by. Naming only a few saves time."""
+        parts = parts or Parts.whole(pooled)
+        self._combinations, combination = Grouping.of(pooled.groups, [*pooled.groups] if columns is None else columns)
+        self._totals, self._shared = total(estimator, pooled, parts, combination, threads), parts.groups
+        self._denominators = denominators(estimator, pooled, combination)
+        self.estimator, self.is_empty = estimator, not len(self._totals.group)
+        sentences = np.bincount(pooled.cells["unit"], pooled.cells["sentences"]).astype(float)
+        shape = len(self._combinations), pooled.document.max(initial=-1) + 1
+        self._in_documents = sparse.csr_array((sentences, (combination, pooled.document)), shape)
 
     def by(
         self,
@@ -137,18 +132,17 @@ class Selection:
     def outcomes(self) -> pd.DataFrame:
         """A design-based count for each document and group: its predictions, plus its labels' errors over their chance
         of being drawn (Egami and others 2023). Nothing is shrunk, so one may be negative, but their sums are right."""
-        groups = self._groups([*self._units, *self._shared])
+        groups = self._groups([*self._combinations, *self._shared])
         sums, whole = self._sums(groups)
         volume = Grouping.of(groups.names, ["volume"]).codes
         volumes = {name: np.bincount(volume, sums[name]) for name in ("open_predicted", "undrawn_predicted")}
         left = design_based.unscored_share(volumes)[volume]
-        units = np.diff(groups.denominators.indptr)[groups.denominator]
         return groups.names.assign(
             sentences=whole["sentences"].astype(int),
             predicted=sums["predicted"],
             outcome=sums["known"] + sums["open_predicted"] + left * sums["error"],
             labels=whole["labels"].astype(int),
-            inclusion_probability=whole["inclusion_probability"] / units,
+            inclusion_probability=whole["inclusion_probability"] / whole["sentences"],
         )
 
     def _sums(self, groups: Groups) -> tuple[Columns, Columns]:
@@ -157,12 +151,10 @@ class Selection:
         return self._totals.sums.over(groups.members), whole
 
     def _groups(self, columns: Sequence[str]) -> Groups:
-        whole = Grouping.of(self._units, [name for name in columns if name not in self._shared])
+        whole = Grouping.of(self._combinations, [name for name in columns if name not in self._shared])
         shared = Grouping.of(self._shared, [name for name in columns if name in self._shared])
-        if self._is_whole:
-            return Groups(whole.names, members := whole.members, members, np.arange(len(whole.names)))
-        unit, share = self._totals.unit, self._totals.group
-        codes, of_whole, of_shared = factorize(whole.codes[unit], shared.codes[share], len(shared.names))
+        combination, group = self._totals.combination, self._totals.group
+        codes, of_whole, of_shared = factorize(whole.codes[combination], shared.codes[group], len(shared.names))
         names = whole.names.iloc[of_whole].reset_index(drop=True)
         in_order = Grouping.of(names.join(shared.names.iloc[of_shared].reset_index(drop=True)), columns)
         members = Grouping(in_order.names, in_order.codes[codes]).members

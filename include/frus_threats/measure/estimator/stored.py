@@ -20,9 +20,11 @@ from frus_threats.store import Record, Store, parquet
 
 
 class _File(NamedTuple):
-    # For each run of rows about one sentence: that sentence's number or -1, and the run's length.
-    sentence: np.ndarray
+    # For each run of rows about one sentence: its row of `documents`, its position and the run's length.
+    document: np.ndarray
+    position: np.ndarray
     length: np.ndarray
+    documents: pa.Table
     # The codes that its rows have, with the keys that those stand for.
     codes: np.ndarray
     keys: pa.Table
@@ -45,25 +47,27 @@ class Stored(NamedTuple):
         def read(number: int) -> _File:
             rows = parquet.read(table, paths[number], [*SENTENCE, *keys, chance], coded=True)
             own_chances[number][:] = rows[chance]
-            return _File(*_runs(chosen, rows), *_encode(rows.select(keys), own_columns[number]))
+            return _File(*_runs(rows), *_encode(rows.select(keys), own_columns[number]))
 
         files = map_in_threads(read, range(len(paths)), threads)
         # The empty table gives the columns' types, even if there is no file.
-        every_key = pa.concat_tables([parquet.conform(table, []).select(keys), *(file.keys for file in files)])
-        groups = Grouping.of(every_key.to_pandas(), keys)
-        of_files = np.split(groups.codes, np.cumsum([len(file.codes) for file in files]))
+        none = parquet.conform(table, [])
+        groups = Grouping.of(pa.concat_tables([none.select(keys), *(file.keys for file in files)]).to_pandas(), keys)
+        own_groups = np.split(groups.codes, np.cumsum([len(file.codes) for file in files]))
+        places = chosen.places_of(pa.concat_tables([none.select(DOCUMENT), *(file.documents for file in files)]))
+        own_places = np.split(places, np.cumsum([len(file.documents) for file in files]))
 
-        def to_groups(number: int) -> None:
-            group = np.zeros(files[number].codes.max(initial=0) + 1, np.int32)
-            group[files[number].codes] = of_files[number]
+        def renumber(number: int) -> np.ndarray:
+            file = files[number]
+            group = np.zeros(file.codes.max(initial=0) + 1, np.int32)
+            group[file.codes] = own_groups[number]
             own_columns[number][:] = group.take(own_columns[number])
+            return chosen.numbers(own_places[number][file.document], file.position)
 
-        map_in_threads(to_groups, range(len(files)), threads)
+        sentences = np.concatenate([np.zeros(0, np.int32), *map_in_threads(renumber, range(len(files)), threads)])
         starts = np.concatenate([[0], *(file.length for file in files)], dtype=np.int32).cumsum(dtype=np.int32)
         runs = sparse.csr_array((chances, columns, starts), (len(starts) - 1, len(groups.names)))
-        of_sentences = indicators(
-            np.concatenate([np.zeros(0, np.int32), *(file.sentence for file in files)]), chosen.size
-        ).T.tocsr()
+        of_sentences = indicators(sentences, chosen.size).T.tocsr()
 
         def rows_of(sentences: np.ndarray) -> sparse.csr_array:
             own = of_sentences[sentences]
@@ -74,13 +78,13 @@ class Stored(NamedTuple):
         return groups.names, rows_of
 
 
-def _runs(chosen: Chosen, rows: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+def _runs(rows: pa.Table) -> tuple[np.ndarray, np.ndarray, np.ndarray, pa.Table]:
     coded, position = [_whole(rows[name]) for name in DOCUMENT], rows["position"].to_numpy()
     opens = changes(*(each.indices.to_numpy() for each in coded))
-    start, firsts = np.flatnonzero(opens | changes(position)), np.flatnonzero(opens)
-    places = chosen.places_of(*(each.take(firsts).dictionary_decode() for each in coded))
-    sentence = chosen.numbers(places[opens[start].cumsum() - 1], position[start])
-    return sentence, np.diff(start, append=len(rows)).astype(np.int32)
+    start = np.flatnonzero(opens | changes(position))
+    documents = pa.table([each.take(start[opens[start]]).dictionary_decode() for each in coded], DOCUMENT)
+    length = np.diff(start, append=len(rows)).astype(np.int32)
+    return opens[start].cumsum(dtype=np.int32) - 1, position[start], length, documents
 
 
 def _encode(keys: pa.Table, code: np.ndarray) -> tuple[np.ndarray, pa.Table]:

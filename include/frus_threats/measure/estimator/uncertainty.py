@@ -62,7 +62,7 @@ def counts(
     group_spread: float,
     strata: sparse.csr_array | None = None,
 ) -> Counts:
-    """`members` is groups by parts, and `compared` is compared groups by groups.
+    """`members` is groups by subtotals, and `compared` is compared groups by groups.
 
     `strata` by groups says within what the compared groups are held against each other.
     """
