@@ -52,6 +52,19 @@ def test_a_series_without_regimes_is_normal_throughout(plant):
     assert np.mean(names(weeks) == "normal") > 0.98
 
 
+@pytest.mark.parametrize("share", [0.005, 0.03, 0.08])
+@pytest.mark.parametrize("documents", [1, 3])
+def test_a_flat_series_is_normal_and_is_forecast_at_its_share(share, documents):
+    weeks = weeks_of(*[[(300 * share, 300)] * documents] * 100)
+    assert set(names(weeks)) == {"normal"}
+    assert forecast(weeks)["forecast"].mean() == pytest.approx(share, abs=0.003)
+
+
+def test_a_crisis_shows_in_a_series_of_one_document_a_week():
+    usual = [[(9, 300)], [(13, 300)]] * 20
+    assert np.flatnonzero(names(weeks_of(*usual, [(66, 300)], *usual)) == "crisis").tolist() == [40]
+
+
 @pytest.mark.parametrize("normal", [0.001, 0.02, 0.1, 0.45, 0.999])
 def test_every_level_lies_in_the_band_that_its_name_promises(normal):
     levels, regimes = ladder(normal)

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from hmmlearn.base import BaseHMM
 from scipy.optimize import minimize
-from scipy.special import gammaln
 
 REGIMES = ("calm", "normal", "tense", "crisis")
 # Where normal, tense and crisis begin: at this multiple of the normal share, and at least this far above it.
@@ -27,8 +26,8 @@ START, BOUNDS = (0.8, 0.2, 0.0, 0.4), ((0.0, 0.98), (0.2, 0.9), (-3.0, 1.0), (0.
 FREEDOM = 2
 # A week of this many sentences counts half toward the normal share.
 THIN_WEEK = 20
-# The correlation within documents, where few weeks have two documents to show it, and the weight of that guess.
-USUAL_CORRELATION, USUAL_WEIGHT = 0.05, 10.0
+# The weight of neighbouring weeks in the correlation within documents, which only they show if weeks have one each.
+NEIGHBOURS_WEIGHT = 10.0
 
 
 class _Chain(BaseHMM):
@@ -74,13 +73,12 @@ class Model(NamedTuple):
         weights = sentences / (sentences + THIN_WEEK)
         median = np.quantile(expected / sentences, 0.5, weights=weights, method="inverted_cdf")
         normal = float(np.clip(median, 0.001, 0.999))
-        excess, room = weeks["excess"].sum(), weeks["room"].sum()
-        correlation = np.clip((excess + USUAL_CORRELATION * USUAL_WEIGHT) / (room + USUAL_WEIGHT), 0.01, 0.9)
-        return cls(normal, np.array([normal]), np.array([REGIMES.index("normal")]), np.ones(1), correlation)
+        regimes = np.array([REGIMES.index("normal")])
+        return cls(normal, np.array([normal]), regimes, np.ones(1), _document_correlation(weeks))
 
     @classmethod
     def fit(cls, weeks: pd.DataFrame) -> Model:
-        """By maximum likelihood. Nothing is random."""
+        """By maximum quasi-likelihood. Nothing is random."""
         constant = cls.constant(weeks)
         levels, regimes = ladder(constant.normal)
         model = constant._replace(levels=levels, regimes=regimes)
@@ -152,21 +150,32 @@ class Model(NamedTuple):
     def _likelihood(self, weeks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, float]:
         """With the empty weeks put in, where the given weeks went, and the log of what all was divided by.
 
-        Counts are beta-binomial, as two sentences of a document are alike. A week made of one long memo therefore
-        says little more than a week made of one short memo.
+        A week counts as its effective number of sentences, as two of one document are alike. So one long memo says
+        little more than one short memo. This quasi-likelihood peaks at the week's own share, even if the correlation
+        is misjudged. A beta-binomial one would then peak above it.
         """
         names = ("expected", "sentences", "same_document")
         expected, sentences, same_document = (weeks[name].to_numpy()[:, None] for name in names)
-        precision = 1 / (self.document_correlation * same_document) - 1
-        yes, no = self.levels * precision, (1 - self.levels) * precision
-        # The ratio of two beta functions. Their last terms are the same at every level, and so are worked out once.
-        logs = gammaln(expected + yes) - gammaln(yes) + gammaln(sentences - expected + no) - gammaln(no)
-        logs += gammaln(precision) - gammaln(sentences + precision)
+        design_effect = 1 + (sentences * same_document - 1) * self.document_correlation
+        logs = (expected * np.log(self.levels) + (sentences - expected) * np.log1p(-self.levels)) / design_effect
         highest = logs.max(axis=1, keepdims=True)
         rows = np.concatenate([[0], np.cumsum(np.diff(weeks.index).clip(max=LONGEST_GAP))])
         likelihood = np.ones((rows[-1] + 1, len(self.levels)))
         likelihood[rows] = np.exp(logs - highest)
         return likelihood, rows, float(highest.sum())
+
+
+def _document_correlation(weeks: pd.DataFrame) -> float:
+    """From how much more a week's documents differ than by chance. It is at most what neighbouring weeks suggest,
+    since those also differ in their level."""
+    expected, sentences, same_document = (weeks[name].to_numpy() for name in ("expected", "sentences", "same_document"))
+    mean, by_chance = np.clip(expected.sum() / sentences.sum(), 0.001, 0.999), 1 / sentences
+    precision = 1 / (by_chance[1:] + by_chance[:-1])
+    excess = precision @ np.diff(expected / sentences) ** 2 / (mean * (1 - mean)) - len(precision)
+    room = precision @ (same_document[1:] + same_document[:-1]) - len(precision)
+    most = excess / max(room, 1)
+    within = (weeks["excess"].sum() + most * NEIGHBOURS_WEIGHT) / (weeks["room"].sum() + NEIGHBOURS_WEIGHT)
+    return float(np.clip(min(within, most), 0.01, 0.9))
 
 
 def ladder(normal: float) -> tuple[np.ndarray, np.ndarray]:
