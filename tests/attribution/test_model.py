@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from support import edit_volume, ingest, run
 
 from frus_threats.attribution.candidates import CANDIDATES, cases
+from frus_threats.attribution.eras import in_eras
 from frus_threats.attribution.pointer.inputs import spelt
-from frus_threats.attribution.reading import read_volume
+from frus_threats.attribution.reading import BLOC, NAMELESS, Document, Heading, Reading, read_volume
 from frus_threats.attribution.references import officials, parts_played, references_in, words_in
 from frus_threats.attribution.shipped import SECOND_STAGE_FILE
 from frus_threats.attribution.stages import first_stage, probabilities
@@ -57,9 +58,9 @@ def test_references_lie_within_the_words(pieces):
 def cable(demo_store):
     """The cases of a cable added to the demo."""
 
-    def read(*texts):
+    def read(*texts, year=1961):
         added = f"""<div type="document" xml:id="d0"><head>Telegram From the Embassy to the Department of State</head>
-            <dateline>May 2, 1961</dateline><p>{" ".join(texts)}</p></div><div type="document" """
+            <dateline>May 2, {year}</dateline><p>{" ".join(texts)}</p></div><div type="document" """
         edit_volume(demo_store, "demo1961v01", lambda xml: xml.replace('<div type="document" ', added, 1))
         ingest(demo_store, "marenport")
         run(demo_store, find_voices)
@@ -90,6 +91,25 @@ def test_each_choice_of_stages_points_at_states_that_have_no_weight_of_their_own
     assert not np.allclose(answers[0.9, 0], answers[0.9, 1], atol=0.01)
     mixed, _ = probabilities(found, np.array([0.005, 0.9]), 1)
     assert np.allclose(mixed, [answers[0.005, 1][0], answers[0.9, 1][1]], atol=1e-4)
+
+
+def test_a_document_from_another_era_is_not_given_the_actors_of_the_rest(cable):
+    text = "We face a serious threat of subversion and attack from a hostile power."
+    [early] = cable(text, year=1881)
+    assert early.year == 1881 and {*early.actors} == {*NAMELESS, "United States"}
+    for threads in (0, 1):
+        [pairs], _ = probabilities([early], np.ones(1), threads)
+        assert pairs[:, early.actors.index(BLOC)].sum() == 0
+
+
+def test_a_sheet_is_cut_into_eras_only_where_it_spans_too_many_years():
+    def eras(*years):
+        documents = [Document("", Heading("", "", "", "", year, None, None), [], [], []) for year in years]
+        return [[each.heading.year for each in era.documents] for era in in_eras(Reading("", [], {}, documents))]
+
+    assert eras(1958, None, 1969) == [[1958, None, 1969]]
+    assert eras(1962, 1945, 1958, 1960) == [[1945], [1962, 1958, 1960]]
+    assert eras(*range(1800, 1840)) == [[*range(start, start + 10)] for start in range(1800, 1840, 10)]
 
 
 def test_the_encoder_is_shown_where_each_candidate_stands(cable):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frus_threats.attribution.cues import AUDIENCE, SPEAKER, communist_in
+from frus_threats.attribution.eras import in_eras
 from frus_threats.attribution.reading import BLOC, NAMELESS, Document, Reading, Sentence
 from frus_threats.attribution.references import references_in, words_in
 from frus_threats.attribution.surroundings import (
@@ -18,7 +19,7 @@ from frus_threats.attribution.surroundings import (
     passages,
     surroundings,
 )
-from frus_threats.corpus.actors import UNITED_STATES, actors, ccode
+from frus_threats.corpus.actors import UNITED_STATES, actor_in, actors, ccode
 
 CANDIDATES = 14
 # How many sentences before its own a case keeps.
@@ -36,6 +37,7 @@ class Case(NamedTuple):
 
     document: str
     position: int
+    year: int | None
     words: list[str]
     actors: list[str]
     side: str
@@ -53,10 +55,11 @@ class Case(NamedTuple):
 def cases(reading: Reading, wanted: Mapping[str, Collection[int]]) -> Iterator[Case]:
     """For the wanted positions of each document."""
     names = np.array(reading.actors, object)
-    for document, around in zip(reading.documents, surroundings(reading), strict=True):
-        positions = wanted.get(document.id, ())
-        if rows := [row for row, each in enumerate(document.sentences) if each.position in positions]:
-            yield from _cases(reading, names, document, around, np.array(rows))
+    for era in in_eras(reading):
+        for document, around in zip(era.documents, surroundings(era), strict=True):
+            positions = wanted.get(document.id, ())
+            if rows := [row for row, each in enumerate(document.sentences) if each.position in positions]:
+                yield from _cases(reading, names, document, around, np.array(rows))
 
 
 def _cases(
@@ -66,7 +69,12 @@ def _cases(
     wide = _scaled(around.counts[None])[0]
     prominence = _shares(around.counts[None])[0][..., [NAMED, ACTS, SPEAKS]].sum((1, 2))
     audiences = [reading.actors.index(each) for each in {each.audience for each in sentences} if each]
-    pool = np.unique([*range(len(NAMELESS)), *document.events[:, 1], *np.argsort(-prominence)[:CANDIDATES], *audiences])
+    prominent = [
+        each
+        for each in np.argsort(-prominence)[:CANDIDATES]
+        if prominence[each] and actor_in(names[each], document.heading.year) == names[each]
+    ]
+    pool = np.unique([*range(len(NAMELESS)), *document.events[:, 1], *prominent, *audiences])
     near, named = passages(document, pool, rows), names[pool]
     is_side, is_audience = (
         np.array([getattr(each, role) for each in sentences], object)[:, None] == named for role in ("side", "audience")
@@ -97,6 +105,7 @@ def _cases(
         yield Case(
             document.id,
             sentence.position,
+            document.heading.year,
             words,
             listed,
             sentence.side,

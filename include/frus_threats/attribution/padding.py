@@ -6,9 +6,12 @@ from itertools import chain, repeat
 import numpy as np
 
 from frus_threats.attribution.candidates import CANDIDATES, Case
+from frus_threats.attribution.reading import BLOC
+from frus_threats.corpus.actors import UNDATED
 from frus_threats.tables.attributions import NONE
 
 IMPOSSIBLE = -1e4
+FIRST_YEAR_OF_BLOC = 1917
 
 
 def stacked(arrays: Sequence[np.ndarray], *sizes: int) -> np.ndarray:
@@ -35,7 +38,9 @@ def filled(lists: Sequence[Sized], size: int) -> np.ndarray:
 
 
 def allowed_pairs(cases: Sequence[Case]) -> np.ndarray:
-    """To add to each pair's logit. It rules out padding, and nobody as the perceiver."""
+    """To add to each pair's logit. It rules out padding, the bloc before its time, and nobody as the perceiver."""
     sources = filled([case.actors for case in cases], CANDIDATES)
+    for row, case in zip(sources, cases, strict=True):
+        row[case.actors.index(BLOC)] = (case.year or UNDATED) >= FIRST_YEAR_OF_BLOC
     perceivers = sources & (np.arange(CANDIDATES) != np.array([case.actors.index(NONE) for case in cases])[:, None])
     return np.where(perceivers[:, :, None] & sources[:, None], np.float32(0), np.float32(IMPOSSIBLE))
