@@ -6,6 +6,7 @@ import pytest
 from support import ingest
 
 from frus_threats.cli import main
+from frus_threats.errors import FrusError
 from frus_threats.models.scorer import Scorer
 from frus_threats.settings import Settings
 from frus_threats.sheets import write_sheet
@@ -139,3 +140,10 @@ def test_bad_input_is_named(score):
 def test_an_accent_scores_the_same_however_it_is_encoded(home):
     scores = Scorer(home.store).score(["They fear an \u00e9attack.", "They fear an e\u0301attack."])
     assert scores.threat[0] == scores.threat[1]
+
+
+def test_the_scores_of_a_column_keep_its_index(linear_home):
+    scorer, frame = Scorer(linear_home.store), pd.DataFrame({"text": [FIRST, SECOND, FIRST]}, [7, 1, 7])
+    assert frame.assign(threat=scorer.score(frame.text).threat).threat.tolist() == [*scorer.score([*frame.text]).threat]
+    with pytest.raises(FrusError, match="not the whole frame"):
+        scorer.score(frame)

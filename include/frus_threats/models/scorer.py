@@ -6,6 +6,7 @@ import pandas as pd
 
 from frus_threats.archives.own.tabulate import own_text_tables
 from frus_threats.archives.own.texts import plain_paragraphs
+from frus_threats.errors import FrusError
 from frus_threats.models.sentence_scorer import SentenceScorer
 
 CHUNK = 20_000
@@ -22,9 +23,13 @@ class Scorer(SentenceScorer):
 
         A text of several sentences gets the highest of their probabilities, and an empty one gets none.
         `<construct>_share` is their mean: the share of the text's sentences that are expected to be of that kind.
+        The rows of a pandas column keep its index.
         """
+        if isinstance(texts, pd.DataFrame):
+            raise FrusError("Give the column that has the texts, as in frame['text'], and not the whole frame.")
         column = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str", name="text")
-        return self._summary(column, _sentences(map(plain_paragraphs, column.fillna(""))))
+        rows = self._summary(column, _sentences(map(plain_paragraphs, column.fillna(""))))
+        return rows.set_axis(texts.index) if isinstance(texts, pd.Series) else rows
 
     def score_document(self, document: str) -> pd.DataFrame:
         """The same columns, with a row for each sentence of a plain text."""
