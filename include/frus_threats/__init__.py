@@ -81,7 +81,7 @@ def figure(
     who_fears_whom: bool = False,
     where: str | Iterable[str] | None = None,
     by: str | Iterable[str] | None = None,
-    groups: str | Iterable[str] | None = None,
+    groups: object = None,
     compare: bool = False,
     against: object = None,
     holding: str | Iterable[str] | None = None,
@@ -152,5 +152,5 @@ def score(texts: str | Iterable[str], model_id: str | None = None, home: str | P
     return Scorer(Store(Settings.load(home)), model_id).score(texts)
 
 
-def _listed(given: str | Iterable[str] | None) -> list[str]:
-    return [] if given is None else [given] if isinstance(given, str) else list(given)
+def _listed(given: object) -> list:
+    return [] if given is None else [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]

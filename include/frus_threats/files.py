@@ -1,5 +1,6 @@
 """Writing a file so that it is there whole or not at all, and deleting old ones."""
 
+import hashlib
 import os
 import re
 import secrets
@@ -47,6 +48,11 @@ def delete_old(paths: Iterable[Path], seconds: float) -> int:
 
 def checksum(path: Path) -> int:
     return zlib.crc32(path.read_bytes())
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def flush(path: Path) -> None:

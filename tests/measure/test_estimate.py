@@ -188,6 +188,7 @@ def test_earlier_groups_each_have_their_own_comparison(ask):
         ({"collection": "oz"}, "These are: letters, marenport"),
         ({"source": "Soviet Onion"}, "closest are: Soviet Union"),
         ({"source": "Cuba", "construct": "issued"}, "Only threat and danger"),
+        ({"perceiver": ["France", "Cuba"]}, "perceiver takes one name"),
         ({"people": True}, "labels plan --people"),
         ({"release": "/nowhere"}, "no readable manifest.json"),
     ],

@@ -7,8 +7,11 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from frus_threats import estimate
+from frus_threats import estimate, figure
+from frus_threats.cli import main
 from frus_threats.errors import FrusError
+from frus_threats.labels.coding import answer
+from frus_threats.labels.journal import SentenceKey
 from frus_threats.publishing.database import open_read_only
 from frus_threats.report import export as export_module
 from frus_threats.report import export_formats
@@ -127,3 +130,23 @@ def test_an_estimate_is_made_again_from_a_release_with_no_home(release, measured
     again = estimate(**question, release=release, home=tmp_path / "elsewhere")
     pd.testing.assert_frame_equal(again, estimate(**question, home=measured.home))
     assert DEMO_NOTICE in again.attrs["notices"]
+
+
+def test_a_figure_of_a_release_says_what_its_collection_lacked_then(measured_copy, tmp_path, monkeypatch, capsys):
+    [file] = measured_copy.settings.collection_files
+    file.write_text("marenport: [demo1961v01, demo1962v02, frus1961v11]")
+    with measured_copy.connect() as files:
+        key = SentenceKey(*files.sql("SELECT volume, document, fingerprint FROM sentences").fetchall()[0])
+    answer(measured_copy, "ann", "threat", key, 1, "reading")
+    monkeypatch.setenv("FRUS_HOME", str(measured_copy.home))
+    assert main(["export", str(tmp_path / "release")]) == 0
+    assert "are not in this release: 1." in capsys.readouterr().err
+
+    then = figure("marenport").caption
+    file.write_text("marenport: [demo1961v01]")
+    assert "missing 1 of its 3 volumes" in then and figure("marenport", release=tmp_path / "release").caption == then
+
+    table = tmp_path / "release" / "parquet" / "documents.parquet"
+    pd.read_parquet(table).assign(kind="telegram").to_parquet(table)
+    with pytest.raises(FrusError, match=r"documents\.parquet has changed since it was exported"):
+        estimate(release=tmp_path / "release")

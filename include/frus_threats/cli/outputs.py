@@ -1,9 +1,11 @@
 """`report` and `export`."""
 
 import argparse
+import sys
+from contextlib import suppress
 from pathlib import Path
 
-from frus_threats.errors import NotMadeYet
+from frus_threats.errors import FrusError, NotMadeYet
 from frus_threats.settings import DEMO_NOTICE
 from frus_threats.store import Store
 from frus_threats.store.datasets import CORPUS
@@ -32,10 +34,16 @@ def report(args: argparse.Namespace, store: Store) -> None:
 
 
 def export(args: argparse.Namespace, store: Store) -> None:
+    from frus_threats.labels.journal import answers_since_refresh
     from frus_threats.report.export import export
 
     _require_corpus(store)
     print(export(store, args.folder, args.all_stata))
+    # A damaged journal is no reason to fail, since the release is of the tables.
+    with suppress(FrusError):
+        if newer := answers_since_refresh(store):
+            note = f"Labels given since the last refresh are not in this release: {newer:,}. Run, and export again."
+            print(note, file=sys.stderr)
 
 
 def _require_corpus(store: Store) -> None:

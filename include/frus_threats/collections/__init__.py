@@ -11,6 +11,7 @@ from pathlib import Path
 
 import yaml
 from dateutil.parser import parse
+from dateutil.relativedelta import relativedelta
 
 from frus_threats.collections.own import OWN_PREFIX, OwnFiles, is_own, own_files
 from frus_threats.collections.own_volumes import volume_ids
@@ -23,6 +24,7 @@ NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 PATTERN = re.compile(r"[A-Za-z0-9*?\[][A-Za-z0-9*?\[\]!_-]{0,99}")
 MAX_FILE_BYTES = 1_000_000
 FIELDS = ("volume", "chapters", "except_chapters", "from", "to")
+TO_LAST_DAY = {"day": relativedelta(), "month": relativedelta(day=31), "year": relativedelta(month=12, day=31)}
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,11 @@ class Entry:
     def matches(self, volume: str) -> bool:
         return is_own(volume) == is_own(self.volume) and fnmatchcase(volume.lower(), self.volume.lower())
 
-    def picks(self, headings: Sequence[str], day: date | None = None) -> bool:
-        if (self.first_day or self.last_day) and not (day and (self.first_day or day) <= day <= (self.last_day or day)):
+    def picks(self, headings: Sequence[str], day: date | None = None, precision: str | None = None) -> bool:
+        """A document that is dated by its month or year must have all of that within the dates."""
+        if self.first_day and not (day and self.first_day <= day):
+            return False
+        if self.last_day and not (day and day + TO_LAST_DAY[precision or "day"] <= self.last_day):
             return False
         wanted = not self.chapters or any(is_in_headings(word, headings) for word in self.chapters)
         return wanted and not any(is_in_headings(word, headings) for word in self.except_chapters)

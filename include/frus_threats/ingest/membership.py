@@ -16,7 +16,7 @@ def pick_documents(
     rows, sentences, matched = [], 0, Counter[str]()
     for record in corpus:
         entries = [entry for entry in collection.entries if entry.matches(str(record.volume))]
-        documents = store.read(record, "documents", ["document", "chapters", "date"]).to_pylist()
+        documents = store.read(record, "documents", ["document", "chapters", "date", "date_precision"]).to_pylist()
         outlines = {tuple(document["chapters"]) for document in documents}
         # "China; Korea; Japan" over a whole volume must not make Korea part of China.
         start = int(len(outlines) > 1 and len({outline[:1] for outline in outlines}) == 1)
@@ -26,7 +26,10 @@ def pick_documents(
         picked = [
             document["document"]
             for document in documents
-            if any(entry.picks(document["chapters"][start:], document["date"]) for entry in entries)
+            if any(
+                entry.picks(document["chapters"][start:], document["date"], document["date_precision"])
+                for entry in entries
+            )
         ]
         rows += [{"collection": collection.name, "volume": record.volume, "document": each} for each in picked]
         sentences += _count_sentences(store, record, picked)

@@ -93,6 +93,13 @@ def add_answers(journal: Journal, answers: Iterable[Answer]) -> None:
     )
 
 
+def answers_since_refresh(store: Store) -> int:
+    """Those that no table has yet."""
+    refreshed = refreshed_inventory(store).get("answers")
+    with open_journal(store) as journal:
+        return journal.execute("SELECT count(*) FROM answers").fetchone()[0] - (refreshed.rows if refreshed else 0)
+
+
 def select(journal: Journal, query: str, parameters: Sequence[object] = ()) -> pd.DataFrame:
     cursor = journal.execute(query, parameters)
     rows = pd.DataFrame(map(tuple, cursor), columns=[column[0] for column in cursor.description], dtype=object)

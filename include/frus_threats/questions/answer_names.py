@@ -23,11 +23,12 @@ def actor_conditions(source: Source, question: Question) -> list[Expression]:
     return conditions
 
 
-def check_names(source: Source, expressions: Iterable[Expression]) -> None:
+def check_names(source: Source, expressions: Iterable[Expression], hints: Iterable[str]) -> None:
     for each in expressions:
         for column, name in compared_texts(each.tree):
             if column in ATTRIBUTION and name not in (known := _closest(source, column, name)):
-                raise FrusError(f"{each.given}: no {column} is named {name!r}. The closest are: {', '.join(known)}.")
+                fault = f"{each.given}: no {column} is named {name!r}. The closest are: {', '.join(known)}."
+                raise FrusError(" ".join([fault, *hints]))
 
 
 def _closest(source: Source, column: str, name: str) -> list[str]:

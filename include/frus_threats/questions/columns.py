@@ -1,12 +1,13 @@
 """The columns that a question may name, and the joins that put them beside each sentence."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import PERIOD_STARTS
 from frus_threats.measure.estimator.chosen import SPEAKERS
+from frus_threats.questions.expressions import LATEST_DATE, Expression
 from frus_threats.store.query import literal, quoted
 from frus_threats.tables import TABLES
 
@@ -15,6 +16,9 @@ ATTRIBUTION = ("perceiver", "source", "domain")
 OF_TEXT = ("paragraph", "attachment", "text")
 OF_SENTENCES = ("volume", "document", "position", *OF_TEXT)
 PERIODS = PERIOD_STARTS | {"year": "year(date)"}
+# The last day that a document's date may stand for.
+LATEST = """CASE date_precision
+    WHEN 'year' THEN make_date(year(date), 12, 31) WHEN 'month' THEN last_day(date) ELSE date END"""
 
 
 class Join(NamedTuple):
@@ -57,10 +61,13 @@ def column_names(available: Collection[Join]) -> list[str]:
     return [*OF_SENTENCES, *(name for join in available for name in join.columns), *ATTRIBUTION]
 
 
-def shadowed_columns(files: DuckDBPyConnection, named: Set[str]) -> list[str]:
-    """Those of `named` that a user's sheet has too. Its `year` is most often that of the date."""
-    names = column_names(joins(files))
-    return sorted(name for name in named - {"year"} if f"own_{name}" in names)
+def shadow_notices(files: DuckDBPyConnection, volumes: Collection[str], expressions: Iterable[Expression]) -> list[str]:
+    """For each built-in column that is named, and that a sheet among the volumes has too."""
+    # A sheet's `year` is most often that of the date.
+    named = {name for each in expressions for name in each.columns} & {*column_names(_built_in())} - {"year"}
+    query = "SELECT DISTINCT name FROM document_columns WHERE volume IN ? AND name IN ? ORDER BY name"
+    found = files.execute(query, [[*volumes], [*named]]).fetchall()
+    return [f"`{name}` is the built-in column. Yours is `{own_column(name)}`." for (name,) in found]
 
 
 def has_speakers(named: Set[str]) -> bool:
@@ -76,6 +83,8 @@ def sentences_query(available: Collection[Join], named: Set[str], collection: st
     sentences = f"SELECT {', '.join(OF_SENTENCES)} FROM sentences WHERE in_frame"
     for join in available:
         columns = [f"{sql} AS {quoted(name)}" for name, sql in join.columns.items() if name in named]
+        if join.table == "documents" and "date" in named:
+            columns.append(f"{LATEST} AS {LATEST_DATE}")
         if join.table == "voices" and has_speakers(named):
             sentences = f"SELECT {', '.join([SENTENCE, SPEAKERS, *columns])} FROM voices AS __voice"
         elif columns:

@@ -15,7 +15,7 @@ from frus_threats.measure.estimator.weights import Weights
 from frus_threats.models.following import outdated_results
 from frus_threats.parallel import side_by_side
 from frus_threats.questions.answer_names import actor_conditions, check_names
-from frus_threats.questions.columns import shadowed_columns
+from frus_threats.questions.columns import shadow_notices
 from frus_threats.questions.comparing import differences
 from frus_threats.questions.expressions import Expression, count_unnests, parse
 from frus_threats.questions.queries import Queries, is_attribution
@@ -52,11 +52,10 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         conditions = [each for text in question.where for each in parse(files, "where", text, split=True)]
         queries = Queries(files, collection, [*conditions, *actor_conditions(source, question)], by | held)
         queries.check()
-        check_names(source, [*conditions, *by.values()])
+        shadowed = shadow_notices(files, source.volumes, [*conditions, *by.values(), *held.values()])
+        check_names(source, [*conditions, *by.values()], shadowed)
         _check_held(held.values())
         model_id = check_scored(source, question.construct)
-        named = {name for each in (*conditions, *by.values(), *held.values()) for name in each.columns}
-        shadowed = shadowed_columns(files, named)
         source.require(queries.tables())
         if queries.has_attributions and question.construct not in ATTRIBUTED_CONSTRUCTS:
             raise FrusError(f"Only {' and '.join(ATTRIBUTED_CONSTRUCTS)} have a perceiver, a source and a domain.")
@@ -79,9 +78,9 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
         selection = Selection(estimator, pooling.pooled, weights and share_out(pooling, weights), columns, threads)
         labels_hash = digest(estimator.key, source.attributions_hash) if queries.has_attributions else estimator.key
     if selection.is_empty:
-        raise FrusError("No sentence meets these conditions.")
+        raise FrusError(" ".join(["No sentence meets these conditions.", *shadowed]))
 
-    notices = [*source.notices, *(f"`{name}` is the built-in column. Yours is `own_{name}`." for name in shadowed)]
+    notices = [*(source.release.notices if source.release else ()), *shadowed]
     if not question.release and (outdated := outdated_results(store).get(question.construct)):
         notices.append(outdated)
     rows = _outcomes(selection, notices) if question.outcomes else _shares(selection, question, [*by], [*held], notices)

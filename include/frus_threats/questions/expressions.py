@@ -1,7 +1,9 @@
 """A user's SQL expressions, read by DuckDB's own parser."""
 
 import json
+import re
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,6 +14,9 @@ from frus_threats.errors import FrusError
 # Their columns stand side by side, so `voices.side` is `side`.
 MERGED_TABLES = {"sentences", "documents", "voices", "attributions", "collections", "sentence"}
 EQUALITIES = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
+# The name under which a question's rows have `columns.LATEST`.
+LATEST_DATE = '"#latest_date"'
+DAY, MOST_DAYS_TRIED = re.compile(r"\d{4}-\d\d?-\d\d?"), 20
 
 type Node = dict[str, Any]
 
@@ -25,6 +30,8 @@ class Expression(NamedTuple):
     columns: set[str]
     all_columns: set[str]
     tree: Node
+    # As `sql`, but null for a document that is dated too vaguely to settle it, as "1961" is for date < '1961-07-01'.
+    if_settled: str
 
 
 def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = False) -> list[Expression]:
@@ -41,17 +48,25 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
     if len(nodes) != 1 or nodes[0]["class"] == "STAR":
         raise FrusError(f"{given} must be one expression, such as kind or year >= 1961. Repeat --{option} for more.")
 
+    def sql_of(node: Node) -> str:
+        query["select_list"] = [{**node, "alias": ""}]
+        [(sql,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
+        return f"({sql.removeprefix('SELECT ')})"
+
     def expression(node: Node) -> Expression:
         outer = [each["column_names"] for each in _column_references(node, in_subqueries=False)]
         for names in outer:
             if len(names) == 2 and names[0].lower() in MERGED_TABLES:
                 del names[0]
         every = {name.lower() for each in _column_references(node, in_subqueries=True) for name in each["column_names"]}
-        query["select_list"] = [{**node, "alias": ""}]
-        [(sql,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
         name = node["alias"] or (outer[0][-1] if node["class"] == "COLUMN_REF" else text.strip())
         columns = {each[0].lower() for each in outer}
-        return Expression(given, f"({sql.removeprefix('SELECT ')})", name, columns, every, node)
+        sql = if_settled = sql_of(node)
+        if "date" in columns and not count_unnests(node):
+            others = (sql_of(_with_date(files, node, day)) for day in _days_to_try(node))
+            is_same = " AND ".join(f"{sql} IS NOT DISTINCT FROM {other}" for other in others)
+            if_settled = f"(CASE WHEN date = {LATEST_DATE} OR {is_same} THEN {sql} END)"
+        return Expression(given, sql, name, columns, every, node, if_settled)
 
     return [*map(expression, _conditions(nodes[0]) if split else nodes)]
 
@@ -73,6 +88,22 @@ def count_unnests(tree: Node) -> int:
 def first_lines(error: Exception) -> str:
     """Without the part that quotes our query."""
     return str(error).partition("\n\nLINE ")[0].partition("\n\tCandidate")[0].strip()
+
+
+def _days_to_try(node: Node) -> list[str]:
+    """SQL for other days that a vague date may stand for: its last, and the nearest to each that the node names."""
+    texts = (each["literal"].get("text", "") for each in _nodes(node, in_subqueries=False) if "literal" in each)
+    named = [*dict.fromkeys(filter(DAY.fullmatch, texts))][:MOST_DAYS_TRIED]
+    return [LATEST_DATE, *(f"greatest(date, least({LATEST_DATE}, TRY_CAST('{day}' AS DATE)))" for day in named)]
+
+
+def _with_date(files: DuckDBPyConnection, node: Node, day: str) -> Node:
+    changed, [other] = deepcopy(node), _tree(files, f"SELECT {day}")["statements"][0]["node"]["select_list"]
+    for each in _column_references(changed, in_subqueries=False):
+        if [name.lower() for name in each["column_names"]] == ["date"]:
+            each.clear()
+            each.update(other)
+    return changed
 
 
 def _tree(files: DuckDBPyConnection, sql: str) -> Node:

@@ -124,11 +124,11 @@ class Queries:
 
 
 def _listed(groups: dict[str, Expression], *keys: str) -> str:
-    return ", ".join([*keys, *(f"{each.sql} AS {name}" for name, each in groups.items())])
+    return ", ".join([*keys, *(f"{each.if_settled} AS {name}" for name, each in groups.items())])
 
 
 def _all(conditions: Sequence[Expression]) -> str:
-    return " AND ".join(each.sql for each in conditions) or "true"
+    return " AND ".join(each.if_settled for each in conditions) or "true"
 
 
 def _as_rows(answers: Weights) -> pa.RecordBatchReader:

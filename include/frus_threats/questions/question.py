@@ -33,6 +33,9 @@ class Question:
     def __post_init__(self) -> None:
         if not isinstance(self.collection, str | None):
             raise FrusError("Name one collection. For several, use where=\"collection IN ('berlin', 'china')\".")
+        for name in ("construct", "perceiver", "source"):
+            if not isinstance(given := getattr(self, name), str | None):
+                raise FrusError(f"{name} takes one name, and not {given!r}. Ask once for each.")
         if self.interval not in (None, *INTERVALS):
             raise FrusError(f"--interval is {' or '.join(INTERVALS)}, not {self.interval!r}.")
         if not self.compare and (self.holding or self.against is not None):

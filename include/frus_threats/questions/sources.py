@@ -1,10 +1,9 @@
 """What a question is put to: a home as it is now, or a release as it was exported."""
 
-import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -12,17 +11,9 @@ import pyarrow as pa
 from frus_threats.errors import FrusError, NotMadeYet
 from frus_threats.measure.estimator.stored import Stored
 from frus_threats.questions.expressions import first_lines
-from frus_threats.store import Record, Store, code_version, digest
-from frus_threats.store.datasets import CORPUS
+from frus_threats.questions.releases import Release, Volume, describe_corpus, read_release
+from frus_threats.store import Store, digest
 from frus_threats.store.keys import rows_digest
-
-MANIFEST = "manifest.json"
-
-
-class Volume(TypedDict):
-    # The hash of its rows.
-    key: str
-    tables: list[str]
 
 
 class Source(NamedTuple):
@@ -30,7 +21,7 @@ class Source(NamedTuple):
     stored: Stored
     # Those of the collection.
     volumes: dict[str, Volume]
-    notices: list[str]
+    release: Release | None
 
     @property
     def corpus_hash(self) -> str:
@@ -51,18 +42,12 @@ class Source(NamedTuple):
                 raise NotMadeYet(f"There are no {table.replace('_', ' ')} for {which} yet.")
 
 
-def describe_corpus(records: list[Record]) -> dict[str, Volume]:
-    """As a release's manifest holds it."""
-    volumes = {str(record.volume): Volume(key=record.key, tables=[]) for record in filter(CORPUS.holds, records)}
-    for record in records:
-        if record.volume in volumes:
-            volumes[record.volume]["tables"] += record.tables
-    return volumes
-
-
 @contextmanager
-def open_source(store: Store, collection: str | None, release: Path | None = None) -> Iterator[Source]:
-    records, corpus, notices = _release(release) if release else _home(store)
+def open_source(store: Store, collection: str | None, folder: Path | None = None) -> Iterator[Source]:
+    """`folder` is that of a release."""
+    release = read_release(folder) if folder else None
+    records = [release.record] if release else store.live()
+    corpus = release.corpus if release else describe_corpus(records)
     with store.connect(records) as files:
         # Unlike a task, it runs alone, and the whole archive's joins do not fit in a task's share.
         files.execute("RESET memory_limit")
@@ -73,33 +58,13 @@ def open_source(store: Store, collection: str | None, release: Path | None = Non
                 files.sql("SELECT collection, list(DISTINCT volume) FROM collections GROUP BY ALL").fetchall()
             )
             if not loaded:
-                raise NotMadeYet(f"No collection is loaded in {release or store.home}.")
+                raise NotMadeYet(f"No collection is loaded in {folder or store.home}.")
             if collection is not None and collection not in loaded:
                 raise FrusError(f"No collection {collection!r} is loaded. These are: {', '.join(sorted(loaded))}.")
             names = {volume for name, volumes in loaded.items() if collection in (None, name) for volume in volumes}
             volumes = {name: corpus[name] for name in sorted(names & corpus.keys())}
-            yield Source(files, Stored(store, records), volumes, notices)
+            yield Source(files, Stored(store, records), volumes, release)
         except (duckdb.Error, pa.ArrowException) as error:
             # A cause has the command look for damaged files, which takes long.
             cause = None if release or isinstance(error, duckdb.ConversionException) else error
             raise FrusError(f"The query failed: {first_lines(error)}") from cause
-
-
-def _home(store: Store) -> tuple[list[Record], dict[str, Volume], list[str]]:
-    records = store.live()
-    return records, describe_corpus(records), []
-
-
-def _release(folder: Path) -> tuple[list[Record], dict[str, Volume], list[str]]:
-    folder = folder.expanduser().resolve()
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        corpus, columns, code = manifest["corpus"], manifest["columns"], manifest["code"]
-    except OSError, ValueError, TypeError:
-        raise FrusError(f"{folder} has no readable {MANIFEST}. Name a folder from `frus-threats export`.") from None
-    except KeyError:
-        raise FrusError(f"{folder} is from a version that could not estimate. Export again.") from None
-    notices = [manifest["notice"]] if manifest.get("notice") else []
-    if code["hash"] != code_version("**/*.py"):
-        notices.append(f"The release was made by other code (version {code['version']}), so figures may differ.")
-    return [Record("release", "", str(folder / "parquet"), "", columns, None, {}, {}, "", {})], corpus, notices

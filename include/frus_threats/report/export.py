@@ -1,6 +1,5 @@
 """A frozen, citable release of every table."""
 
-import hashlib
 import json
 import secrets
 import shutil
@@ -16,10 +15,11 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.collections import is_own
 from frus_threats.errors import FrusError
-from frus_threats.files import flush, put_in_place
+from frus_threats.files import flush, put_in_place, sha256
 from frus_threats.parallel import map_in_processes
-from frus_threats.questions.sources import describe_corpus
+from frus_threats.questions.releases import MANIFEST, describe_corpus
 from frus_threats.report.export_formats import write_table
+from frus_threats.report.figures.gaps import find_gaps
 from frus_threats.report.formats import rows
 from frus_threats.settings import DEMO_NOTICE, INCLUDE
 from frus_threats.store import Record, Store, code_version, digest
@@ -83,7 +83,7 @@ def _write_tables(
     def written(name: str) -> tuple[int, dict[Path, str]]:
         count, paths = write_table(files(), TABLES[name], folder, notice, all_stata)
         # While they are still in memory.
-        return count, {path: _sha256(path) for path in paths}
+        return count, {path: sha256(path) for path in paths}
 
     sizes = {name: 0 for name in TABLES if name not in LOGS}
     for record in records:
@@ -109,6 +109,7 @@ def _write_release(store: Store, records: list[Record], folder: Path, all_stata:
     with store.connect(records) as files:
         manifest = {**_provenance(files, records), "notice": notice, "rows": counts}
         manifest["columns"] = {name: TABLES[name].column_names for name in counts}
+        manifest["gaps"] = find_gaps(store.settings, lambda sql: rows(files, sql))
         own = files.sql("SELECT construct, codebook FROM constructs WHERE NOT built_in").fetchall()
     built_in = (INCLUDE / "labels" / "codebook.md").read_text(encoding="utf-8")
     large = [name for name in counts if not any(path.suffix == ".dta" for path in by_table[name])]
@@ -132,8 +133,8 @@ def _write_release(store: Store, records: list[Record], folder: Path, all_stata:
     for name, text in pages.items():
         (folder / name).write_text(text, encoding="utf-8")
     written = sorted(path for path in folder.rglob("*") if path.is_file())
-    manifest["files"] = {path.relative_to(folder).as_posix(): hashes.get(path) or _sha256(path) for path in written}
-    (folder / "manifest.json").write_text(json.dumps(manifest, indent=1, default=str) + "\n", encoding="utf-8")
+    manifest["files"] = {path.relative_to(folder).as_posix(): hashes.get(path) or sha256(path) for path in written}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, default=str) + "\n", encoding="utf-8")
     for path in {*folder.rglob("*")} - hashes.keys():
         flush(path)
 
@@ -157,8 +158,3 @@ def _provenance(files: DuckDBPyConnection, records: list[Record]) -> dict[str, A
         "volumes": {record.volume: record.info["sha256"] for record in records if "documents" in record.tables},
         "corpus": describe_corpus(records),
     }
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,6 +1,7 @@
 """What --compare adds to a chart over time: the differences in words, and the shares before and after an event."""
 
 from frus_threats.errors import FrusError
+from frus_threats.questions.columns import LATEST
 from frus_threats.report.figures import shares, wording
 from frus_threats.report.figures.drawing import INK, RED, Row, Spec, Symbol, names, numbers, panel, words
 from frus_threats.report.figures.estimates import points
@@ -36,10 +37,11 @@ def compared(scope: Scope) -> tuple[list[Series], list[str]]:
     [event] = scope.choices.marked
     if scope.question.against is not None:
         raise FrusError("The time after an event is compared with the time before it. Leave out --against.")
-    sides = scope.of_documents(f"DISTINCT date >= '{event.date}'", "WHERE date BETWEEN ? AND ?", *dates)
-    if len(sides) < 2:
+    sides = f"count(*) FILTER ({LATEST} < '{event.date}') AS before, count(*) FILTER (date >= '{event.date}') AS after"
+    if not all(scope.of_documents(sides, f"WHERE date >= ? AND {LATEST} <= ?", *dates)[0].values()):
         raise FrusError(f"There are no documents on both sides of {event.date} to compare.")
     found = shares.by_group(scope, [f"date >= '{event.date}' AS after_event"], dates)
+    found = [each for each in found if each.group["after_event"] is not None]
     sentences = [
         f"{wording.topic_name(*before.topic)} was {wording.share_text(before.rows[0])} before {day_name(event.date)} "
         f"and {wording.share_text(after.rows[0])} from then on{_change(scope, after.rows[0])}."

@@ -4,6 +4,8 @@ from datetime import date
 
 from frus_threats.archives.frus import covered_years
 from frus_threats.collections import is_own
+from frus_threats.questions.columns import LATEST
+from frus_threats.questions.releases import CollectionGaps
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import dates_text, period_sql
 from frus_threats.report.figures.scope import Scope
@@ -14,16 +16,9 @@ MOST_MISSING_NAMED, MOST_SOURCES_NAMED = 6, 8
 
 def missing_volumes(scope: Scope) -> list[Row]:
     """Those that the collection lists and lacks, with the years of their titles."""
-    defined = scope.definitions
-    states = {row["volume"]: row["state"] for row in scope.query("SELECT volume, state FROM volume_states", [])}
-    loaded = {row["volume"].lower() for row in scope.query("SELECT volume FROM volumes", [])}
-    named = {entry.volume for each in defined for entry in each.entries if not entry.is_pattern}
-    failed = {name for name, state in states.items() if state in ("missing", "set_aside")}
-    wanted = named | {name for name in failed if any(each.lists(name) for each in defined)}
     return [
         {"volume": name, "first": first and date(first, 1, 1), "last": last and date(last, 12, 31)}
-        for name in sorted(wanted)
-        if name.lower() not in loaded and states.get(name) != "no_documents"
+        for name in sorted({name for each in _defined(scope) for name in each["missing"]})
         for first, last in [covered_years(name)]
     ]
 
@@ -31,16 +26,14 @@ def missing_volumes(scope: Scope) -> list[Row]:
 def gaps(scope: Scope) -> list[str]:
     """What the collection lacks, in words."""
     notes = []
-    if not scope.definitions:
+    if not _defined(scope):
         notes.append("The collections file does not give this collection's volumes, so some may be missing.")
     if missing := missing_volumes(scope):
         notes.append(_missing_text(scope, missing))
-    elif any(entry.is_pattern for each in scope.definitions for entry in each.entries):
+    elif any(each["has_patterns"] for each in _defined(scope)):
         notes.append(f"Volumes loaded: {len(scope.volumes):,}. The collection may have others that the source lacks.")
-    if own := [row["volume"] for row in scope.volumes if is_own(row["volume"])]:
-        left_out = "FROM document_faults WHERE outcome = 'left_out' AND list_contains(?, volume)"
-        if faults := scope.query(left_out, [own]):
-            notes.append(f"Rows or files that could not be read: {len(faults):,}.")
+    if unread := sum(scope.gaps["unread"].get(row["volume"], 0) for row in scope.volumes):
+        notes.append(f"Rows or files that could not be read: {unread:,}.")
     return notes
 
 
@@ -67,8 +60,26 @@ def sources(scope: Scope) -> list[str]:
     vague = f", or one too vague for a {scope.grain}," if choices.is_over_time and scope.grain != "year" else ""
     return [
         *[f"The source's documents with no date{vague} are left out: {undated:,}."] * bool(undated),
+        *_across_dates(scope),
         f"Source: {'; '.join(frus + authors) or scope.name}.",
     ]
+
+
+def _defined(scope: Scope) -> list[CollectionGaps]:
+    return [each for name, each in scope.gaps["collections"].items() if name in scope.collections]
+
+
+def _across_dates(scope: Scope) -> list[str]:
+    """On the documents that are dated too vaguely for the bounds or the event of a share that is no period's."""
+    choices = scope.choices
+    if choices.is_over_time and not scope.question.compare:
+        return []
+    days = [choices.first, *(each.date for each in choices.marked if not scope.question.by)]
+    across = " OR ".join([f"date < ? AND {LATEST} >= ?"] * len(days) + [f"date <= ? AND {LATEST} > ?"])
+    twice = (day for day in (*days, choices.last) for _ in range(2))
+    [found] = scope.of_documents("count(*) AS documents", f"WHERE {across}", *twice)
+    note = "Documents whose month or year spans one of the chosen dates are left out: {documents:,}."
+    return [note.format(**found)] * bool(found["documents"])
 
 
 def _missing_text(scope: Scope, missing: list[Row]) -> str:

@@ -1,7 +1,6 @@
 """The documents that a figure rests on, and so its dates, its periods and its events."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -9,12 +8,14 @@ from statistics import median
 
 import pyarrow as pa
 
-from frus_threats.collections import Collection, load_collections
 from frus_threats.errors import FrusError, NotMadeYet
+from frus_threats.questions.columns import LATEST
 from frus_threats.questions.question import Question
+from frus_threats.questions.releases import Gaps, Release
 from frus_threats.report.figures.choices import Choices, Event, dated_event
 from frus_threats.report.figures.counted import counted_documents
 from frus_threats.report.figures.drawing import Row
+from frus_threats.report.figures.gaps import find_gaps
 from frus_threats.report.figures.periods import DAYS, GRAINS, day_name, last_day, period_sql, start_of
 from frus_threats.report.formats import rows
 from frus_threats.store import Store
@@ -35,8 +36,8 @@ class Scope:
     store: Store
     query: Query
     choices: Choices
-    # What the release that is drawn from says of itself, such as that its documents are invented.
-    release_notices: Sequence[str] = ()
+    # The one that it is drawn from, if any.
+    release: Release | None = None
 
     @property
     def question(self) -> Question:
@@ -71,10 +72,8 @@ class Scope:
         ]
 
     @cached_property
-    def definitions(self) -> list[Collection]:
-        with suppress(FrusError):
-            return [each for name, each in load_collections(self.store.settings).items() if name in self.collections]
-        return []
+    def gaps(self) -> Gaps:
+        return self.release.gaps if self.release else find_gaps(self.store.settings, lambda sql: self.query(sql, []))
 
     @cached_property
     def volumes(self) -> list[Row]:
@@ -163,5 +162,5 @@ class Scope:
 
     @cached_property
     def _extremes(self) -> tuple[date, ...]:
-        """The dates of the first and last document, if any has a date."""
-        return tuple(self.of_documents("min(date) AS first, max(date) AS last")[0].values())
+        """The first and last day that a document may be of, if any has a date."""
+        return tuple(self.of_documents(f"min(date) AS first, max({LATEST}) AS last")[0].values())

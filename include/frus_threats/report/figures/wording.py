@@ -90,8 +90,8 @@ def warnings(scope: Scope) -> list[str]:
         WHERE decision = 'unvalidated' AND list_contains(?, construct) ORDER BY 1""",
         [[*scope.choices.constructs]],
     )
-    if scope.question.release:
-        notices = [*scope.release_notices]
+    if scope.release:
+        notices = [*scope.release.notices]
     else:
         outdated = outdated_results(scope.store)
         notices = [DEMO_NOTICE] * scope.store.settings.demo

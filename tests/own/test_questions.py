@@ -1,0 +1,57 @@
+"""Estimates and figures of a sheet that has vague dates, and a column with a built-in one's name."""
+
+import pytest
+from support import attach_labels, run
+
+import frus_threats
+from frus_threats.errors import FrusError
+from frus_threats.measure import steps as measure
+from frus_threats.models.steps import score, take_shipped_linear_stage, train_linear
+from frus_threats.steps import run_step
+from frus_threats.voices.steps import find_voices
+
+CALM, ALARMED = "The harvest was good this year.", "We fear a grave attack by the enemy."
+ROWS = [
+    *(f"1961-{month:02}-10,spoken,{CALM}" for month in range(1, 13)),
+    f"June 1961,written,{CALM}",
+    f"1961,written,{ALARMED}",
+    f"1962,written,{CALM}",
+]
+
+
+@pytest.fixture
+def store(define, load, tmp_path):
+    (tmp_path / "a.csv").write_text("\n".join(["date,kind,text", *ROWS]))
+    load(store := define("talks: {documents: a.csv}\nspring: {volume: own-talks, to: 1961-06-15}"), "talks")
+    load(store, "spring")
+    attach_labels(store)
+    run(store, find_voices, take_shipped_linear_stage, train_linear, score, measure.pool_documents)
+    run_step(store, measure.fit_errors, only=["threat"])
+    return store
+
+
+def test_a_vague_date_counts_only_where_it_settles_the_question(store):
+    def sizes(collection="talks", **question):
+        return frus_threats.estimate(collection, **question).sentences.tolist()
+
+    assert sizes(by="date >= '1961-07-01'") == [7, 7, 1]
+    assert sizes(by="documents.DATE >= (SELECT date + 5 FROM documents WHERE date = '1961-06-10')") == [6, 7, 2]
+    assert sizes(by="date BETWEEN '1961-06-01' AND DATE '1961-08-31'") == [10, 4, 1]
+    assert sizes(by="year(date)") == [14, 1]
+    assert sizes(where="date BETWEEN '1961-01-01' AND '1961-03-31'") == [3]
+    assert sizes("spring") == [6]
+
+    figure = frus_threats.figure("talks", grain="year", events={"1961-07-01": "Closure"}, compare=True)
+    assert "spans one of the chosen dates are left out: 1." in figure.caption
+    before = frus_threats.estimate("talks", by="date >= '1961-07-01'", compare=True).estimate[0]
+    assert f"was {100 * before:.1f}%" in figure.caption
+    figure = frus_threats.figure("talks", by="own_kind", end="1961-06")
+    assert figure.data.sentences.tolist() == [6, 1] and "are left out: 1." in figure.caption
+
+
+def test_every_way_to_ask_says_that_a_column_is_the_built_in_one(store):
+    hint = "`kind` is the built-in column. Yours is `own_kind`."
+    assert hint in frus_threats.estimate("talks", by="kind").attrs["notices"]
+    assert hint in frus_threats.figure("talks", by="kind").caption
+    with pytest.raises(FrusError, match=hint):
+        frus_threats.estimate("talks", where="kind = 'spoken'")
