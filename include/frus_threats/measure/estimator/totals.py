@@ -10,7 +10,6 @@ from scipy import sparse
 from frus_threats.labels.frames import MIN_INCLUSION
 from frus_threats.measure.estimator import design_based
 from frus_threats.measure.estimator.cells import Parts, Pooled
-from frus_threats.measure.estimator.error_model import LevelEffects
 from frus_threats.measure.estimator.grouping import Columns, indicators, rows_of
 from frus_threats.measure.estimator.subtotals import Shifts, Subtotals
 from frus_threats.parallel import map_in_threads
@@ -33,28 +32,12 @@ class Sums(NamedTuple):
 
 
 class Slopes(NamedTuple):
-    """How each subtotal's expected count moves with the error model's effects, as factors, which are small."""
+    """How each subtotal's expected count moves with each fitted effect of the error model, and with each unseen one."""
 
-    # Subtotals by units, and by the knots of the curve.
-    by_unit: sparse.csr_array
-    by_knot: np.ndarray
-    # Units by their levels, and the effects of those.
-    levels: sparse.csr_array
-    effects: LevelEffects
-    # Units by fitted effects, for their context, and knots by fitted effects.
-    context: sparse.csr_array
-    curve: sparse.csr_array
-    # How the fitted count among a subtotal's random labels moves with each fitted effect.
+    by_effect: sparse.csr_array
+    by_unseen: sparse.csr_array
+    # How the fitted count among its random labels moves with each fitted effect.
     of_labels: sparse.csr_array
-
-    def of(self, members: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """For groups by subtotals: how each group's count moves with each fitted effect, and with each unseen one."""
-        by_unit = members @ self.by_unit
-        by_level, by_knot = by_unit @ self.levels, sparse.csr_array(members @ self.by_knot)
-        by_effect = by_level @ self.effects.fitted + (by_knot @ self.curve + by_unit @ self.context)
-        by_level.data *= self.effects.unseen[by_level.indices]
-        by_level.eliminate_zeros()
-        return by_effect, by_level
 
 
 class Totals(NamedTuple):
@@ -135,6 +118,9 @@ def total(estimator: Estimator, pooled: Pooled, parts: Parts, combination: np.nd
     sums |= {name: np.bincount(subtotal, of_parts[name]).astype(float) for name in ("expected", "rise", "weight_rise")}
     rises = indicators(np.where(corrects, label["row"], -1).astype(int), len(model.labels), rise)
     by_unit = sparse.csr_array((of_parts.pop("rise"), (subtotal, unit)), (size, len(pooled.units)))
-    among_labels = labels_in @ rises @ model.design
-    slopes = Slopes(by_unit, sums.pop("by_knot"), levels, effects, context, model.curve, among_labels)
+    by_level, by_knot = by_unit @ levels, sparse.csr_array(sums.pop("by_knot"))
+    by_effect = by_level @ effects.fitted + (by_knot @ model.curve + by_unit @ context)
+    by_level.data *= effects.unseen[by_level.indices]
+    by_level.eliminate_zeros()
+    slopes = Slopes(by_effect, by_level, labels_in @ rises @ model.design)
     return Totals(*names, Sums(sums, of_labels, labels_in), in_documents, slopes)

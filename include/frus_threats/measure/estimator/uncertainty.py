@@ -68,7 +68,7 @@ def counts(
     """
     assert estimator.model and estimator.precision and totals.slopes
     mean, labels = sums["expected"].copy(), estimator.model.labels
-    by_effect, by_unseen = totals.slopes.of(members)
+    by_effect, by_unseen = members @ totals.slopes.by_effect, members @ totals.slopes.by_unseen
     nested, shared = estimator.precision.loadings(by_effect)
     root = estimator.precision.root
     loadings = [
