@@ -45,7 +45,7 @@ TABLES = (
         COLLECTION,
         CONSTRUCT,
         Column("states", "INTEGER", "Number of states."),
-        Column("bic", "DOUBLE", "Bayesian information criterion. If a single state's is lower, the regimes are faint."),
+        Column("bic", "DOUBLE", "BIC, of the quasi-likelihood. If a single state's is lower, the regimes are faint."),
         Column("chosen", "BOOLEAN", "Whether this fit is the one in regimes."),
         Column("week_correlation", "DOUBLE", "Correlation of two sentences of a week, from its level.", SHARE),
         Column("document_correlation", "DOUBLE", "Over-dispersion shared by the sentences of a document.", SHARE),
