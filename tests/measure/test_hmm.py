@@ -60,6 +60,13 @@ def test_a_flat_series_is_normal_and_is_forecast_at_its_share(share, documents):
     assert forecast(weeks)["forecast"].mean() == pytest.approx(share, abs=0.003)
 
 
+@pytest.mark.parametrize("sentences", [1, 3])
+def test_a_flat_series_of_very_short_documents_is_normal(sentences):
+    # Most scores are near 0, and a few near 1.
+    expected = np.random.default_rng(3).beta(0.15, 1.35, (200, sentences)).sum(axis=1)
+    assert np.mean(names(weeks_of(*([(each, sentences)] for each in expected))) == "normal") > 0.9
+
+
 def test_a_crisis_shows_in_a_series_of_one_document_a_week():
     usual = [[(9, 300)], [(13, 300)]] * 20
     assert np.flatnonzero(names(weeks_of(*usual, [(66, 300)], *usual)) == "crisis").tolist() == [40]

@@ -69,7 +69,13 @@ class Model(NamedTuple):
     def constant(cls, weeks: pd.DataFrame) -> Self:
         """The model without regimes: every week is at the normal level."""
         # Full weeks count alike, or a crisis, which leaves most documents, would set the level.
-        sentences, expected = weeks["sentences"].to_numpy(), weeks["expected"].to_numpy()
+        # The median of very thin weeks lies far below their mean, so those are pooled with their neighbours.
+        pooled = (
+            weeks[["sentences", "expected"]]
+            .groupby((weeks["sentences"].clip(upper=THIN_WEEK).cumsum() - 1) // THIN_WEEK)
+            .sum()
+        )
+        sentences, expected = pooled.to_numpy().T
         weights = sentences / (sentences + THIN_WEEK)
         median = np.quantile(expected / sentences, 0.5, weights=weights, method="inverted_cdf")
         normal = float(np.clip(median, 0.001, 0.999))
