@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import PERIOD_STARTS
 from frus_threats.measure.estimator.chosen import SPEAKERS
-from frus_threats.questions.expressions import LATEST_DATE, Expression
+from frus_threats.questions.expressions import FIRST_DAY, LAST_DAY, Expression
 from frus_threats.store.query import literal, quoted
 from frus_threats.tables import TABLES
 
@@ -84,7 +84,7 @@ def sentences_query(available: Collection[Join], named: Set[str], collection: st
     for join in available:
         columns = [f"{sql} AS {quoted(name)}" for name, sql in join.columns.items() if name in named]
         if join.table == "documents" and "date" in named:
-            columns.append(f"{LATEST} AS {LATEST_DATE}")
+            columns.append(f"date AS {FIRST_DAY}, {LATEST} AS {LAST_DAY}")
         if join.table == "voices" and has_speakers(named):
             sentences = f"SELECT {', '.join([SENTENCE, SPEAKERS, *columns])} FROM voices AS __voice"
         elif columns:

@@ -1,9 +1,7 @@
 """A user's SQL expressions, read by DuckDB's own parser."""
 
 import json
-import re
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -14,9 +12,16 @@ from frus_threats.errors import FrusError
 # Their columns stand side by side, so `voices.side` is `side`.
 MERGED_TABLES = {"sentences", "documents", "voices", "attributions", "collections", "sentence"}
 EQUALITIES = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
-# The name under which a question's rows have `columns.LATEST`.
-LATEST_DATE = '"#latest_date"'
-DAY, MOST_DAYS_TRIED = re.compile(r"\d{4}-\d\d?-\d\d?"), 20
+# The first and last day that a document's `date` may stand for, as a question's rows have them.
+FIRST_DAY, LAST_DAY = '"#first"', '"#last"'
+# Within it, `date` is each of those days in turn. DuckDB works it out once for each span.
+_IF_SETTLED = f"""(
+    SELECT CASE WHEN count(DISTINCT ["#value"]) = 1 THEN any_value("#value") END FROM (
+        SELECT {{sql}} AS "#value"
+        FROM (SELECT {FIRST_DAY} + unnest(generate_series(0, coalesce({LAST_DAY} - {FIRST_DAY}, 0)))::INTEGER AS date)
+            AS sentence
+    )
+)"""
 
 type Node = dict[str, Any]
 
@@ -48,11 +53,6 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
     if len(nodes) != 1 or nodes[0]["class"] == "STAR":
         raise FrusError(f"{given} must be one expression, such as kind or year >= 1961. Repeat --{option} for more.")
 
-    def sql_of(node: Node) -> str:
-        query["select_list"] = [{**node, "alias": ""}]
-        [(sql,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
-        return f"({sql.removeprefix('SELECT ')})"
-
     def expression(node: Node) -> Expression:
         outer = [each["column_names"] for each in _column_references(node, in_subqueries=False)]
         for names in outer:
@@ -61,11 +61,10 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
         every = {name.lower() for each in _column_references(node, in_subqueries=True) for name in each["column_names"]}
         name = node["alias"] or (outer[0][-1] if node["class"] == "COLUMN_REF" else text.strip())
         columns = {each[0].lower() for each in outer}
-        sql = if_settled = sql_of(node)
-        if "date" in columns and not count_unnests(node):
-            others = (sql_of(_with_date(files, node, day)) for day in _days_to_try(node))
-            is_same = " AND ".join(f"{sql} IS NOT DISTINCT FROM {other}" for other in others)
-            if_settled = f"(CASE WHEN date = {LATEST_DATE} OR {is_same} THEN {sql} END)"
+        query["select_list"] = [{**node, "alias": ""}]
+        [(select,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
+        sql = f"({select.removeprefix('SELECT ')})"
+        if_settled = _IF_SETTLED.format(sql=sql) if "date" in every and _has_one_value_a_row(node) else sql
         return Expression(given, sql, name, columns, every, node, if_settled)
 
     return [*map(expression, _conditions(nodes[0]) if split else nodes)]
@@ -90,20 +89,9 @@ def first_lines(error: Exception) -> str:
     return str(error).partition("\n\nLINE ")[0].partition("\n\tCandidate")[0].strip()
 
 
-def _days_to_try(node: Node) -> list[str]:
-    """SQL for other days that a vague date may stand for: its last, and the nearest to each that the node names."""
-    texts = (each["literal"].get("text", "") for each in _nodes(node, in_subqueries=False) if "literal" in each)
-    named = [*dict.fromkeys(filter(DAY.fullmatch, texts))][:MOST_DAYS_TRIED]
-    return [LATEST_DATE, *(f"greatest(date, least({LATEST_DATE}, TRY_CAST('{day}' AS DATE)))" for day in named)]
-
-
-def _with_date(files: DuckDBPyConnection, node: Node, day: str) -> Node:
-    changed, [other] = deepcopy(node), _tree(files, f"SELECT {day}")["statements"][0]["node"]["select_list"]
-    for each in _column_references(changed, in_subqueries=False):
-        if [name.lower() for name in each["column_names"]] == ["date"]:
-            each.clear()
-            each.update(other)
-    return changed
+def _has_one_value_a_row(tree: Node) -> bool:
+    """One that rests on no other row."""
+    return not count_unnests(tree) and all(node.get("class") != "WINDOW" for node in _nodes(tree, in_subqueries=False))
 
 
 def _tree(files: DuckDBPyConnection, sql: str) -> Node:

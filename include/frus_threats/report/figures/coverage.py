@@ -27,7 +27,7 @@ def gaps(scope: Scope) -> list[str]:
     """What the collection lacks, in words."""
     notes = []
     if not _defined(scope):
-        notes.append("The collections file does not give this collection's volumes, so some may be missing.")
+        notes.append("This collection's list of volumes is not at hand, so some may be missing.")
     if missing := missing_volumes(scope):
         notes.append(_missing_text(scope, missing))
     elif any(each["has_patterns"] for each in _defined(scope)):
@@ -74,10 +74,10 @@ def _across_dates(scope: Scope) -> list[str]:
     choices = scope.choices
     if choices.is_over_time and not scope.question.compare:
         return []
-    days = [choices.first, *(each.date for each in choices.marked if not scope.question.by)]
-    across = " OR ".join([f"date < ? AND {LATEST} >= ?"] * len(days) + [f"date <= ? AND {LATEST} > ?"])
-    twice = (day for day in (*days, choices.last) for _ in range(2))
-    [found] = scope.of_documents("count(*) AS documents", f"WHERE {across}", *twice)
+    starts = [choices.first, *(each.date for each in choices.marked if not scope.question.by)]
+    across = [f"date < '{day}' AND {LATEST} >= '{day}'" for day in starts]
+    across.append(f"date <= '{choices.last}' AND {LATEST} > '{choices.last}'")
+    [found] = scope.of_documents("count(*) AS documents", f"WHERE {' OR '.join(across)}")
     note = "Documents whose month or year spans one of the chosen dates are left out: {documents:,}."
     return [note.format(**found)] * bool(found["documents"])
 
