@@ -17,6 +17,7 @@ from frus_threats.measure.documents import PERIOD_STARTS
 from frus_threats.publishing.status import summarise
 from frus_threats.questions.columns import joins, sentences_query
 from frus_threats.settings import SHIPPED
+from frus_threats.voices.steps import find_voices
 
 HEADER = "date,author,country,party,url,text\n"
 ROWS = [
@@ -57,7 +58,9 @@ def test_a_sheet_is_loaded_cited_as_the_user_says_and_kept_when_it_breaks(define
     load(store, "talks")
     assert store.record("corpus/own-talks").key == key
     assert ("Green",) in rows(store, "SELECT value FROM document_columns WHERE name = 'party'")
-    assert summarise(store).faults == []
+    [fault] = summarise(store).faults
+    assert "has the country 'Erewhon', which is no actor's name" in fault
+    run(store, find_voices)
     with store.connect() as files:
         by_party = files.sql(sentences_query(joins(files), {"party"}, "late")).aggregate("party, count(*)")
         assert dict(by_party.fetchall()) == {"Green": 2, None: 1}

@@ -115,7 +115,7 @@ def test_of_a_repeated_id_the_one_that_was_loaded_stays(tmp_path):
 def test_json_lines_with_a_bad_line_web_text_and_only_a_year(tmp_path):
     lines = '{"year": 1961, "text": "<p>Arms &amp; men.</p><p>Half \\ud83d.</p>"},\r{"year": 19\n{"text": "A &lt; b."}'
     documents, faults = read(tmp_path / "a.jsonl", lines)
-    assert [each[1:3] for each in documents] == [("", ["A < b."]), ("1961", ["Arms & men.", "Half ?."])]
+    assert [each[1:3] for each in documents] == [("1961", ["Arms & men.", "Half ?."]), ("", ["A < b."])]
     assert [(each.place, each.outcome) for each in faults] == [
         ("a.jsonl, row 2", "left_out"),
         ("a.jsonl, row 3", "loaded"),

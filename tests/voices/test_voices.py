@@ -143,5 +143,5 @@ def own_voices(text, country):
 
 @pytest.mark.parametrize(("country", "side"), [("Erewhon", "Erewhon"), ("France", "France"), (None, "unknown")])
 def test_an_own_documents_author_is_not_taken_for_an_american(country, side):
-    found = own_voices(["The harbour is in danger.", "Secretary Roe said that he would mend it."], country)
+    found = own_voices(["The harbour is in danger.", "Mr. Roe said that he would mend it."], country)
     assert [(row["speaker"], row["side"]) for row in found] == [("author", side), ("Roe", side)]

@@ -11,7 +11,7 @@ from frus_threats.corpus.actors import UNDATED
 from frus_threats.tables.attributions import NONE
 
 IMPOSSIBLE = -1e4
-FIRST_YEAR_OF_BLOC = 1917
+YEARS_OF_BLOC = range(1917, 1992)
 
 
 def stacked(arrays: Sequence[np.ndarray], *sizes: int) -> np.ndarray:
@@ -38,9 +38,9 @@ def filled(lists: Sequence[Sized], size: int) -> np.ndarray:
 
 
 def allowed_pairs(cases: Sequence[Case]) -> np.ndarray:
-    """To add to each pair's logit. It rules out padding, the bloc before its time, and nobody as the perceiver."""
+    """To add to each pair's logit. It rules out padding, the bloc outside its years, and nobody as the perceiver."""
     sources = filled([case.actors for case in cases], CANDIDATES)
     for row, case in zip(sources, cases, strict=True):
-        row[case.actors.index(BLOC)] = (case.year or UNDATED) >= FIRST_YEAR_OF_BLOC
+        row[case.actors.index(BLOC)] = (case.year or UNDATED) in YEARS_OF_BLOC
     perceivers = sources & (np.arange(CANDIDATES) != np.array([case.actors.index(NONE) for case in cases])[:, None])
     return np.where(perceivers[:, :, None] & sources[:, None], np.float32(0), np.float32(IMPOSSIBLE))

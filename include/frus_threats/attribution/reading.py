@@ -18,8 +18,10 @@ from frus_threats.attribution.references import (
     references_in,
     words_in,
 )
+from frus_threats.collections import is_own
 from frus_threats.corpus.nationality import default_country, named_country
 from frus_threats.tables.attributions import NON_STATE, NONE, UNKNOWN
+from frus_threats.voices.names import naming
 
 # What is counted of each actor. `alarmed` is a reference in a sentence with a word of alarm, and `leads` is a
 # sentence's first, which a later "they" often means.
@@ -34,7 +36,7 @@ _SENTENCES = """
 """
 _DOCUMENTS = """
     SELECT document, coalesce(title, ''), coalesce(chapter, ''), coalesce(array_to_string(chapters, ' | '), ''), kind,
-        coalesce(year(date), (SELECT first_year FROM volumes)),
+        coalesce(last_value(year(date) IGNORE NULLS) OVER (ORDER BY ordinal), (SELECT first_year FROM volumes)),
         (SELECT first(country) FROM correspondents c WHERE c.document = documents.document AND role = 'sender'),
         (SELECT first(country) FROM correspondents c WHERE c.document = documents.document AND role = 'recipient')
     FROM documents
@@ -87,13 +89,14 @@ class Reading:
 def read_volume(files: DuckDBPyConnection) -> Reading:
     """From a connection to one volume's corpus and voices."""
     headings = {document: Heading(*rest) for document, *rest in files.sql(_DOCUMENTS).fetchall()}
-    [(title, year)] = files.sql("SELECT coalesce(title, ''), first_year FROM volumes").fetchall()
+    [(volume, title, year)] = files.sql("SELECT volume, coalesce(title, ''), first_year FROM volumes").fetchall()
     listed = files.sql("SELECT person, coalesce(description, '') FROM persons").fetchall()
+    met = files.sql(_PEOPLE).fetchall()
+    if is_own(volume):
+        # FRUS puts a surname first. A user writes "Tony Blair", or only a title.
+        met = [(name if "," in name else naming(name).surname, country) for name, country in met if name]
     people = officials(
-        [
-            *((person, named_country(post, year) or default_country(post)) for person, post in listed),
-            *files.sql(_PEOPLE).fetchall(),
-        ]
+        [*((person, named_country(post, year) or default_country(post)) for person, post in listed), *met]
     )
     numbers = {actor: number for number, actor in enumerate(NAMELESS)}
     documents, named = [], Counter[str]()

@@ -35,6 +35,8 @@ class Cast:
     text: str
     # The words that the volume writes in lower case, which are no names.
     common_words: Container[str]
+    # A user's own document, for which the habits of FRUS do not hold.
+    is_own: bool
     # The leader whose letter a telegram carries.
     letter_writer: Voice | None = None
     _spoken: dict[str, Voice] = field(default_factory=dict)
@@ -159,6 +161,9 @@ class Cast:
         """The side of somebody of whom nothing is known but, at most, a title."""
         if title == "Secretary General" and not is_named:
             return "NATO" if self.text.count("NATO") > self.text.count("UN") else "United Nations"
+        # "President Roe" could be any country's.
+        if self.is_own and is_named and not is_courtesy(title):
+            return UNITED_STATES if is_ours(title) and self.author.side == UNITED_STATES else None
         if is_ours(title) or "Department" in title:
             return self.author.side
         if title in ("Ambassador", "Chargé", "Embassy") and not is_named:

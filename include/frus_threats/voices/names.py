@@ -77,6 +77,11 @@ def _is_office_word(words: list[str], at: int) -> bool:
     return word.lower() in _OFFICE_WORDS and not (at and words[at - 1] in _COURTESIES and word == "Min")
 
 
+def is_title(words: str) -> bool:
+    """Not "that President", which is left of "told Pakistan that President Roe"."""
+    return bool(words) and all(word[0].isupper() or word.lower() in _OFFICE_WORDS for word in words.split())
+
+
 def is_courtesy(title: str) -> bool:
     return not title or title in _COURTESIES
 

@@ -45,14 +45,18 @@ def transcript(paper: Paper, cast: Cast) -> Speakers:
 
 
 def _labelled(label: str, times: int, paper: Paper, cast: Cast) -> Voice | None:
+    label = label.title() if label.isupper() and len(label) > 3 else label
     if label in ("Q", "Question"):
-        return Voice("Questioner", cast.author.side)
+        return Voice("Questioner", None if cast.is_own else cast.author.side)
     if label in ("A", "Answer"):
         return cast.author
     if len(label) <= 3 and label.isupper():  # A telephone call's "K:"
         return _by_initial(label, cast) if paper.is_talk else None
     voice = cast.voice(label)
-    return voice if voice and ((paper.is_talk and times > 1) or cast.takes_part(voice) or voice.seniority) else None
+    # The title of a user's own transcript seldom says that it is one.
+    if times > 1 and (paper.is_talk or cast.is_own):
+        return voice or (cast.author if cast.is_own else None)
+    return voice if voice and (cast.takes_part(voice) or voice.seniority) else None
 
 
 def _by_initial(initials: str, cast: Cast) -> Voice:

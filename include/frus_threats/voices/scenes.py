@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,7 +16,7 @@ from frus_threats.corpus.nationality import named_country
 from frus_threats.corpus.offices import office_and_name
 from frus_threats.corpus.records import Person
 from frus_threats.voices.cast import Cast, is_ours
-from frus_threats.voices.names import TITLES, Naming, naming
+from frus_threats.voices.names import TITLES, Naming, is_title, naming
 from frus_threats.voices.papers import Paper, Party
 from frus_threats.voices.participants import Participant, read_participants
 from frus_threats.voices.people import People, in_post
@@ -84,6 +84,7 @@ class Scenes:
             paper.kind == "telegram",
             text,
             self._common_words,
+            is_own(paper.volume),
         )
         if paper.attachment and paper.printed_sender:
             cast.author = _attachments_author(paper.printed_sender, cast)
@@ -109,10 +110,10 @@ def _parties(paper: Paper) -> list[Participant]:
 
 def _introduced(paper: Paper) -> Iterator[Naming]:
     """People whom the text gives a nationality and a title, as in "Belgian Foreign Minister Roe"."""
-    for found in _INTRODUCED.finditer(" ".join(sentence.text for sentence in paper.sentences)):
+    for found in chain.from_iterable(_INTRODUCED.finditer(sentence.text) for sentence in paper.sentences):
         words = found.string[max(found.start() - 50, 0) : found.end()].split()[-6:]
         named = (naming(" ".join(words[start:])) for start in range(len(words) - 2))
-        yield from islice((who for who in named if who.nationality and who.title and who.name == found[1]), 1)
+        yield from islice((who for who in named if who.nationality and is_title(who.title) and who.name == found[1]), 1)
 
 
 def _attachments_author(sender: str, cast: Cast) -> Voice:

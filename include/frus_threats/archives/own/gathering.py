@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import compress
 from unicodedata import normalize
 
+from frus_threats.archives.own.countries import country_named
 from frus_threats.archives.own.dates import DateReader
 from frus_threats.archives.own.folder import folder_drafts
 from frus_threats.archives.own.ids import made_ids, safe_id
@@ -32,8 +33,8 @@ def gather(files: OwnFiles, last_good: list[OwnDocument]) -> OwnVolume:
             documents[id] = chosen._replace(id=id)
     if not documents:
         raise FrusError(" ".join([f"{files.path} has no document that loads.", *first_faults(faults)]))
-    # So that the order of rows changes nothing.
-    return OwnVolume(sorted(documents.values(), key=lambda document: (document.date, document.id)), faults)
+    # So that the order of rows changes nothing. An undated one comes last, and so is read as of the latest year.
+    return OwnVolume(sorted(documents.values(), key=lambda each: (not each.date, each.date, each.id)), faults)
 
 
 def _by_id(drafts: list[Draft], files: OwnFiles, last_good: list[OwnDocument]) -> dict[str, list[Version]]:
@@ -75,6 +76,15 @@ def _choose(versions: list[Version], earlier: OwnDocument | None, faults: list[F
             outcome: Outcome = "last_good_version" if earlier and not chosen else "left_out"
             faults.append(Fault(draft.place, draft.fault or f"{repeat} {other.place}.", outcome))
     if chosen and document:
-        remarks = filter(None, [chosen.remark, chosen.unlisted, "" if document.date else UNDATED])
+        remarks = filter(
+            None, [chosen.remark, chosen.unlisted, "" if document.date else UNDATED, _on_country(document)]
+        )
         faults += [Fault(chosen.place, remark, "loaded") for remark in remarks]
     return document
+
+
+def _on_country(document: OwnDocument) -> str:
+    written = document.columns.get("country")
+    if not written or country_named(written, int(document.date[:4]) if document.date else None):
+        return ""
+    return f"has the country {written[:100]!r}, which is no actor's name or ISO code. It is kept as it is written."

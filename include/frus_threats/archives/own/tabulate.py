@@ -1,16 +1,14 @@
 """Own documents as the corpus's tables. Their dates, authors and addresses are the user's, and none is inferred."""
 
 import textwrap
-from functools import cache
 from typing import Any
-from unicodedata import normalize
 
 import pyarrow as pa
 
+from frus_threats.archives.own.countries import country_named
 from frus_threats.archives.own.dates import first_day
 from frus_threats.archives.own.records import OwnDocument, OwnVolume
 from frus_threats.collections import OWN_PREFIX
-from frus_threats.corpus.actor_names import Words, actor_named, senses, words_of
 from frus_threats.corpus.actors import actors, ccode
 from frus_threats.corpus.formulae import with_formulae
 from frus_threats.corpus.garbage_collection import garbage_collection_paused
@@ -31,7 +29,7 @@ def tabulate(volume: str, own: OwnVolume) -> dict[str, pa.Table]:
     rows = {
         "volumes": [{"volume": volume, "title": volume.removeprefix(OWN_PREFIX), "bad_dates": 0, **span}],
         "documents": [_document(volume, ordinal, each) for ordinal, each in enumerate(own.documents, 1)],
-        "correspondents": [row for each in own.documents if (row := _sender(volume, each))],
+        "correspondents": [row for each in own.documents if (row := _sender(volume, each, span["last_year"]))],
     }
     texts = own_text_tables(volume, {each.id: each.paragraphs for each in own.documents})
     return {name: conform(name, rows.get(name, [])) for name in CORPUS.tables} | texts
@@ -59,12 +57,12 @@ def _document(volume: str, ordinal: int, document: OwnDocument) -> dict[str, Any
     }
 
 
-def _sender(volume: str, document: OwnDocument) -> dict[str, Any] | None:
+def _sender(volume: str, document: OwnDocument, last_year: int | None) -> dict[str, Any] | None:
     author, written = document.columns.get("author"), document.columns.get("country")
     if not (author or written):
         return None
-    year = int(document.date[:4]) if document.date else None
-    country = written and _country(written, year)
+    year = int(document.date[:4]) if document.date else last_year
+    country = written and (country_named(written, year) or written)
     return {
         "volume": volume,
         "document": document.id,
@@ -74,21 +72,3 @@ def _sender(volume: str, document: OwnDocument) -> dict[str, Any] | None:
         "resolved_from": "columns",
         "ccode": ccode(country, year) if country in actors() else None,
     }
-
-
-@cache
-def _country(written: str, year: int | None) -> str:
-    """Under its name in `actors`, if it is there."""
-    name = _names().get(_letters(written))
-    return (name and actor_named(name, year)) or written
-
-
-@cache
-def _names() -> dict[str, Words]:
-    return {_letters("".join(name)): name for name in senses()}
-
-
-def _letters(name: str) -> str:
-    """So that "U.S.", "the united states" and "FRANCE." are found."""
-    words = words_of(normalize("NFKC", name))
-    return "".join(filter(str.isalpha, "".join(words[words[:1] in (["the"], ["The"]) :]))).casefold()

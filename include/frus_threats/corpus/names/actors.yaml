@@ -7,7 +7,7 @@ bloc:
   West: Western 1946-, Western powers, Western Powers, western powers, Western allies, Western Allies, Western alliance, Western Alliance, Western Governments, Western Foreign Ministers, Western World, free world, Free World
   Non-aligned: non-aligned, nonaligned, Non-Aligned, Afro-Asian bloc, Third World, third world
   Arab states: Arab States, Arab 1945-, Arabs 1945-, Arab League
-  European Community: European Communities, European Economic Community, EEC, EC 1967-, Common Market, European Coal and Steel Community, ECSC, EURATOM, Euratom
+  European Community: European Communities, European Economic Community, EEC, EC 1967-, European Union 1993-, EU 1993-, Common Market, European Coal and Steel Community, ECSC, EURATOM, Euratom
   SEATO: Southeast Asia Treaty Organization, Manila Pact
   CENTO: Baghdad Pact, Central Treaty Organization
   ANZUS: ""
@@ -55,13 +55,14 @@ own_name:
 # as do "Germany", "Korea" and "Vietnam" while divided: the word does not say which half is meant.
 eras:
   Russia: Soviet Union 1918-1991
-  Soviet Union: Russia -1917
+  Soviet Union: Russia -1917, Russia 1992-
   China: Republic of China 1912-1948, People's Republic of China 1972-
   Prussia: Germany 1871-
+  West Germany: Germany 1991-
   Austria: Austria-Hungary -1918
   Hungary: Austria-Hungary -1917
-  Serbia: Yugoslavia 1918-1991
-  Yugoslavia: Serbia -1917
+  Serbia: Yugoslavia 1918-2005
+  Yugoslavia: Serbia -1917, Serbia 2006-
   Czechoslovakia: Czech Republic 1993-
   Ceylon: Sri Lanka 1972-
   Rhodesia: Zimbabwe 1980-
@@ -84,7 +85,7 @@ not_actors: >
   Indo-China, Indo China, Indo-Chinese, Cochin China, Taiwan Strait, Taiwan Straits, Formosa Strait, Formosa Straits,
   New Mexico, Gulf of Mexico, New England, New Guinea, New London, Jordan River, River Jordan, Jordan Valley,
   Jordan waters, Pathet Lao, Lao Dong, Inner Mongolia, Northern Ireland, Persian Gulf, English Channel, Lake Chad,
-  George Washington, Washington Post, Washington Star, Washington Territory, Key West, Far West, Middle West,
+  George Washington, Washington Post, Washington Star, Washington Territory, West Bank, Key West, Far West, Middle West,
   North West, South West, Colombo Plan, Salvador Allende, Santiago de Cuba, Bay of Bengal, East Prussia, Arab bloc,
   WEST BERLIN, WEST BERLINERS, WEST EUROPE, WEST EUROPEAN, WESTERN EUROPE, WESTERN EUROPEAN, WESTERN HEMISPHERE,
   American Samoa, Ho Chi Minh, Cu Chi, Treaty of Washington, treaty of Washington, Treaty of Paris, treaty of Paris,

@@ -18,9 +18,9 @@ Barbados: 53; Barbadian, Barbadoes; Bridgetown
 Dominica: 54; ; Roseau
 Grenada: 55; Grenadian
 St. Lucia: 56; Saint Lucia; Castries 1979-
-St. Vincent and the Grenadines: 57; St. Vincent 1979-; Kingstown 1979-
+St. Vincent and the Grenadines: 57; St. Vincent 1979-, Saint Vincent and the Grenadines; Kingstown 1979-
 Antigua and Barbuda: 58; Antigua, Antiguan
-St. Kitts and Nevis: 60; St. Kitts; Basseterre
+St. Kitts and Nevis: 60; St. Kitts, Saint Kitts and Nevis; Basseterre
 Mexico: 70; Mexican, Mex, United Mexican States, United States of Mexico
 Belize: 80; Belizean, British Honduras; Belmopan
 Guatemala: 90; Guatemalan, Guat
@@ -59,7 +59,7 @@ Hanover: 240; Hanoverian
 Bavaria: 245; Bavarian; Munich -1871
 Prussia: 255 -1870; Prussian, North Germany -1871, North German -1871; Berlin -1870
 Germany: 255 1871-; German, Germano, Ger, Gers, Reich, Nazi, Nazis; Berlin 1871-1945, Wilhelmstrasse
-West Germany: 260; West German, Western Germany, Western German, West Ger, FRG, FedRep, Fed Rep, Fedrep, FedGov, GFR, Federal Republic 1949-, Federal Republic of Germany, German Federal Republic, Federal German, Governing Mayor 1949-, Mayor of Berlin 1949-, Mayor of West Berlin; Bonn 1949-
+West Germany: 260; West German, Western Germany, Western German, West Ger, FRG, FedRep, Fed Rep, Fedrep, FedGov, GFR, Federal Republic 1949-1990, Federal Republic of Germany, German Federal Republic, Federal German, Governing Mayor 1949-, Mayor of Berlin 1949-, Mayor of West Berlin; Bonn 1949-
 East Germany: 265; East German, Eastern Germany, Eastern German, East Ger, GDR, DDR, German Democratic Republic, Soviet Zone, Soviet zone, Soviet Zone of Germany, SovZone, Sovzone, East Zone; Pankow
 Baden: 267; ; Carlsruhe -1871
 Saxony: 269; ; Dresden -1867
@@ -86,10 +86,10 @@ Tuscany: 337; Tuscan
 Malta: 338; Maltese; Valletta
 Albania: 339; Albanian; Tirana
 Montenegro: 341; Montenegrin; Cetinje, Cettinje, Podgorica
-Macedonia: 343; Macedonian 1991-; Skopje 1991-
+Macedonia: 343; Macedonian 1991-, North Macedonia 1991-; Skopje 1991-
 Croatia: 344; Croatian; Zagreb 1991-
 Serbia: 345 -1917, 345 2006-; Serbian, Servia, Servian, Serb, Serbs, Serbo
-Yugoslavia: 345 1918-2005; Yugoslav, Yugoslavs, Yugoslavian, Jugoslavia, Jugoslav, Jugoslavs, Jugo-Slav, Jugo-Slavs, Jugo-Slavia, Yugo, Yugos, Serb-Croat-Slovene; Belgrade
+Yugoslavia: 345 1918-2005; Yugoslav, Yugoslavs, Yugoslavian, Jugoslavia, Jugoslav, Jugoslavs, Jugo-Slav, Jugo-Slavs, Jugo-Slavia, Yugo, Yugos, Serb-Croat-Slovene, Federal Republic of Yugoslavia; Belgrade
 Bosnia and Herzegovina: 346; Bosnia, Bosnian; Sarajevo 1992-
 Kosovo: 347; Kosovar; Pristina
 Slovenia: 349; Slovenian; Ljubljana 1991-
@@ -115,7 +115,7 @@ Denmark: 390; Danish, Danes, Dano; Copenhagen
 Iceland: 395; Icelandic, Icelanders; Reykjavik, Reykjavík
 
 # Africa
-Cape Verde: 402; Cape Verdean; Praia
+Cape Verde: 402; Cape Verdean, Cabo Verde; Praia
 São Tomé and Príncipe: 403; Sao Tome, São Tomé
 Guinea-Bissau: 404; Portuguese Guinea; Bissau
 Equatorial Guinea: 411; Spanish Guinea; Malabo
@@ -138,8 +138,8 @@ Biafra: ; Biafran
 Gabon: 481; Gabonese; Libreville
 Central African Republic: 482; Central African Empire; Bangui
 Chad: 483; Chadian; Fort Lamy, Ndjamena, N'Djamena
-Congo-Brazzaville: 484; Congo (Brazzaville), People's Republic of the Congo; Brazzaville 1960-
-Congo: 490; Congolese, Kongo, Belgian Congo, Zaire, Zairian, Zairean, GDRC; Leopoldville, Léopoldville, Kinshasa
+Congo-Brazzaville: 484; Congo (Brazzaville), People's Republic of the Congo, Republic of the Congo 1992-; Brazzaville 1960-
+Congo: 490; Congolese, Kongo, Belgian Congo, Democratic Republic of the Congo, DRC 1997-, Zaire, Zairian, Zairean, GDRC; Leopoldville, Léopoldville, Kinshasa
 Uganda: 500; Ugandan; Kampala
 Kenya: 501; Kenyan; Nairobi
 Tanzania: 510; Tanzanian, Tanganyika, Tanganyikan, TanGov; Dar es Salaam, Dar-es-Salaam
@@ -162,7 +162,7 @@ Orange Free State: ""
 Namibia: 565; Namibian, South West Africa, Southwest Africa; Windhoek 1990-
 Lesotho: 570; Basutoland; Maseru
 Botswana: 571; Bechuanaland; Gaborone
-Swaziland: 572; Swazi; Mbabane
+Swaziland: 572; Swazi, Eswatini; Mbabane
 Madagascar: 580; Malagasy; Tananarive, Antananarivo
 Comoros: 581; Comoro, Comorian; Moroni
 Mauritius: 590; Mauritian; Port Louis 1968-
@@ -176,10 +176,10 @@ Libya: 620; Libyan, LARG; Tripoli 1951-
 Sudan: 625; Sudanese, Soudan; Khartoum
 South Sudan: 626; South Sudanese; Juba 2011-
 Iran: 630; Iranian, Persia, Persian; Tehran, Teheran
-Turkey: 640; Turkish, Turk, Turks, Turco, Turko, Ottoman, Porte, Sublime Porte; Ankara, Angora 1920-, Constantinople -1922
+Turkey: 640; Türkiye, Turkish, Turk, Turks, Turco, Turko, Ottoman, Porte, Sublime Porte; Ankara, Angora 1920-, Constantinople -1922
 Iraq: 645; Iraqi, Irak; Baghdad 1920-, Bagdad 1920-
 Egypt: 651; Egyptian, UAR, UARG, GUAR, United Arab Republic; Cairo
-Syria: 652; Syrian, SARG; Damascus 1920-
+Syria: 652; Syrian, Syrian Arab Republic, SARG; Damascus 1920-
 Lebanon: 660; Lebanese; Beirut 1920-
 Jordan: 663; Jordanian, Transjordan, Trans-Jordan, Transjordanian, HKJ; Amman
 Israel: 666; Israeli; Tel Aviv
@@ -226,10 +226,10 @@ North Vietnam: 816 -1975; North Viet Nam, North Viet-nam, North Vietnamese, DRV,
 South Vietnam: 817; South Viet Nam, South Viet-nam, South Vietnamese, GVN, SVN, RVN, ARVN, RVNAF, Republic of Vietnam, Republic of Viet Nam, Free Vietnam, Free Viet Nam; Saigon 1949-
 Malaysia: 820; Malaysian, Malaya, Malayan; Kuala Lumpur
 Singapore: 830; Singaporean
-Brunei: 835; Bruneian
+Brunei: 835; Bruneian, Brunei Darussalam
 Philippines: 840; Philippine, Filipino, Filipinos, Phils; Manila
 Indonesia: 850; Indonesian, Indo 1945-, Indos; Djakarta, Jakarta
-East Timor: 860; East Timorese, Portuguese Timor; Dili
+East Timor: 860; East Timorese, Portuguese Timor, Timor-Leste; Dili
 Australia: 900; Australian; Canberra
 Papua New Guinea: 910; PNG; Port Moresby 1975-
 New Zealand: 920; New Zealander, New Zealanders, NZ, GNZ; Wellington 1920-
