@@ -189,6 +189,7 @@ def test_earlier_groups_each_have_their_own_comparison(ask):
         ({"source": "Soviet Onion"}, "closest are: Soviet Union"),
         ({"source": "Cuba", "construct": "issued"}, "Only threat and danger"),
         ({"perceiver": ["France", "Cuba"]}, "perceiver takes one name"),
+        ({"source": "russia"}, "Russia goes by another name: Soviet Union"),
         ({"people": True}, "labels plan --people"),
         ({"release": "/nowhere"}, "no readable manifest.json"),
     ],

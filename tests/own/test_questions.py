@@ -7,7 +7,6 @@ import frus_threats
 from frus_threats.errors import FrusError
 from frus_threats.measure import steps as measure
 from frus_threats.models.steps import score, take_shipped_linear_stage, train_linear
-from frus_threats.steps import run_step
 from frus_threats.voices.steps import find_voices
 
 CALM, ALARMED = "The harvest was good this year.", "We fear a grave attack by the enemy."
@@ -26,7 +25,6 @@ def store(define, load, tmp_path):
     load(store, "spring")
     attach_labels(store)
     run(store, find_voices, take_shipped_linear_stage, train_linear, score, measure.pool_documents)
-    run_step(store, measure.fit_errors, only=["threat"])
     return store
 
 

@@ -91,6 +91,12 @@ def government_in(actor: str, year: int | None) -> str:
     return _replaced("recognized", actor_in(actor, year), year)
 
 
+def other_names(actor: str) -> list[str]:
+    """All that `government_in` can make of it."""
+    listed = (name_table("actors")[rules].get(actor, "") for rules in ("eras", "recognized"))
+    return [other for entries in listed for other, _ in dated_entries(entries)]
+
+
 def _replaced(rules: str, actor: str, year: int | None) -> str:
     others = dated_entries(name_table("actors")[rules].get(actor, ""))
     return next((other for other, years in others if (year or UNDATED) in years), actor)

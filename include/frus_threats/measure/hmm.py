@@ -70,12 +70,8 @@ class Model(NamedTuple):
         """The model without regimes: every week is at the normal level."""
         # Full weeks count alike, or a crisis, which leaves most documents, would set the level.
         # The median of very thin weeks lies far below their mean, so those are pooled with their neighbours.
-        pooled = (
-            weeks[["sentences", "expected"]]
-            .groupby((weeks["sentences"].clip(upper=THIN_WEEK).cumsum() - 1) // THIN_WEEK)
-            .sum()
-        )
-        sentences, expected = pooled.to_numpy().T
+        stretch = (weeks["sentences"].clip(upper=THIN_WEEK).cumsum() - 1) // THIN_WEEK
+        sentences, expected = weeks[["sentences", "expected"]].groupby(stretch).sum().to_numpy().T
         weights = sentences / (sentences + THIN_WEEK)
         median = np.quantile(expected / sentences, 0.5, weights=weights, method="inverted_cdf")
         normal = float(np.clip(median, 0.001, 0.999))

@@ -64,7 +64,7 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
         query["select_list"] = [{**node, "alias": ""}]
         [(select,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
         sql = f"({select.removeprefix('SELECT ')})"
-        if_settled = _IF_SETTLED.format(sql=sql) if "date" in every and _has_one_value_a_row(node) else sql
+        if_settled = _IF_SETTLED.format(sql=sql) if "date" in every and _is_row_by_row(node) else sql
         return Expression(given, sql, name, columns, every, node, if_settled)
 
     return [*map(expression, _conditions(nodes[0]) if split else nodes)]
@@ -89,8 +89,8 @@ def first_lines(error: Exception) -> str:
     return str(error).partition("\n\nLINE ")[0].partition("\n\tCandidate")[0].strip()
 
 
-def _has_one_value_a_row(tree: Node) -> bool:
-    """One that rests on no other row."""
+def _is_row_by_row(tree: Node) -> bool:
+    """Whether it gives each row one value, which rests on no other row."""
     return not count_unnests(tree) and all(node.get("class") != "WINDOW" for node in _nodes(tree, in_subqueries=False))
 
 

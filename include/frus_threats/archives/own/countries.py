@@ -23,13 +23,13 @@ def country_named(written: str, year: int | None) -> str | None:
 
 
 def _iso_names(written: str) -> list[str]:
+    # A number is likelier to be a code of the Correlates of War.
+    if written.isdecimal():
+        return []
     try:
         # The United Nations writes "Iran (Islamic Republic of)".
         country = pycountry.countries.lookup(written.replace(" (", ", ").removesuffix(")"))
     except LookupError:
-        return []
-    # A number is likelier to be a code of the Correlates of War.
-    if written.isdecimal():
         return []
     if country.alpha_3 in BY_CODE:
         return [BY_CODE[country.alpha_3]]

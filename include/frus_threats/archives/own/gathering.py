@@ -76,10 +76,8 @@ def _choose(versions: list[Version], earlier: OwnDocument | None, faults: list[F
             outcome: Outcome = "last_good_version" if earlier and not chosen else "left_out"
             faults.append(Fault(draft.place, draft.fault or f"{repeat} {other.place}.", outcome))
     if chosen and document:
-        remarks = filter(
-            None, [chosen.remark, chosen.unlisted, "" if document.date else UNDATED, _on_country(document)]
-        )
-        faults += [Fault(chosen.place, remark, "loaded") for remark in remarks]
+        remarks = [chosen.remark, chosen.unlisted, "" if document.date else UNDATED, _on_country(document)]
+        faults += [Fault(chosen.place, remark, "loaded") for remark in remarks if remark]
     return document
 
 
