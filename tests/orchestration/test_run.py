@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 from airflow_server import wait_for
 from support import COMMAND, edit_volume, frus_threats, published_rows
 
@@ -56,6 +57,7 @@ def test_a_bad_volume_fails_the_run_after_the_rest_is_published(refreshed_store)
     assert query(refreshed_store.home, "SELECT count(*) FROM documents WHERE volume = 'demo1961v01'") == [(110,)]
 
 
+@pytest.mark.slow
 def test_without_labelled_volumes_a_quick_run_scores_and_the_paper_says_why_not(demo_store, tmp_path):
     (tmp_path / "own.yaml").write_text("own: [demo1962v03]")
     own = {"FRUS_SOURCE": demo_store.settings.source, "FRUS_COLLECTIONS": str(tmp_path / "own.yaml")}
