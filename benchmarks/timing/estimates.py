@@ -9,7 +9,6 @@ import argparse
 import secrets
 import shlex
 import tempfile
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -20,11 +19,11 @@ from homes import scratch_copy
 
 from frus_threats import pipeline
 from frus_threats.ingest.steps import assign_documents
-from frus_threats.measure import steps
 from frus_threats.measure.estimator.loading import estimator_of
-from frus_threats.parallel import collect_garbage_rarely, limit_native_threads, map_in_processes
+from frus_threats.parallel import collect_garbage_rarely, limit_native_threads
 from frus_threats.settings import Settings
 from frus_threats.steps import Step, run_step
+from frus_threats.steps.run import run_together
 from frus_threats.store import Store
 from frus_threats.store.datasets import COLLECTIONS, CORPUS
 
@@ -69,15 +68,15 @@ def measure(store: Store, volume: str, step: Step) -> None:
     run_step(store, step, {"volume": [volume], "collection": ["all"]}.get(step.writes.per))
 
 
-def side_by_side(store: Store, volume: str) -> None:
-    """As the scheduler runs them: a step waits only for those that it reads, and for a free core."""
-    first = [step for step in MEASUREMENTS if step.writes.per != "collection"]
-    chain = [steps.series, steps.dyad_series]
-    chains = [chain, *([step] for step in reversed(MEASUREMENTS) if step not in (*first, *chain))]
-    for step in first:
-        measure(store, volume, step)
-    alone = Store(replace(store.settings, workers=1))
-    list(map_in_processes(lambda own: [measure(alone, volume, step) for step in own], chains, store.settings.workers))
+def measure_all(store: Store) -> None:
+    """As `run` does: the steps whose inputs are ready go together."""
+    waiting = MEASUREMENTS
+    while waiting:
+        unmade = {dataset for step in waiting for dataset in step.outputs}
+        ready = [step for step in waiting if unmade.isdisjoint(step.reads)]
+        for ran in run_together(store, ready).values():
+            ran.outcome()
+        waiting = [step for step in waiting if step not in ready]
 
 
 def measure_a_change(home: Path) -> None:
@@ -85,22 +84,16 @@ def measure_a_change(home: Path) -> None:
         store = Store(Settings.load(copy))
         assert COLLECTIONS.get(store, "all"), "With no collection `all`, the steps would have nothing to do."
         volume = max(CORPUS.all(store))
-        side_by_side(store, volume)
+        measure_all(store)
 
-        drop_documents(store, volume)
-        each = {step.name: timed(partial(measure, store, volume, step)) for step in MEASUREMENTS}
-        for name, figures in each.items():
-            report(f"`{name}`", **figures)
-        report("All measurements", **{name: sum(own[name] for own in each.values()) for name in figures})
-
-        drop_documents(store, volume)
-        estimator_of.cache_clear()
-        report("All measurements, side by side", **timed(partial(side_by_side, store, volume)))
+        for change, in_every_year in (("one document", False), ("every year of the volume", True)):
+            drop_documents(store, volume, in_every_year)
+            estimator_of.cache_clear()
+            report(f"All measurements, after a change in {change}", **timed(partial(measure_all, store)))
 
         drop_documents(store, volume, in_every_year=True)
-        estimator_of.cache_clear()
-        in_turn = timed(lambda: [measure(store, volume, step) for step in MEASUREMENTS])
-        report("All measurements, after a change in every year of the volume", **in_turn)
+        for step in MEASUREMENTS:
+            report(f"`{step.name}`", **timed(partial(measure, store, volume, step)))
 
 
 if __name__ == "__main__":

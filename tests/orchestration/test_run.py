@@ -33,6 +33,13 @@ def test_a_run_ends_with_sizes_and_the_metrics_that_it_stored(demo_run):
     assert f"Model in use: {shipped.model_id()}" in ending
 
 
+def test_measurements_that_are_made_side_by_side_each_report_their_own_outcome(demo_run):
+    outcomes = dict(query(demo_run.home, "SELECT step, list(outcome) FROM refreshes GROUP BY step"))
+    for step in ("series", "seniority", "regimes", "forecasts", "exchanges", "dyad_series"):
+        assert outcomes[step] == ["made for 3 collections"], step
+    assert outcomes["dyad_years"] == ["made for 1 collection"]
+
+
 def test_a_second_run_only_logs_that_nothing_changed(refreshed_store, tmp_path):
     home, own_airflow = refreshed_store.home, tmp_path / "own"
     before = published_rows(home / "frus.duckdb"), query(home, "FROM results ORDER BY ALL")

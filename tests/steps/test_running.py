@@ -8,6 +8,7 @@ from support import edit_volume, ingest
 from frus_threats import progress
 from frus_threats.errors import FrusError
 from frus_threats.steps import Output, code_hash, due_partitions, run_step, step
+from frus_threats.steps.run import run_together
 from frus_threats.store.datasets import CORPUS, Dataset
 from frus_threats.tables import TABLES
 from frus_threats.tables.declare import COUNT, VOLUME, Column, table
@@ -130,3 +131,15 @@ def test_a_step_that_reads_only_some_volumes_feels_no_other_and_keeps_its_own_in
         demo_store.commit(replace(CORPUS.get(demo_store, volume), key="changed"))
         assert run_step(demo_store, one_volume).status == status
         assert demo_store.record("one_volume").info["own"] == 1
+
+
+def test_steps_that_run_together_have_outcomes_of_their_own(demo_store):
+    ROWS["demo1961v01"] = [{"undeclared": 1}]
+    unplannable = replace(one_volume, function=lambda work: None, partitions=lambda store: 1 / 0)
+    ran = run_together(demo_store, [sizes, unplannable, one_volume])
+    with pytest.raises(ValueError, match="declares no column"):
+        ran["sizes"].outcome()
+    with pytest.raises(ZeroDivisionError):
+        ran["<lambda>"].outcome()
+    assert ran["one_volume"].outcome() == ("done", "made")
+    assert (due_partitions(demo_store, sizes), due_partitions(demo_store, one_volume)) == (["demo1961v01"], [])

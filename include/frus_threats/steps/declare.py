@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 
 # Each partition's name, with the volumes that it reads. None stands for all of them.
 Partitions = Mapping[str, Collection[str] | None]
+Status = Literal["done", "unchanged", "skipped"]
 
 
 class Outcome(NamedTuple):
-    status: Literal["done", "unchanged", "skipped"]
+    status: Status
     detail: str = ""
 
     def __str__(self) -> str:

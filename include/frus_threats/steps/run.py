@@ -1,8 +1,8 @@
 """Running a step: the partitions that are due are made, checked, and only then committed."""
 
 import traceback
-from collections.abc import Collection
-from contextlib import nullcontext
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -12,7 +12,7 @@ from frus_threats.errors import FrusError
 from frus_threats.parallel import batches, map_in_processes, side_by_side
 from frus_threats.steps.checks import check_rows, check_tables
 from frus_threats.steps.code_hash import code_behind
-from frus_threats.steps.declare import Outcome, SameAsBefore, Step, Wait, Work
+from frus_threats.steps.declare import Outcome, SameAsBefore, Status, Step, Wait, Work
 from frus_threats.steps.plan import is_due, partition_of, partitions_of, plan
 from frus_threats.store import Record, Store
 from frus_threats.store.datasets import CORPUS, IN_USE
@@ -28,6 +28,26 @@ class Made(NamedTuple):
     is_unchecked: bool = False
 
 
+class Ran(NamedTuple):
+    step: Step
+    made: list[Made]
+
+    def outcome(self) -> Outcome:
+        """That of all its partitions. Raises the first error."""
+        if errors := [each.error for each in self.made if each.error]:
+            raise errors[0]
+        outcomes, per = [each.outcome for each in self.made], self.step.writes.per
+        details = [*dict.fromkeys(filter(None, (each.detail for each in outcomes)))]
+        if count := outcomes.count(Outcome("done")):
+            details.insert(0, f"made for {count} {per}{'s' * (count > 1)}" if per else "made")
+        statuses = {each.status for each in outcomes}
+        status: Status = "done" if "done" in statuses else "skipped" if "skipped" in statuses else "unchanged"
+        return Outcome(status, "; ".join(details))
+
+
+type Job = tuple[Step, Work]
+
+
 def due_partitions(store: Store, step: Step) -> list[str]:
     try:
         return [work.partition for work in plan(store, step, partitions_of(store, step)) if is_due(work)]
@@ -37,40 +57,51 @@ def due_partitions(store: Store, step: Step) -> list[str]:
 
 def run_step(store: Store, step: Step, only: Collection[str] | None = None, even_if_current: bool = False) -> Outcome:
     """If a partition fails, the others are still made, and its error is raised at the end."""
-    with nullcontext() if step.batch else store.lock(f"steps/{step.name}"):
-        try:
-            partitions = partitions_of(store, step)
-            works = plan(store, step, {name: partitions[name] for name in partitions if only is None or name in only})
-        except Wait as reason:
-            return Outcome("skipped", str(reason))
-        outcomes, errors = _remove_all_but(store, step, partitions), []
-        due = list(filter(is_due, works))
-        if even_if_current and not due:
-            due = [replace(work, forced=True) for work in works]
+    return run_together(store, [step], only, even_if_current)[step.name].outcome()
+
+
+def run_together(
+    store: Store, steps: Sequence[Step], only: Collection[str] | None = None, even_if_current: bool = False
+) -> dict[str, Ran]:
+    """Steps of which none reads another. Their partitions share the cores, and one's failure stops no other."""
+    ran, due = {step.name: Ran(step, []) for step in steps}, list[Job]()
+    with ExitStack() as locks:
+        for name in sorted(step.name for step in steps if not step.batch):
+            locks.enter_context(store.lock(f"steps/{name}"))
+        for step, made in ran.values():
+            try:
+                partitions = partitions_of(store, step)
+                wanted = {name: partitions[name] for name in partitions if only is None or name in only}
+                due += [(step, work) for work in _due(plan(store, step, wanted), even_if_current)]
+                made += map(Made, _remove_all_but(store, step, partitions))
+            except Exception as error:
+                made.append(_stopped(error))
         for group in batches(due, COMMITTED_TOGETHER):
-            made = _checked(store, _make_all(store, step, group))
-            for each in made:
+            for (step, _), each in zip(group, _checked(store, _make_all(store, group)), strict=True):
                 if each.record:
                     store.commit(each.record)
-            outcomes += [each.outcome for each in made]
-            errors += [each.error for each in made if each.error]
-    if errors:
-        raise errors[0]
-    return _together(outcomes, step)
+                ran[step.name].made.append(each)
+    return ran
 
 
-def _make_all(store: Store, step: Step, works: list[Work]) -> list[Made]:
-    workers = 1 if step.uses_all_cores else min(store.settings.workers, sum(not work.waits_for for work in works))
+def _due(works: list[Work], even_if_current: bool) -> list[Work]:
+    return [*filter(is_due, works)] or [replace(work, forced=True) for work in works if even_if_current]
+
+
+def _make_all(store: Store, jobs: list[Job]) -> list[Made]:
+    cores, ready = store.settings.workers, [step for step, work in jobs if not work.waits_for]
+    workers = 1 if any(step.uses_all_cores for step in ready) else min(cores, len(ready))
     if workers > 1:
         # Once here, rather than in every process.
-        for module in code_behind(step.function, step.writes.tables).imports:
-            import_module(module)
-        alone = Store(replace(store.settings, workers=1))
-        works = [replace(work, store=alone) for work in works]
+        for step in {step.name: step for step in ready}.values():
+            for module in code_behind(step.function, step.writes.tables).imports:
+                import_module(module)
+        with_its_share = Store(replace(store.settings, workers=cores // workers))
+        jobs = [(step, replace(work, store=with_its_share)) for step, work in jobs]
     # The largest come first, so that the cores finish together.
-    by_size = sorted(works, key=lambda work: -sum(record.info["sentences"] for record in work.of(CORPUS)))
-    made = dict(map_in_processes(lambda work: (work.partition, _make(step, work)), by_size, workers))
-    return [made[work.partition] for work in works]
+    by_size = sorted(jobs, key=lambda job: -sum(record.info["sentences"] for record in job[1].of(CORPUS)))
+    made = dict(map_in_processes(lambda job: (job[1].record_name, _make(*job)), by_size, workers))
+    return [made[work.record_name] for _, work in jobs]
 
 
 def _checked(store: Store, made: list[Made]) -> list[Made]:
@@ -109,12 +140,16 @@ def _make(step: Step, work: Work) -> Made:
     except SameAsBefore:
         kept = work.last and replace(work.last, info=work.last.info | work.read, **bookkeeping)
         return Made(Outcome("unchanged"), kept)
-    except Wait as reason:
-        return Made(Outcome("skipped", str(reason)))
     except Exception as error:
-        # An error loses its traceback on the way out of a worker process.
-        error.add_note("".join(traceback.format_tb(error.__traceback__)))
-        return Made(Outcome("skipped"), error=error)
+        return _stopped(error)
+
+
+def _stopped(error: Exception) -> Made:
+    if isinstance(error, Wait):
+        return Made(Outcome("skipped", str(error)))
+    # An error loses its traceback on the way out of a worker process.
+    error.add_note("".join(traceback.format_tb(error.__traceback__)))
+    return Made(Outcome("skipped"), error=error)
 
 
 def _requires(step: Step, work: Work) -> dict[str, str]:
@@ -132,12 +167,3 @@ def _remove_all_but(store: Store, step: Step, partitions: Collection[str]) -> li
     for name in gone:
         store.remove(name)
     return [Outcome("done", f"removed {partition}") for partition in sorted(set(gone.values()))]
-
-
-def _together(outcomes: list[Outcome], step: Step) -> Outcome:
-    details = [*dict.fromkeys(filter(None, (each.detail for each in outcomes)))]
-    if count := outcomes.count(Outcome("done")):
-        details.insert(0, f"made for {count} {step.writes.per}{'s' * (count > 1)}" if step.writes.per else "made")
-    detail = "; ".join(details)
-    statuses = {each.status for each in outcomes}
-    return Outcome("done" if "done" in statuses else "skipped" if "skipped" in statuses else "unchanged", detail)
