@@ -9,6 +9,7 @@ import time
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 
@@ -53,6 +54,16 @@ def checksum(path: Path) -> int:
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def remembered_sha256(path: Path) -> str:
+    """For a file that one process asks about again and again."""
+    return _sha256_as_of(path, path.stat().st_ctime_ns)
+
+
+@cache
+def _sha256_as_of(path: Path, changed_at: int) -> str:
+    return sha256(path)
 
 
 def flush(path: Path) -> None:

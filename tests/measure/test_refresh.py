@@ -13,7 +13,7 @@ from frus_threats.attribution.steps import match_attributions
 from frus_threats.demo.volumes import CRISES
 from frus_threats.ingest.steps import find_mentions
 from frus_threats.labels.constructs import save_construct
-from frus_threats.measure import by_volume, parts, series, spans, steps
+from frus_threats.measure import series, spans, steps
 from frus_threats.measure.estimator import Chosen
 from frus_threats.models import registry
 from frus_threats.models.encoder.cache import text_keys
@@ -22,7 +22,7 @@ from frus_threats.publishing.database import open_read_only
 from frus_threats.report import findings, measurements, page
 from frus_threats.report.figures.figure import Figure
 from frus_threats.settings import SQL
-from frus_threats.steps import run_step
+from frus_threats.steps import by_volume, parts, run_step
 from frus_threats.store import Store
 from frus_threats.store.datasets import COLLECTIONS, IN_USE, SCORES
 from frus_threats.tables import measure, regimes

@@ -36,6 +36,9 @@ def test_a_vague_date_counts_only_where_it_settles_the_question(store):
     assert sizes(by="documents.DATE >= (SELECT date + 5 FROM documents WHERE date = '1961-06-10')") == [6, 7, 2]
     assert sizes(by="date BETWEEN '1961-06-01' AND DATE '1961-08-31'") == [10, 4, 1]
     assert sizes(by="month(date) IN (6, 7)") == [10, 3, 2]
+    assert sizes(by="date >= '1961-07-01' OR text LIKE '%nothing%'") == [7, 7, 1]
+    assert sizes(by="date >= '1961-07-01' OR text LIKE '%attack%'") == [7, 8]
+    assert sizes(by="if(own_kind = 'written', year(date), NULL)") == [2, 1, 12]
     earlier = "FROM documents AS other WHERE other.date < sentence.date AND other.kind = sentence.kind"
     assert sizes(by=f"(SELECT count(*) > 7 {earlier})") == [6, 7, 2]
     assert sizes(by="row_number() OVER (ORDER BY date) > 5") == [5, 10]

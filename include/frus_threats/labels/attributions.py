@@ -1,6 +1,5 @@
 """Labels of who fears whom: those that ship with the product, and users' corrections."""
 
-import hashlib
 import json
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +9,7 @@ import pandas as pd
 
 from frus_threats.corpus.actors import actors
 from frus_threats.errors import FrusError
+from frus_threats.files import sha256
 from frus_threats.labels.coders import DEFAULT_CODER, check_coder, recorded_name
 from frus_threats.labels.coding import READING, loaded_text
 from frus_threats.labels.journal import KEY, Answer, SentenceKey, add_answers, open_journal, select
@@ -58,7 +58,7 @@ def attributions_given(store: Store) -> object:
     """Changes when a default label or a correction does."""
     with open_journal(store) as journal:
         own = journal.execute("SELECT uid FROM current_labels WHERE construct = ? ORDER BY uid", [WHO_FEARS_WHOM])
-        return [uid for (uid,) in own], [hashlib.sha256(file.read_bytes()).hexdigest() for file in _files(store)]
+        return [uid for (uid,) in own], [sha256(file) for file in _files(store)]
 
 
 def placed(store: Store, corpus: Record, labels: pd.DataFrame) -> pd.DataFrame:

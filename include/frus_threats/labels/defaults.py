@@ -1,11 +1,11 @@
 """The model-labelled sentences and memos that ship with the product."""
 
-import hashlib
 from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
 
+from frus_threats.files import sha256
 from frus_threats.labels.coders import DEFAULT_CODER
 from frus_threats.labels.journal import KEY, open_journal
 from frus_threats.store import Store, digest
@@ -26,7 +26,7 @@ Files = tuple[tuple[Path, int], ...]
 
 def defaults_version(store: Store) -> str:
     files = sorted(store.settings.default_labels.glob("*.csv"))
-    return digest([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
+    return digest([sha256(file) for file in files])
 
 
 def default_labels(store: Store) -> pd.DataFrame:

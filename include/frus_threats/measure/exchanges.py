@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from scipy import sparse
 
-from frus_threats.measure.by_volume import gather
 from frus_threats.measure.documents import naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.grouping import Grouping
@@ -19,10 +18,11 @@ from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
 from frus_threats.measure.exchange_pairs import SHARE, read_messages, with_replies
-from frus_threats.measure.parts import Tables
 from frus_threats.measure.slopes import Regression
 from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
+from frus_threats.steps.by_volume import gather
+from frus_threats.steps.parts import Tables
 from frus_threats.store.query import open_memory
 
 MIN_PAIRS = 10

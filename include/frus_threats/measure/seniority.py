@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.by_volume import gather
 from frus_threats.measure.documents import WRITTEN, naming, scored_constructs
 from frus_threats.measure.estimator import Chosen
 from frus_threats.measure.estimator.cells import Pooled
@@ -18,10 +17,11 @@ from frus_threats.measure.estimator.grouping import Grouping
 from frus_threats.measure.estimator.loading import estimator_of
 from frus_threats.measure.estimator.packing import packed, unpacked
 from frus_threats.measure.estimator.selection import Selection
-from frus_threats.measure.parts import Tables
 from frus_threats.measure.slopes import Regression, slope_weights
 from frus_threats.parallel import map_in_processes
 from frus_threats.steps import Output, Work
+from frus_threats.steps.by_volume import gather
+from frus_threats.steps.parts import Tables
 
 # Of each rank. An interval clustered by document needs more than a handful of them.
 MIN_DOCUMENTS = 10

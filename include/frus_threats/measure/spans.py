@@ -13,9 +13,9 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS, PERIOD_STARTS
 from frus_threats.measure.estimator.chosen import SPEAKERS
-from frus_threats.measure.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of, whole
 from frus_threats.measure.years import as_seen, documents_of, gather_years
 from frus_threats.steps import Output, Work
+from frus_threats.steps.parts import Places, Tables, felt_keys, joined, kept_parts, make_parts, places_of, whole
 from frus_threats.store import Record, digest, parquet
 from frus_threats.store.datasets import CORPUS
 

@@ -1,10 +1,7 @@
 """The steps that turn scores into measurements. Each model has its own, so that they switch with its scores."""
 
-import hashlib
-from functools import cache
-from pathlib import Path
-
 from frus_threats.collections import is_own
+from frus_threats.files import remembered_sha256
 from frus_threats.steps import Output, Work, step
 from frus_threats.store import Store
 from frus_threats.store.datasets import (
@@ -33,12 +30,7 @@ ESTIMATED_FROM: list[Dataset] = [CORPUS, VOICES, LABELS, SCORES, DOCUMENT_SCORES
 
 def _validation_files(store: Store) -> list[str]:
     files = sorted((store.settings.default_labels / "validation").glob("*.*"))
-    return [_hash(file, file.stat().st_mtime_ns) for file in files]
-
-
-@cache
-def _hash(file: Path, changed_at: int) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+    return [*map(remembered_sha256, files)]
 
 
 def depend_on_error_models(work: Work) -> None:

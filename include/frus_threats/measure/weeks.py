@@ -6,10 +6,10 @@ import pandas as pd
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.by_volume import Gathered, gather
 from frus_threats.measure.documents import PERIOD_STARTS, naming
-from frus_threats.measure.parts import Tables
 from frus_threats.steps import Work
+from frus_threats.steps.by_volume import Gathered, gather
+from frus_threats.steps.parts import Tables
 
 _IN_WEEKS = f"""
     CREATE TABLE in_weeks AS SELECT construct, volume, document, ordinal, date, sentences, expected

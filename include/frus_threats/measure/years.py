@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.by_volume import Gathered, gather
 from frus_threats.measure.documents import PERIOD_STARTS
-from frus_threats.measure.parts import Tables
 from frus_threats.steps import Work
+from frus_threats.steps.by_volume import Gathered, gather
+from frus_threats.steps.parts import Tables
 from frus_threats.store import Record
 from frus_threats.store.datasets import COLLECTIONS
 from frus_threats.store.query import quoted

@@ -39,7 +39,8 @@ ATTRIBUTED_CONSTRUCTS = ("threat", "danger")
 
 
 def answer(store: Store, question: Question) -> pd.DataFrame:
-    """Its `attrs` hold the `provenance`, which is in each row too, and the `notices` that go with the figures."""
+    """Its `attrs` hold the `provenance`, which is in each row too, and the `notices` that go with the figures. Those
+    about the names of columns are also under `shadowed`."""
     if question.compare and not question.by:
         raise FrusError("--compare needs groups to compare. Add --by, as in --by \"date >= '1961-08-13'\".")
     collection = question.collection and question.collection.lower()
@@ -86,7 +87,7 @@ def answer(store: Store, question: Question) -> pd.DataFrame:
     rows = _outcomes(selection, notices) if question.outcomes else _shares(selection, question, [*by], [*held], notices)
     provenance = {"model_id": model_id, "labels_hash": labels_hash, "corpus_hash": source.corpus_hash, "seed": "none"}
     rows = _named(rows.assign(**provenance), by)
-    rows.attrs = {"provenance": provenance, "notices": notices}
+    rows.attrs = {"provenance": provenance, "notices": notices, "shadowed": shadowed}
     return rows
 
 

@@ -14,14 +14,17 @@ MERGED_TABLES = {"sentences", "documents", "voices", "attributions", "collection
 EQUALITIES = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
 # The first and last day that a document's `date` may stand for, as a question's rows have them.
 FIRST_DAY, LAST_DAY = '"#first"', '"#last"'
-# Within it, `date` is each of those days in turn. DuckDB works it out once for each span.
-_IF_SETTLED = f"""(
-    SELECT CASE WHEN count(DISTINCT ["#value"]) = 1 THEN any_value("#value") END FROM (
-        SELECT {{sql}} AS "#value"
-        FROM (SELECT {FIRST_DAY} + unnest(generate_series(0, coalesce({LAST_DAY} - {FIRST_DAY}, 0)))::INTEGER AS date)
-            AS sentence
-    )
+_DAYS = f"generate_series(0, coalesce({LAST_DAY} - {FIRST_DAY}, 0))::INTEGER[]"
+# Within these, `date` is each of those days in turn. DuckDB works out the first once for each span, but holds the other
+# columns that it names in memory. The second cannot have a subquery in it.
+_SETTLED_BY_SPAN = f"""(
+    SELECT CASE WHEN count(DISTINCT ["#value"]) = 1 THEN any_value("#value") END
+    FROM (SELECT {{sql}} AS "#value" FROM (SELECT {FIRST_DAY} + unnest({_DAYS}) AS date) AS sentence)
 )"""
+_SETTLED_BY_ROW = f"""(CASE WHEN {FIRST_DAY} < {LAST_DAY} THEN list_reduce(
+    list_transform(list_transform({_DAYS}, lambda days: {FIRST_DAY} + days), lambda date: {{sql}}),
+    lambda one, other: CASE WHEN one = other THEN one END
+) ELSE {{sql}} END)"""
 
 type Node = dict[str, Any]
 
@@ -64,8 +67,7 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
         query["select_list"] = [{**node, "alias": ""}]
         [(select,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(alone)]).fetchall()
         sql = f"({select.removeprefix('SELECT ')})"
-        if_settled = _IF_SETTLED.format(sql=sql) if "date" in every and _is_row_by_row(node) else sql
-        return Expression(given, sql, name, columns, every, node, if_settled)
+        return Expression(given, sql, name, columns, every, node, _if_settled(sql, node, every))
 
     return [*map(expression, _conditions(nodes[0]) if split else nodes)]
 
@@ -89,9 +91,12 @@ def first_lines(error: Exception) -> str:
     return str(error).partition("\n\nLINE ")[0].partition("\n\tCandidate")[0].strip()
 
 
-def _is_row_by_row(tree: Node) -> bool:
-    """Whether it gives each row one value, which rests on no other row."""
-    return not count_unnests(tree) and all(node.get("class") != "WINDOW" for node in _nodes(tree, in_subqueries=False))
+def _if_settled(sql: str, tree: Node, names: set[str]) -> str:
+    classes = {node.get("class") for node in _nodes(tree, in_subqueries=False)}
+    # With a window or an unnest, a row has no one value of its own.
+    if "date" not in names or "WINDOW" in classes or count_unnests(tree):
+        return sql
+    return (_SETTLED_BY_SPAN if names == {"date"} or "SUBQUERY" in classes else _SETTLED_BY_ROW).format(sql=sql)
 
 
 def _tree(files: DuckDBPyConnection, sql: str) -> Node:

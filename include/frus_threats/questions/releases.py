@@ -1,12 +1,11 @@
 """A folder from `frus-threats export`, as questions and figures read it."""
 
 import json
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from frus_threats.errors import FrusError
-from frus_threats.files import sha256
+from frus_threats.files import remembered_sha256
 from frus_threats.store import Record, code_version
 from frus_threats.store.datasets import CORPUS
 
@@ -60,16 +59,10 @@ def read_release(folder: Path) -> Release:
     except KeyError:
         raise FrusError(f"{folder} is from a version that could not estimate. Export again.") from None
     for file in sorted(folder.glob("parquet/*.parquet")):
-        if (exported := hashes.get(f"parquet/{file.name}")) and exported != _hash(file, file.stat().st_ctime_ns):
+        if (exported := hashes.get(f"parquet/{file.name}")) and exported != remembered_sha256(file):
             raise FrusError(f"{file} has changed since it was exported, so its estimates would not be the release's.")
     notices = [manifest["notice"]] if manifest.get("notice") else []
     if code["hash"] != code_version("**/*.py"):
         notices.append(f"The release was made by other code (version {code['version']}), so figures may differ.")
     record: Record = Record("release", "", str(folder / "parquet"), "", columns, None, {}, {}, "", {})
     return Release(record, corpus, manifest.get("gaps", Gaps(collections={}, unread={})), notices)
-
-
-@cache
-def _hash(file: Path, changed_at: int) -> str:
-    """A figure asks several questions."""
-    return sha256(file)

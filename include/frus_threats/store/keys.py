@@ -5,6 +5,7 @@ import json
 from functools import cache
 from typing import TYPE_CHECKING
 
+from frus_threats.files import sha256
 from frus_threats.settings import PACKAGE
 
 if TYPE_CHECKING:
@@ -28,4 +29,4 @@ def code_version(*patterns: str) -> str:
     files = sorted(file for pattern in patterns for file in PACKAGE.glob(pattern))
     if not files:
         raise ValueError(f"No file of the package matches {patterns}.")
-    return digest([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
+    return digest([sha256(file) for file in files])

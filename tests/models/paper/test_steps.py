@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from support import attach_labels, edit_volume, ingest, run
 
-from frus_threats.models.paper import reproduction, sizes, steps
+from frus_threats.models.paper import reproduction, steps
 from frus_threats.models.paper.sample import TooFewLabels, load_sample
 from frus_threats.settings import Settings
-from frus_threats.steps import run_step
+from frus_threats.steps import by_volume, run_step
 from frus_threats.store import Store
 from frus_threats.store.datasets import PAPER_CV
 
@@ -158,8 +158,19 @@ def test_table_1_is_the_same_however_few_volumes_are_read_at_once(demo_store, mo
         return query(demo_store, "FROM paper_collections")
 
     together = counted()
-    monkeypatch.setattr(sizes, "VOLUMES_AT_ONCE", 1)
+    monkeypatch.setattr(by_volume, "VOLUMES_AT_ONCE", 1)
     assert counted() == together and len(together) > 5
+
+
+def test_table_1_after_a_change_is_as_if_counted_afresh(demo_store):
+    def counted(**options):
+        run_step(demo_store, steps.count_collections, **options)
+        return query(demo_store, "FROM paper_collections")
+
+    before = counted()
+    edit_volume(demo_store, "demo1961v01", lambda xml: xml.replace("<p>", "<p>One more zebra stands here. ", 1))
+    ingest(demo_store, "marenport")
+    assert before != counted() == counted(even_if_current=True)
 
 
 def test_another_collection_and_construct_are_kept_beside_the_default(reproduced_store):

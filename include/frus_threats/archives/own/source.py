@@ -1,11 +1,12 @@
 """The sheets and folders that the collections file names, each as one volume."""
 
-import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from frus_threats.collections import OwnFiles, own_sources
 from frus_threats.errors import FrusError
+from frus_threats.files import sha256
 from frus_threats.settings import Settings
 from frus_threats.sources.base import Format, Wanted
 from frus_threats.steps.code_hash import module_hash
@@ -61,11 +62,8 @@ def _version(files: OwnFiles) -> str:
 
 
 def _sha256(path: Path) -> str:
-    try:
+    with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        pass
+            return sha256(path)
     # Reading it names the cause.
     return "unreadable"

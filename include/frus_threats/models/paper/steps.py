@@ -31,10 +31,10 @@ def _default_and_asked_for(store: Store) -> dict[str, None]:
 @step(reads=[COLLECTIONS, CORPUS], writes=Dataset("paper/collections", tables=("paper_collections",)))
 def count_collections(work: Work) -> Output:
     """The paper's Table 1."""
-    from frus_threats.models.paper.sizes import sizes
+    from frus_threats.models.paper.sizes import count_sizes
 
     work.depends_only_on([(record.name, record.key) for record in work.of(COLLECTIONS)])
-    return Output({"paper_collections": sizes(work)})
+    return count_sizes(work)
 
 
 @step(reads=[LABELS, COLLECTIONS], writes=PAPER_CV, also_writes=[RESULTS])

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from frus_threats.questions.columns import shadow_notices
-from frus_threats.questions.expressions import parse
 from frus_threats.questions.sources import open_source
 from frus_threats.report.figures.choices import Choices
 from frus_threats.report.figures.estimates import Link
@@ -26,7 +24,7 @@ def draw(scope: Scope, link: Link | None = None) -> Figure:
     return replace(
         figure,
         title=title or figure.title,
-        notes=[*figure.notes, *why_no_regimes(scope)],
+        notes=[*figure.notes, *why_no_regimes(scope), *sorted(scope.shadowed)],
         shows_title=bool(title) or choices.title is None,
         shown_notes=None if choices.notes else warnings(scope),
         width=choices.width,
@@ -39,9 +37,4 @@ def draw_from_files(store: Store, choices: Choices) -> Figure:
     if not choices.grain and not asked.compare and (grains := [each for each in asked.by if each in GRAINS]):
         choices = choices.with_options(grain=grains[0], by=[each for each in asked.by if each != grains[0]])
     with open_source(store, asked.collection and asked.collection.lower(), asked.release) as source:
-        figure = draw(
-            Scope(store, lambda sql, parameters: rows(source.files, sql, *parameters), choices, source.release)
-        )
-        texts = {"where": asked.where, "by": asked.by, "holding": asked.holding}
-        named = [each for option, own in texts.items() for text in own for each in parse(source.files, option, text)]
-        return replace(figure, notes=[*figure.notes, *shadow_notices(source.files, source.volumes, named)])
+        return draw(Scope(store, lambda sql, parameters: rows(source.files, sql, *parameters), choices, source.release))

@@ -1,7 +1,7 @@
 """The documents that a figure rests on, and so its dates, its periods and its events."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from statistics import median
@@ -38,6 +38,8 @@ class Scope:
     choices: Choices
     # The one that it is drawn from, if any.
     release: Release | None = None
+    # What the questions that were asked for it say of their columns' names.
+    shadowed: set[str] = field(default_factory=set)
 
     @property
     def question(self) -> Question:

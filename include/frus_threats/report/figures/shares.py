@@ -117,6 +117,7 @@ def _estimated(
         question = replace(question, by=by_period, compare=False, against=None, holding=())
     compare, periods = question.compare, ["period"] if grain else []
     frame = answer(scope.store, question)
+    scope.shadowed.update(frame.attrs["shadowed"])
     names = [*frame.columns[: len(by)]]
     groups: dict[tuple[Any, ...], list[Row]] = {}
     for given in records(frame):

@@ -1,5 +1,6 @@
-"""What a collection's step needs of each volume, kept beside its output, so that it reads again only what changed."""
+"""What a step needs of each volume, kept beside its output, so that it reads again only what changed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import batched
 from typing import Any, NamedTuple
@@ -9,7 +10,8 @@ import pyarrow.compute as pc
 from cachetools import LRUCache, cached
 from duckdb import DuckDBPyConnection
 
-from frus_threats.measure.parts import (
+from frus_threats.steps.declare import Output, Work
+from frus_threats.steps.parts import (
     Places,
     Stretch,
     Tables,
@@ -20,7 +22,6 @@ from frus_threats.measure.parts import (
     places_of,
     whole,
 )
-from frus_threats.steps import Output, Work
 from frus_threats.store import Record, Store, digest
 from frus_threats.store.datasets import COLLECTIONS, CORPUS
 
@@ -68,11 +69,15 @@ def gather(work: Work, read: Callable[[DuckDBPyConnection], Tables], shared: obj
     return Gathered(tables, places_of(parts), stale)
 
 
-def _members(work: Work) -> list[tuple[str, str]]:
-    """Each volume with its documents in the collection. A step that reads no collection has its volumes whole."""
-    if not work.of(COLLECTIONS):
-        return sorted((str(record.volume), "") for record in work.of(CORPUS))
-    return _documents_by_volume(work.store, work.one(COLLECTIONS))
+def _members(work: Work) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each volume with its documents in each collection. A step that reads no collection has its volumes whole."""
+    if not (collections := work.of(COLLECTIONS)):
+        return sorted((str(record.volume), []) for record in work.of(CORPUS))
+    members = defaultdict(list)
+    for collection in collections:
+        for volume, documents in _documents_by_volume(work.store, collection):
+            members[volume].append((collection.name, documents))
+    return sorted(members.items())
 
 
 # Each measurement asks. An output's folder never changes, and no two have the same name.
@@ -81,7 +86,7 @@ def _documents_by_volume(store: Store, collection: Record) -> list[tuple[str, st
     rows = store.read(collection, "collections", ["volume", "document"])
     found = rows.group_by("volume", use_threads=False).aggregate([("document", "list")])
     documents = pc.binary_join(found["document_list"], "\n")
-    return sorted(zip(found["volume"].to_pylist(), documents.to_pylist(), strict=True))
+    return [*zip(found["volume"].to_pylist(), documents.to_pylist(), strict=True)]
 
 
 def _by_volume(rows: pa.Table, volumes: Sequence[str]) -> Iterator[tuple[str, Stretch]]:

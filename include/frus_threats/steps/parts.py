@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.files import checksum
 from frus_threats.parallel import arrow_threads, map_in_processes, map_in_threads
-from frus_threats.steps import Work
+from frus_threats.steps.declare import Work
 from frus_threats.store import Record, Store
 from frus_threats.store.datasets import COLLECTIONS, LABELS, SERIES
 
