@@ -70,6 +70,17 @@ def test_a_leader_takes_no_side_from_the_author_or_from_a_state_that_is_named_ne
         assert sides(files) == [UK, "unknown", UK, "unknown", "Belgium"]
 
 
+def test_a_foreign_authors_bare_title_is_whom_the_document_names_or_unknown(sheet):
+    with sheet(
+        ("1961-04-06", "", UK, "I met President Kennedy today. The President said that he fears an attack."),
+        ("1961-04-07", "", UK, "The President said that he fears an attack."),
+        ("1961-04-08", "", UK, "The Chancellor said that he fears an attack."),
+        ("1961-04-09", "", UK, "Secretary Roe said that he fears an attack."),
+        ("1961-04-10", "", US, "The President said that he fears an attack."),
+    ) as files:
+        assert sides(files) == [UK, US, "unknown", "unknown", "unknown", US]
+
+
 @pytest.mark.parametrize(("asks", "answers"), [("QUESTION", "MR. ROE"), ("Q", "A"), ("Question", "Spokesperson")])
 def test_a_journalists_question_is_not_the_governments_word(sheet, asks, answers):
     text = "\n\n".join([f"{asks}: Do you fear an attack?", f"{answers}: All is calm."] * 2)

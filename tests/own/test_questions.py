@@ -2,9 +2,11 @@
 
 import pytest
 from support import attach_labels, run
+from web.standalone import client_for
 
 import frus_threats
 from frus_threats.errors import FrusError
+from frus_threats.labels import attributions
 from frus_threats.measure import steps as measure
 from frus_threats.models.steps import score, take_shipped_linear_stage, train_linear
 from frus_threats.voices.steps import find_voices
@@ -21,8 +23,13 @@ ROWS = [
 @pytest.fixture
 def store(define, load, tmp_path):
     (tmp_path / "a.csv").write_text("\n".join(["date,kind,text", *ROWS]))
-    load(store := define("talks: {documents: a.csv}\nspring: {volume: own-talks, to: 1961-06-15}"), "talks")
-    load(store, "spring")
+    store = define("talks: {documents: a.csv}\nspring: {volume: own-talks, to: 1961-06-15}")
+    return scored(store, load, "talks", "spring")
+
+
+def scored(store, load, *collections):
+    for name in collections:
+        load(store, name)
     attach_labels(store)
     run(store, find_voices, take_shipped_linear_stage, train_linear, score, measure.pool_documents)
     return store
@@ -39,6 +46,9 @@ def test_a_vague_date_counts_only_where_it_settles_the_question(store):
     assert sizes(by="date >= '1961-07-01' OR text LIKE '%nothing%'") == [7, 7, 1]
     assert sizes(by="date >= '1961-07-01' OR text LIKE '%attack%'") == [7, 8]
     assert sizes(by="if(own_kind = 'written', year(date), NULL)") == [2, 1, 12]
+    assert sizes(by="CASE WHEN month < '1961-07-01' THEN 'a' ELSE 'b' END") == [7, 6, 2]
+    assert sizes(by="if(week < '1961-07-01', 'a', if(week < '1961-10-01', 'b', 'c'))") == [6, 3, 3, 3]
+    assert sizes(by="CASE WHEN month < '1961-07-01' THEN 'a' WHEN month IS NULL THEN 'b' ELSE 'c' END") == [7, 2, 6]
     earlier = "FROM documents AS other WHERE other.date < sentence.date AND other.kind = sentence.kind"
     assert sizes(by=f"(SELECT count(*) > 7 {earlier})") == [6, 7, 2]
     assert sizes(by="row_number() OVER (ORDER BY date) > 5") == [5, 10]
@@ -52,6 +62,25 @@ def test_a_vague_date_counts_only_where_it_settles_the_question(store):
     assert f"was {100 * before:.1f}%" in figure.caption
     figure = frus_threats.figure("talks", by="own_kind", end="1961-06")
     assert figure.data.sentences.tolist() == [6, 1] and "are left out: 1." in figure.caption
+
+
+def test_an_undated_document_is_neither_before_nor_after(define, load, tmp_path):
+    rows = [f"1961-01-05,IND,{CALM}", f"1962-01-05,India,{CALM}", f",SUN,{ALARMED}"]
+    (tmp_path / "a.csv").write_text("\n".join(["date,country,text", *rows]))
+    scored(store := define("talks: {documents: a.csv}"), load, "talks")
+    for column, day in (("date", "'1961-07-01'"), ("year", 1962)):
+        rows = frus_threats.estimate("talks", by=f"CASE WHEN {column} < {day} THEN 'before' ELSE 'after' END AS side_")
+        assert rows.side_.fillna("").tolist() == ["after", "before", ""]
+    countries = frus_threats.estimate("talks", by="country")
+    assert dict(zip(countries.country, countries.sentences, strict=True)) == {"India": 2, "SUN": 1}
+    assert "SUN" in attributions.choices(store, "own-talks")["perceiver"]
+
+
+def test_a_search_by_dates_finds_what_the_period_counts_and_invents_no_day(store):
+    client = client_for(store)
+    assert client.get("/search.csv?from=1961-01&to=1961-03").text.count("own-talks") == 3
+    page = client.get("/search?from=1961&to=1961").text
+    assert ("<b>1961</b>" in page, "<b>June 1961</b>" in page, "<b>1 Jan" in page) == (True, True, False)
 
 
 def test_every_way_to_ask_says_that_a_column_is_the_built_in_one(store):

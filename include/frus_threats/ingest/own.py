@@ -17,9 +17,13 @@ def columns_and_faults(work: Work, volumes: list[str]) -> Output[FaultsInfo]:
     faults: list[dict[str, Any]] = []
     lines = []
     for volume in volumes:
-        own = OwnVolume.last_good(work.store, CORPUS.get(work.store, volume))
+        own = OwnVolume.last_good(work.store, corpus := CORPUS.get(work.store, volume))
+        assert corpus
+        # So that IND and India are one group.
+        senders = work.store.read(corpus, "correspondents", ["document", "country"]).to_pylist()
+        standard = {(row["document"], "country"): row["country"] for row in senders}
         columns += [
-            {"volume": volume, "document": document.id, "name": name, "value": value}
+            {"volume": volume, "document": document.id, "name": name, "value": standard.get((document.id, name), value)}
             for document in own.documents
             for name, value in document.columns.items()
             if name not in IN_DOCUMENTS

@@ -15,6 +15,7 @@ from frus_threats.labels.coding import READING, loaded_text
 from frus_threats.labels.journal import KEY, Answer, SentenceKey, add_answers, open_journal, select
 from frus_threats.labels.matching import place
 from frus_threats.store import Record, Store
+from frus_threats.store.datasets import CORPUS
 from frus_threats.tables.attributions import DOMAINS, NON_STATE, NONE, UNKNOWN
 
 # What the journal files corrections under. No construct's name has a hyphen.
@@ -30,9 +31,11 @@ class Attribution(NamedTuple):
 COLUMNS = [*KEY, *Attribution._fields, "sample", "coder", "coder_kind"]
 
 
-def choices() -> dict[str, list[str]]:
-    """What each field of an attribution may be."""
-    named = [UNKNOWN, NON_STATE, *sorted(actors())]
+def choices(store: Store, volume: str) -> dict[str, list[str]]:
+    """What each field of an attribution may be. A user's own documents may name a country that is no actor of ours."""
+    corpus = CORPUS.get(store, volume)
+    countries = store.read(corpus, "correspondents", ["country"])[0].drop_null().unique().to_pylist() if corpus else []
+    named = [UNKNOWN, NON_STATE, *sorted({*actors(), *countries})]
     return {"perceiver": named, "source": [NONE, *named], "domain": list(DOMAINS)}
 
 
@@ -72,7 +75,7 @@ def placed(store: Store, corpus: Record, labels: pd.DataFrame) -> pd.DataFrame:
 def correct(store: Store, coder: str, key: SentenceKey, attribution: Attribution) -> None:
     """Records a user's answer. It is on disk on return, and the tables have it after the next refresh."""
     check_coder(coder)
-    for (field, allowed), given in zip(choices().items(), attribution, strict=True):
+    for (field, allowed), given in zip(choices(store, key.volume).items(), attribution, strict=True):
         if given not in allowed:
             raise FrusError(f"{given[:80]!r} is no {field} that the tables know. Choose one from the list.")
     text, fields = loaded_text(store, key), json.dumps(attribution._asdict())

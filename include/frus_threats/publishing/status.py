@@ -75,8 +75,10 @@ def summarise(store: Store, live: list[Record] | None = None) -> Status:
         members = records.get(COLLECTIONS.name(name))
         sizes: Mapping[str, Any] = members.info if members else {"volumes": [], "documents": 0, "sentences": 0}
         missing = [each.volume for each in volumes if each.state == "missing" and collection.lists(each.volume)]
+        # An ingest leaves a record with no key as it starts.
+        has_run = bool(members and members.key)
         collections.append(
-            CollectionStatus(name, bool(members), sizes["volumes"], sizes["documents"], sizes["sentences"], missing)
+            CollectionStatus(name, has_run, sizes["volumes"], sizes["documents"], sizes["sentences"], missing)
         )
     own = (record for record in live if DOCUMENT_COLUMNS.holds(record) or EVENTS.holds(record))
     faults = [line for record in own for line in record.info["faults"]]

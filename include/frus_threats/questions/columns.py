@@ -7,18 +7,17 @@ from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import PERIOD_STARTS
 from frus_threats.measure.estimator.chosen import SPEAKERS
-from frus_threats.questions.expressions import FIRST_DAY, LAST_DAY, Expression
+from frus_threats.questions.expressions import Expression
+from frus_threats.questions.vague_dates import FIRST_DAY, LAST_DAY
 from frus_threats.store.query import literal, quoted
 from frus_threats.tables import TABLES
+from frus_threats.tables.corpus import LATEST
 
 DOCUMENT, SENTENCE = "volume, document", "volume, document, position"
 ATTRIBUTION = ("perceiver", "source", "domain")
 OF_TEXT = ("paragraph", "attachment", "text")
 OF_SENTENCES = ("volume", "document", "position", *OF_TEXT)
 PERIODS = PERIOD_STARTS | {"year": "year(date)"}
-# The last day that a document's date may stand for.
-LATEST = """CASE date_precision
-    WHEN 'year' THEN make_date(year(date), 12, 31) WHEN 'month' THEN last_day(date) ELSE date END"""
 
 
 class Join(NamedTuple):

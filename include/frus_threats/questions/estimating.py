@@ -17,10 +17,11 @@ from frus_threats.parallel import side_by_side
 from frus_threats.questions.answer_names import actor_conditions, check_names
 from frus_threats.questions.columns import shadow_notices
 from frus_threats.questions.comparing import differences
-from frus_threats.questions.expressions import Expression, count_unnests, parse
+from frus_threats.questions.expressions import Expression, parse
 from frus_threats.questions.queries import Queries, is_attribution
 from frus_threats.questions.question import INTERVALS, Question
 from frus_threats.questions.sources import Source, open_source
+from frus_threats.questions.sql_trees import count_unnests
 from frus_threats.store import Store, digest
 from frus_threats.store.query import quiet
 

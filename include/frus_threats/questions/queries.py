@@ -18,7 +18,8 @@ from frus_threats.measure.estimator.reading import read_rows
 from frus_threats.measure.estimator.stored import Stored
 from frus_threats.measure.estimator.weights import Weights, in_blocks, read_weights
 from frus_threats.questions.columns import ATTRIBUTION, SENTENCE, column_names, has_speakers, joins, sentences_query
-from frus_threats.questions.expressions import Expression, count_unnests, first_lines
+from frus_threats.questions.expressions import Expression, first_lines
+from frus_threats.questions.sql_trees import count_unnests
 
 
 def is_attribution(expression: Expression) -> bool:

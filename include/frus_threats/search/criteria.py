@@ -12,6 +12,7 @@ from frus_threats.search.query import Query, Term, parse_query, written
 from frus_threats.search.words import phrase_sql
 from frus_threats.store.query import literal
 from frus_threats.tables.attributions import DOMAINS
+from frus_threats.tables.corpus import LATEST
 
 MATCHES = ("words", "stems", "phrase")
 ORDERS = ("date", "score")
@@ -81,7 +82,7 @@ class Criteria:
         return (
             "SELECT volume, document, position, d.date, d.kind, d.sender, d.recipient, d.title,\n"
             "       s.text, c.probability, c.predicted, c.model_id, d.url,\n"
-            "       speaker, person, side, perceiver, source, domain, s.in_frame\n"
+            "       speaker, person, side, perceiver, source, domain, s.in_frame, d.date_precision\n"
             "FROM sentences s\n"
             "JOIN documents d USING (volume, document)\n"
             "LEFT JOIN voices USING (volume, document, position)\n"
@@ -102,7 +103,7 @@ class Criteria:
         if self.first:
             conditions.append(f"d.date >= DATE '{self.first}'")
         if self.last:
-            conditions.append(f"d.date <= DATE '{self.last}'")
+            conditions.append(f"{LATEST} <= DATE '{self.last}'")
         for role, names in (("sender", self.sender), ("recipient", self.recipient)):
             if names:
                 conditions.append(written(names, partial(_party_sql, role)))

@@ -22,7 +22,7 @@ _SIDE_COLUMNS = tuple(chain.from_iterable(SIDE_TABLES.values()))
 COLUMNS = (
     *("volume", "document", "position", "date", "kind", "sender", "recipient", "title"),
     *("text", "probability", "predicted", "model_id", "url"),
-    *(*_SIDE_COLUMNS, "in_frame"),
+    *(*_SIDE_COLUMNS, "in_frame", "date_precision"),
 )
 _NO_ROWS = pa.table({name: [] for name in COLUMNS})
 # A sentence's key is its document's rank, then its row in this many bits. Keys sort as a search by date does.

@@ -16,6 +16,10 @@ HEADING = (
     Column("recipient", "VARCHAR", "Recipient, as the heading names them."),
 )
 PRECISION = Column("date_precision", "VARCHAR", "day, month or year. With month or year, date is the first day of it.")
+# The last day that a document's date may stand for, in SQL.
+LATEST = (
+    "CASE date_precision WHEN 'year' THEN make_date(year(date), 12, 31) WHEN 'month' THEN last_day(date) ELSE date END"
+)
 LINES = Column("lines", "DOUBLE", "Lines withheld, where the editors count lines. Less than one counts as a half.")
 PAGES = Column("pages", "DOUBLE", "Pages withheld, where the editors count pages.")
 

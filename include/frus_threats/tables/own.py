@@ -10,7 +10,7 @@ TABLES = (
         VOLUME,
         DOCUMENT,
         Column("name", "VARCHAR", "The column's header, in lower case and with underscores for spaces."),
-        Column("value", "VARCHAR", "The cell, as text."),
+        Column("value", "VARCHAR", "The cell, as text. A country has its standard name."),
         key="volume document name",
     ),
     table(

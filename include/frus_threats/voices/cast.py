@@ -46,6 +46,11 @@ class Cast:
     def year(self) -> int | None:
         return self.day.year if self.day else None
 
+    @property
+    def has_american_habits(self) -> bool:
+        """Whether "the President" and "the Secretary" are, as a rule, those of the United States."""
+        return not self.is_own or self.author.side == UNITED_STATES
+
     def voice(self, phrase: str) -> Voice | None:
         """None if the words stand for nobody who could speak."""
         if phrase not in self._found:
@@ -63,7 +68,7 @@ class Cast:
             self._spoken[f"Mr. {who.surname}"] = voice
 
     def _has_bare_title(self, title: str) -> bool:
-        is_american = title in ("President", "Secretary") and not self.is_abroad
+        is_american = title in ("President", "Secretary") and not self.is_abroad and self.has_american_habits
         return is_american or any(not one.who.name and one.who.title == title for one in self.participants)
 
     @staticmethod
@@ -148,12 +153,13 @@ class Cast:
 
     def _titled(self, title: str, side: str | None) -> Voice | None:
         """The first person whom the document calls by this title and a name."""
-        if is_ours(title) or (title == "President" and not self.is_abroad):
+        if self.has_american_habits and (is_ours(title) or (title == "President" and not self.is_abroad)):
             return None
         for found in re.finditer(rf"{re.escape(title)},? ((?:de |von )?[A-Z][\w’'-]+)", self.text[:_REACH]):
             who = naming(f"{title} {found[1].removesuffix('’s').removesuffix("'s")}")
             voice = self._by_name(who) if who.name and who.name.lower() not in self.common_words else None
-            if voice and side in (None, voice.side) and (title != "President" or voice.side != UNITED_STATES):
+            is_another = title == "President" and self.has_american_habits
+            if voice and side in (None, voice.side) and not (is_another and voice.side == UNITED_STATES):
                 return voice
         return None
 
@@ -161,9 +167,9 @@ class Cast:
         """The side of somebody of whom nothing is known but, at most, a title."""
         if title == "Secretary General" and not is_named:
             return "NATO" if self.text.count("NATO") > self.text.count("UN") else "United Nations"
-        # "President Roe" could be any country's.
-        if self.is_own and is_named and not is_courtesy(title):
-            return UNITED_STATES if is_ours(title) and self.author.side == UNITED_STATES else None
+        # "President Roe" could be any country's, and so could a foreign author's "the President".
+        if self.is_own and (is_named or not self.has_american_habits) and not is_courtesy(title):
+            return UNITED_STATES if is_ours(title) and self.has_american_habits else None
         if is_ours(title) or "Department" in title:
             return self.author.side
         if title in ("Ambassador", "Chargé", "Embassy") and not is_named:

@@ -57,6 +57,12 @@ def day(value: date | None) -> str:
     return f"{value.day} {value:%b %Y}" if value else "undated"
 
 
+def _dated(paper: Mapping[str, Any]) -> str:
+    """As much of its date as is known."""
+    vague = {"year": "%Y", "month": "%B %Y"}.get(paper["date_precision"])
+    return paper["date"].strftime(vague) if vague else day(paper["date"])
+
+
 def _moment(value: datetime | str) -> str:
     moment = datetime.fromisoformat(value) if isinstance(value, str) else value
     return f"{day(moment)}, {moment:%H:%M} UTC"
@@ -69,6 +75,7 @@ def counted(count: int, noun: str) -> str:
 TEMPLATES = templates_in(Path(__file__).parent / "templates")
 TEMPLATES.globals["static_version"] = code_version("web/static/*")
 TEMPLATES.filters.update(
+    dated=_dated,
     day=day,
     moment=_moment,
     counted=counted,

@@ -1,7 +1,6 @@
 """What --compare adds to a chart over time: the differences in words, and the shares before and after an event."""
 
 from frus_threats.errors import FrusError
-from frus_threats.questions.columns import LATEST
 from frus_threats.report.figures import shares, wording
 from frus_threats.report.figures.drawing import INK, RED, Row, Spec, Symbol, names, numbers, panel, words
 from frus_threats.report.figures.estimates import points
@@ -19,6 +18,7 @@ from frus_threats.report.figures.scope import Scope
 from frus_threats.report.figures.shares import Series
 from frus_threats.report.figures.timeline import Timeline, instant
 from frus_threats.report.formats import listing, number
+from frus_threats.tables.corpus import LATEST
 
 LEVEL = Symbol("Share before and after", "line", RED, dash=(6, 2))
 ROW_HEIGHT, HALF_A_VALUE = 29, 60

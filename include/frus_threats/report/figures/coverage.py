@@ -4,12 +4,12 @@ from datetime import date
 
 from frus_threats.archives.frus import covered_years
 from frus_threats.collections import is_own
-from frus_threats.questions.columns import LATEST
 from frus_threats.questions.releases import CollectionGaps
 from frus_threats.report.figures.drawing import Row
 from frus_threats.report.figures.periods import dates_text, period_sql
 from frus_threats.report.figures.scope import Scope
 from frus_threats.report.formats import listing, volume_name
+from frus_threats.tables.corpus import LATEST
 
 MOST_MISSING_NAMED, MOST_SOURCES_NAMED = 6, 8
 

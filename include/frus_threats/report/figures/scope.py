@@ -9,7 +9,6 @@ from statistics import median
 import pyarrow as pa
 
 from frus_threats.errors import FrusError, NotMadeYet
-from frus_threats.questions.columns import LATEST
 from frus_threats.questions.question import Question
 from frus_threats.questions.releases import Gaps, Release
 from frus_threats.report.figures.choices import Choices, Event, dated_event
@@ -20,6 +19,7 @@ from frus_threats.report.figures.periods import DAYS, GRAINS, day_name, last_day
 from frus_threats.report.formats import rows
 from frus_threats.store import Store
 from frus_threats.store.query import open_memory
+from frus_threats.tables.corpus import LATEST
 
 type Query = Callable[[str, Sequence[object]], list[Row]]
 

@@ -27,7 +27,7 @@ def correction_page(context: PageContext, volume: str, document: str, position: 
         before=passage[:-1],
         sentence=passage[-1],
         fear=fears_in(context.store, volume, document, answers).get(position),
-        choices=attributions.choices(),
+        choices=attributions.choices(context.store, volume),
     )
 
 
