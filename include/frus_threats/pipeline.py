@@ -18,7 +18,11 @@ from frus_threats.store.datasets import CHOSEN, CORPUS, IN_USE, STATES, Dataset,
 from frus_threats.voices.steps import find_voices
 
 # Within a list, and from one to the next, a step comes after those that it reads.
-TEXT = [assign_documents, keep_columns, load_events, find_mentions, find_voices, list_actors, index_text]
+TEXT = [
+    *(assign_documents, keep_columns, load_events, find_mentions, find_voices, list_actors, index_text),
+    # It changes with every volume, and among the experiments it would cost a second copy of the database.
+    paper.count_collections,
+]
 LABELS = [find_bare_labels, match_labels, attach_labels, match_attributions]
 MEASUREMENTS = [
     attribute,
@@ -27,7 +31,7 @@ MEASUREMENTS = [
     *(measure.dyad_series, measure.dyad_years),
 ]
 EVALUATION = [evaluate, measure.classify_memos]
-PAPER = [paper.count_collections, paper.cross_validate, paper.reproduce_paper, paper.add_covariates]
+PAPER = [paper.cross_validate, paper.reproduce_paper, paper.add_covariates]
 BY_MODEL = [each for each in (score, *MEASUREMENTS) if each.writes.by_model]
 
 
