@@ -52,6 +52,10 @@ def test_one_source_by_itself_has_its_row_among_all(ask):
     every = ask(by=["source"])
     first = every.sort_values("estimate").iloc[-1]
     assert ask(source=first["source"])[FIGURES].iloc[0].tolist() == pytest.approx(first[FIGURES].tolist())
+    among_all = ask(by=["volume", "document", "source"])
+    among_all = among_all[among_all["source"] == first["source"]]
+    alone = among_all[["volume", "document"]].merge(ask(by=["volume", "document"], source=first["source"]))
+    assert alone[FIGURES].to_numpy() == pytest.approx(among_all[FIGURES].to_numpy())
     assert ask(where=["source = 'Peru'"])["estimate"].tolist() == [0]
 
 

@@ -135,3 +135,25 @@ print({pool["num_threads"] for pool in threadpoolctl.threadpool_info()})
 print(Store().connect().sql("SELECT current_setting('threads')").fetchall())"""
     environment = {"FRUS_HOME": str(tmp_path), "FRUS_WORKERS": "1"}
     assert subprocess.check_output([sys.executable, "-c", check], env=environment, text=True).endswith("{1}\n[(1,)]\n")
+
+
+KILLING_SENIORITY = """
+import os, sys
+from frus_threats.cli import main
+from frus_threats.measure import seniority
+seniority.measure_seniority = lambda work: os.kill(os.getpid(), 9)
+sys.exit(main())
+"""
+
+
+@pytest.mark.slow
+def test_a_killed_worker_fails_only_its_own_measurement(refreshed_store):
+    for name in refreshed_store.records("measure"):
+        if name.startswith(("measure/seniority", "measure/series", "measure/exchanges")):
+            refreshed_store.remove(name)
+    home = refreshed_store.home
+    environment = os.environ | {"FRUS_HOME": str(home), "FRUS_SOURCE": str(home / "no source"), "FRUS_WORKERS": "2"}
+    subprocess.run([sys.executable, "-c", KILLING_SENIORITY, "run"], env=environment, capture_output=True, timeout=900)
+    outcomes = dict(query(home, "SELECT step, arg_max(outcome, finished_at) FROM refreshes GROUP BY step"))
+    assert [step for step, outcome in outcomes.items() if outcome.startswith("failed")] == ["seniority"]
+    assert outcomes["series"] == outcomes["exchanges"] == "made for 3 collections"

@@ -77,8 +77,9 @@ def test_a_foreign_authors_bare_title_is_whom_the_document_names_or_unknown(shee
         ("1961-04-08", "", UK, "The Chancellor said that he fears an attack."),
         ("1961-04-09", "", UK, "Secretary Roe said that he fears an attack."),
         ("1961-04-10", "", US, "The President said that he fears an attack."),
+        ("1961-04-11", "", UK, "I met Vice President Roe and President Kennedy. The President said that he fears it."),
     ) as files:
-        assert sides(files) == [UK, US, "unknown", "unknown", "unknown", US]
+        assert sides(files) == [UK, US, "unknown", "unknown", "unknown", US, UK, US]
 
 
 @pytest.mark.parametrize(("asks", "answers"), [("QUESTION", "MR. ROE"), ("Q", "A"), ("Question", "Spokesperson")])

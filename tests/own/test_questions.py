@@ -1,5 +1,7 @@
 """Estimates and figures of a sheet that has vague dates, and a column with a built-in one's name."""
 
+from datetime import date
+
 import pytest
 from support import attach_labels, run
 from web.standalone import client_for
@@ -9,6 +11,7 @@ from frus_threats.errors import FrusError
 from frus_threats.labels import attributions
 from frus_threats.measure import steps as measure
 from frus_threats.models.steps import score, take_shipped_linear_stage, train_linear
+from frus_threats.questions.planning import Wanted, plan
 from frus_threats.voices.steps import find_voices
 
 CALM, ALARMED = "The harvest was good this year.", "We fear a grave attack by the enemy."
@@ -71,6 +74,13 @@ def test_an_undated_document_is_neither_before_nor_after(define, load, tmp_path)
     for column, day in (("date", "'1961-07-01'"), ("year", 1962)):
         rows = frus_threats.estimate("talks", by=f"CASE WHEN {column} < {day} THEN 'before' ELSE 'after' END AS side_")
         assert rows.side_.fillna("").tolist() == ["after", "before", ""]
+    for by, groups in {
+        "CASE WHEN year < 1962 THEN 'a' WHEN position > 0 THEN 'b' END": ["a", "b", ""],
+        "CASE WHEN year < 1962 THEN 'a' WHEN year IS NULL THEN 'c' ELSE 'b' END": ["a", "b", "c"],
+        "if(year > 1961 AND place = 'Bonn', 'a', 'b')": ["b", ""],
+    }.items():
+        rows = frus_threats.estimate("talks", by=f"{by} AS g")
+        assert (rows.g.fillna("").tolist(), rows.sentences.iloc[-1]) == (groups, 1)
     countries = frus_threats.estimate("talks", by="country")
     assert dict(zip(countries.country, countries.sentences, strict=True)) == {"India": 2, "SUN": 1}
     assert "SUN" in attributions.choices(store, "own-talks")["perceiver"]
@@ -81,6 +91,11 @@ def test_a_search_by_dates_finds_what_the_period_counts_and_invents_no_day(store
     assert client.get("/search.csv?from=1961-01&to=1961-03").text.count("own-talks") == 3
     page = client.get("/search?from=1961&to=1961").text
     assert ("<b>1961</b>" in page, "<b>June 1961</b>" in page, "<b>1 Jan" in page) == (True, True, False)
+
+
+def test_a_plan_draws_only_from_documents_that_lie_within_its_dates(store):
+    periods, _ = plan(store, Wanted(width=20, collection="talks", end=date(1961, 3, 31)), draw=False)
+    assert periods.sentences.tolist() == [3]
 
 
 def test_every_way_to_ask_says_that_a_column_is_the_built_in_one(store):

@@ -1,6 +1,7 @@
 """Readies the Airflow of `frus-threats run`, which lives in one process. Its environment must be set by now."""
 
 from collections.abc import Collection
+from concurrent.futures import BrokenExecutor
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from frus_threats.errors import FrusError
 from frus_threats.orchestration.tasks import run_and_log
 from frus_threats.pipeline import MEASUREMENTS
 from frus_threats.settings import SHIPPED
-from frus_threats.steps import Outcome
+from frus_threats.steps import Outcome, Step, run_step
 from frus_threats.steps.run import Ran, run_together
 from frus_threats.store import Store
 
@@ -48,14 +49,18 @@ def _share_cores(dag: Any) -> None:
     steps = {step.name: step for step in MEASUREMENTS if step.name in dag.task_dict and step.writes.per != "volume"}
     unreported: dict[str, Ran] = {}
 
-    def outcome(name: str, store: Store) -> Outcome:
-        if name not in unreported:
+    def outcome(step: Step, store: Store) -> Outcome:
+        if step.name in steps and step.name not in unreported:
             context = get_current_context()
             run_id = context["run_id"]
             states = context["ti"].get_task_states(dag.dag_id, task_ids=[*steps], run_ids=[run_id])[run_id]
-            ready = [each for each in steps if each == name or states.get(each) == "scheduled"]
-            unreported.update(run_together(store, [steps[each] for each in ready if each not in unreported]))
-        return unreported.pop(name).outcome()
+            ready = [name for name in steps if name == step.name or states.get(name) == "scheduled"]
+            try:
+                unreported.update(run_together(store, [steps[name] for name in ready if name not in unreported]))
+            except BrokenExecutor:
+                # A worker was killed, most likely for lack of memory, and nothing says whose it was.
+                steps.clear()
+        return unreported.pop(step.name).outcome() if step.name in unreported else run_step(store, step)
 
-    for name in steps:
-        dag.task_dict[name].python_callable = partial(run_and_log, name, partial(outcome, name))
+    for name, step in steps.items():
+        dag.task_dict[name].python_callable = partial(run_and_log, name, partial(outcome, step))

@@ -28,6 +28,7 @@ from frus_threats.questions.estimating import answer
 from frus_threats.questions.question import Question
 from frus_threats.store import Store
 from frus_threats.store.query import literal
+from frus_threats.tables.corpus import LATEST
 
 HIGH_SCORE = 0.05
 # The share that is assumed of sentences that have no score.
@@ -44,7 +45,7 @@ SENTENCES = f"""
         USING (volume, document, position)
     LEFT JOIN (SELECT volume, document, fingerprint, product(1 - chance) AS missed FROM listed GROUP BY ALL)
         USING (volume, document, fingerprint)
-    WHERE period IS NOT NULL AND ($start IS NULL OR date >= $start) AND ($end IS NULL OR date <= $end)
+    WHERE period IS NOT NULL AND ($start IS NULL OR date >= $start) AND ($end IS NULL OR {LATEST} <= $end)
 """
 # How much more the scores have erred than they promise. A few imagined errors steady it.
 CELLS = f"""

@@ -5,7 +5,7 @@ from copy import deepcopy
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS
-from frus_threats.questions.sql_trees import Node, as_sql, count_unnests, names_in, nodes_of, parsed
+from frus_threats.questions.sql_trees import Node, as_sql, column_references, count_unnests, names_in, nodes_of, parsed
 
 # The first and last day that a document's `date` may stand for, as a question's rows have them.
 FIRST_DAY, LAST_DAY = '"#first"', '"#last"'
@@ -20,8 +20,6 @@ _SETTLED_BY_ROW = f"""(CASE WHEN {FIRST_DAY} < {LAST_DAY} THEN list_reduce(
     list_transform(list_transform({_DAYS}, lambda days: {FIRST_DAY} + days), lambda date: {{sql}}),
     lambda one, other: CASE WHEN one = other THEN one END
 ) ELSE {{sql}} END)"""
-# What SQL's own CASE and `if` give for a null condition is what they give for a false one.
-_UNLESS_NULL = "SELECT CASE WHEN condition IS NOT NULL THEN otherwise END"
 
 
 def if_settled(files: DuckDBPyConnection, tree: Node) -> str:
@@ -37,16 +35,37 @@ def if_settled(files: DuckDBPyConnection, tree: Node) -> str:
 def _without_guesses(files: DuckDBPyConnection, tree: Node) -> Node:
     """In `CASE WHEN year < 1961 THEN 'before' ELSE 'after' END`, an undated document is not after."""
     tree = deepcopy(tree)
-    for node in [*nodes_of(tree, in_subqueries=False)]:
+    # The innermost come first, as the SQL of a condition is copied.
+    for node in reversed([*nodes_of(tree, in_subqueries=False)]):
+        if node.get("function_name") == "if" and len(node["arguments"]) == 3:
+            parts = [as_sql(files, each["expression"]) for each in node["arguments"]]
+            node.clear()
+            node |= _expression(files, "CASE WHEN {} THEN {} ELSE {} END".format(*parts))
         if node.get("class") == "CASE":
-            conditions, holder, key = [each["when_expr"] for each in node["case_checks"]], node, "else_expr"
-        elif node.get("function_name") == "if" and len(arguments := node["arguments"]) == 3:
-            conditions, holder, key = [arguments[0]["expression"]], arguments[2], "expression"
-        else:
-            continue
-        for condition in conditions:
-            if names_in(condition) & {"date", *GRAINS}:
-                [guard] = parsed(files, _UNLESS_NULL)["statements"][0]["node"]["select_list"]
-                [check] = guard["case_checks"]
-                check["when_expr"]["children"], check["then_expr"], holder[key] = [condition], holder[key], guard
+            node["case_checks"] = _guarded(files, node["case_checks"])
     return tree
+
+
+def _guarded(files: DuckDBPyConnection, checks: list[Node]) -> list[Node]:
+    """SQL passes over a condition that is null. This stops at one that is null for want of a date, though not before
+    the user's own tests for that."""
+    guarded, waiting = [], []
+    for place, check in enumerate(checks):
+        guarded.append(check)
+        if times := _times_in(condition := check["when_expr"]):
+            lacking = " OR ".join(f"{name} IS NULL" for name in times)
+            guard = f"CASE WHEN {as_sql(files, condition)} IS NULL AND ({lacking}) THEN NULL END"
+            waiting += _expression(files, guard)["case_checks"]
+        later = nodes_of(checks[place + 1 :], in_subqueries=False)
+        if not any(each.get("type") == "OPERATOR_IS_NULL" and _times_in(each) for each in later):
+            guarded, waiting = guarded + waiting, []
+    return guarded
+
+
+def _times_in(tree: Node) -> list[str]:
+    names = {each["column_names"][-1].lower() for each in column_references(tree, in_subqueries=False)}
+    return sorted(names & {"date", *GRAINS})
+
+
+def _expression(files: DuckDBPyConnection, sql: str) -> Node:
+    return parsed(files, f"SELECT {sql}")["statements"][0]["node"]["select_list"][0]

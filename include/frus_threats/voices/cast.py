@@ -18,6 +18,7 @@ from frus_threats.voices.words import speech_words
 _NOBODY = speech_words("nobody")
 _REACH = 20_000
 _CAPITALS = r"(?:[A-Z][\w.’'-]* (?:of |for |de |von |van )?)"
+_NOT_LESSER = "(?<!Vice )(?<!Under )(?<!Deputy )(?<!Assistant )(?<![Ff]ormer )"
 _AT_HOME = re.compile(r"(?:Vice )?President$|Chairman$|Minister$|Chief$|Marshal$|Government$")
 _OURS = re.compile(r"Secretary(?! General)|Director|Joint Chiefs|Senator|Congressman|Attorney|Governor|Admiral|Speaker")
 
@@ -155,9 +156,11 @@ class Cast:
         """The first person whom the document calls by this title and a name."""
         if self.has_american_habits and (is_ours(title) or (title == "President" and not self.is_abroad)):
             return None
-        for found in re.finditer(rf"{re.escape(title)},? ((?:de |von )?[A-Z][\w’'-]+)", self.text[:_REACH]):
+        titled = rf"{_NOT_LESSER}{re.escape(title)},? ((?:de |von )?[A-Z][\w’'-]+)"
+        for found in re.finditer(titled, self.text[:_REACH]):
             who = naming(f"{title} {found[1].removesuffix('’s').removesuffix("'s")}")
-            voice = self._by_name(who) if who.name and who.name.lower() not in self.common_words else None
+            is_name = who.name and who.name.lower() not in self.common_words and not sides_named(who.name, self.year)
+            voice = self._by_name(who) if is_name else None
             is_another = title == "President" and self.has_american_habits
             if voice and side in (None, voice.side) and not (is_another and voice.side == UNITED_STATES):
                 return voice

@@ -14,7 +14,7 @@ from scipy import sparse
 from frus_threats.measure.estimator.grouping import Columns, blocks_of, changes, factorize, rows_of
 from frus_threats.measure.estimator.scored import Scored
 from frus_threats.measure.estimator.terms import Placed
-from frus_threats.measure.estimator.weights import SENTENCES_AT_ONCE, TRACE, Weights
+from frus_threats.measure.estimator.weights import PADDING, SENTENCES_AT_ONCE, TRACE, Weights
 
 LOWEST_BAND, BANDS = -10, 17
 CELLS_AT_ONCE = 30_000
@@ -134,7 +134,7 @@ def _shared_out(whole: Columns, cell: np.ndarray, sentence: np.ndarray, scores: 
     opens = changes(group, unit := whole["unit"][cell])
     cells = {
         **{"part": opens.cumsum() - 1, "label": whole["label"][cell], "attributed": attributed.take(first)},
-        "sentences": np.diff(ends),
+        "sentences": np.add.reduceat(stated != PADDING, starts, dtype=row.dtype),
         "stated": stated_sum,
         "weight": stated_sum if weight is stated else added(weight),
         "weight_squared": added(weight**2),

@@ -13,6 +13,8 @@ from frus_threats.measure.estimator.reading import read_rows
 
 # Sparse arithmetic drops a weight of 0, but a sentence that has one is still in its group. This stands for it.
 TRACE = 1e-30
+# This keeps a group that has no sentence, and counts as none.
+PADDING = TRACE**2
 SENTENCES_AT_ONCE = 20_000
 
 # From some sentences' numbers to a matrix of those by groups. One of all sentences would take gigabytes.
@@ -49,7 +51,7 @@ class Weights(NamedTuple):
         occurs = np.full(len(self.groups), not len(self.groups.columns))
         for sentences in () if occurs.all() else in_blocks(np.flatnonzero(np.diff(chosen.in_unit.indptr))):
             occurs[self.stated(sentences).indices] = occurs[self.members(sentences).indices] = True
-        padding = sparse.csr_array(TRACE * occurs[None])
+        padding = sparse.csr_array(PADDING * occurs[None])
         row = chosen.spread(_first_sentences(chosen, every), np.array(0, np.int8), -1)
         return self._replace(stated=lambda sentences: self.stated(sentences) + indicators(row[sentences], 1) @ padding)
 
