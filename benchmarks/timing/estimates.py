@@ -73,7 +73,7 @@ def measure_all(store: Store) -> None:
     waiting = MEASUREMENTS
     while waiting:
         unmade = {dataset for step in waiting for dataset in step.outputs}
-        ready = [step for step in waiting if unmade.isdisjoint(step.reads)]
+        ready = pipeline.next_together([step for step in waiting if unmade.isdisjoint(step.reads)])
         for ran in run_together(store, ready).values():
             ran.outcome()
         waiting = [step for step in waiting if step not in ready]

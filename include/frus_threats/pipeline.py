@@ -27,12 +27,18 @@ LABELS = [find_bare_labels, match_labels, attach_labels, match_attributions]
 MEASUREMENTS = [
     attribute,
     *(measure.pool_documents, measure.pool_mentions, measure.fit_errors),
-    *(measure.series, measure.seniority, measure.regimes, measure.forecasts, measure.exchanges),
-    *(measure.dyad_series, measure.dyad_years),
+    # The slowest come first, so that the cores finish together.
+    *(measure.seniority, measure.series, measure.dyad_years, measure.exchanges, measure.regimes, measure.forecasts),
+    measure.dyad_series,
 ]
 EVALUATION = [evaluate, measure.classify_memos]
 PAPER = [paper.cross_validate, paper.reproduce_paper, paper.add_covariates]
 BY_MODEL = [each for each in (score, *MEASUREMENTS) if each.writes.by_model]
+
+
+def next_together(ready: list[Step]) -> list[Step]:
+    """Of the measurements whose inputs are ready. Most wait for the error models, so those go first."""
+    return [measure.fit_errors] if measure.fit_errors in ready else ready
 
 
 def with_volume_inputs(steps: list[Step]) -> list[Step]:

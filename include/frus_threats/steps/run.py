@@ -32,10 +32,14 @@ class Ran(NamedTuple):
     step: Step
     made: list[Made]
 
+    @property
+    def errors(self) -> list[Exception]:
+        return [each.error for each in self.made if each.error]
+
     def outcome(self) -> Outcome:
         """That of all its partitions. Raises the first error."""
-        if errors := [each.error for each in self.made if each.error]:
-            raise errors[0]
+        if self.errors:
+            raise self.errors[0]
         outcomes, per = [each.outcome for each in self.made], self.step.writes.per
         details = [*dict.fromkeys(filter(None, (each.detail for each in outcomes)))]
         if count := outcomes.count(Outcome("done")):
