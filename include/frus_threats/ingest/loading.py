@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from frus_threats.archives import ARCHIVES
 from frus_threats.errors import FrusError
+from frus_threats.files import sha256
 from frus_threats.ingest.checks import check_volumes, describe_failures
 from frus_threats.ingest.planning import Job
 from frus_threats.ingest.states import (
@@ -59,9 +60,9 @@ def _stage(store: Store, job: Job) -> Record[CorpusInfo] | None:
         if state is None or state.key in (UNSETTLED, job["planned_from"]):
             _set_aside(store, volume, UNSETTLED, str(error))
         return None
-    sha256, reader = raw.info["sha256"], reader_version(job["archive"])
+    raw_hash, reader = raw.info["sha256"], reader_version(job["archive"])
     current = CORPUS.get(store, volume)
-    if current and not job["forced"] and (current.info["sha256"], current.info["reader"]) == (sha256, reader):
+    if current and not job["forced"] and (current.info["sha256"], current.info["reader"]) == (raw_hash, reader):
         return current
     archive, file = ARCHIVES[job["archive"]], store.path(raw, RAW_FILE)
     try:
@@ -75,11 +76,11 @@ def _stage(store: Store, job: Job) -> Record[CorpusInfo] | None:
         _set_aside(store, volume, _key(job), reason)
         return None
     title, documents, sentences = tables["volumes"]["title"][0].as_py(), tables["documents"], tables["sentences"]
-    info = CorpusInfo(title=title, documents=len(documents), sentences=len(sentences), sha256=sha256, reader=reader)
+    info = CorpusInfo(title=title, documents=len(documents), sentences=len(sentences), sha256=raw_hash, reader=reader)
     files = {RAW_FILE: file} if archive.keeps_good_file else {}
     record = store.stage(CORPUS.name(volume), "", tables, files=files, volume=volume, info=info)
     # Keyed by its rows, so that a change to the file or the reader that changes no row is not felt downstream.
-    rows = [hashlib.sha256(store.path(record, f"{table}.parquet").read_bytes()).hexdigest() for table in tables]
+    rows = [sha256(store.path(record, f"{table}.parquet")) for table in tables]
     return replace(record, key=digest(rows))
 
 

@@ -19,8 +19,9 @@ def share_cores(dag: Any) -> None:
     made: dict[str, Ran] = {}
 
     def outcome(step: Step, store: Store) -> Outcome:
+        ended_well = _succeeded(dag) if step in waiting else set()
         while step in waiting:
-            succeeded = _succeeded(dag) | {name for name, ran in made.items() if not ran.errors}
+            succeeded = ended_well | {name for name, ran in made.items() if not ran.errors}
             steps = next_together([each for each in waiting if dag.get_task(each.name).upstream_task_ids <= succeeded])
             try:
                 made.update(run_together(store, steps or [step]))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from frus_threats.errors import FrusError
-from frus_threats.questions.sql_trees import Node, as_sql, column_references, names_in, nodes_of, parsed
+from frus_threats.questions.sql_trees import Node, as_sql, column_references, first_query, names_in, nodes_of, parsed
 from frus_threats.questions.vague_dates import if_settled
 
 # Their columns stand side by side, so `voices.side` is `side`.
@@ -36,7 +36,7 @@ def parse(files: DuckDBPyConnection, option: str, text: str, *, split: bool = Fa
     tree = parsed(files, f"SELECT {text}")
     if tree["error"] and tree["error_type"] == "parser":
         raise FrusError(f"{given} is not SQL: {tree['error_message']}. Text goes in single quotes: kind = 'telegram'.")
-    nodes = _select_list(tree, parsed(files, "SELECT 1")["statements"][0]["node"])
+    nodes = _select_list(tree, first_query(parsed(files, "SELECT 1")))
     if len(nodes) != 1 or nodes[0]["class"] == "STAR":
         raise FrusError(f"{given} must be one expression, such as kind or year >= 1961. Repeat --{option} for more.")
 
@@ -71,7 +71,7 @@ def _select_list(tree: Node, bare_query: Node) -> list[Node]:
     """Nothing, if the text has a clause or a statement beyond it."""
     if tree["error"] or len(tree["statements"]) != 1:
         return []
-    query = tree["statements"][0]["node"]
+    query = first_query(tree)
     return query["select_list"] if {**query, "select_list": []} == {**bare_query, "select_list": []} else []
 
 

@@ -14,9 +14,13 @@ def parsed(files: DuckDBPyConnection, sql: str) -> Node:
     return json.loads(tree)
 
 
+def first_query(tree: Node) -> Node:
+    return tree["statements"][0]["node"]
+
+
 def as_sql(files: DuckDBPyConnection, expression: Node) -> str:
     query = parsed(files, "SELECT 1")
-    query["statements"][0]["node"]["select_list"] = [{**expression, "alias": ""}]
+    first_query(query)["select_list"] = [{**expression, "alias": ""}]
     [(select,)] = files.execute("SELECT json_deserialize_sql(?::JSON)", [json.dumps(query)]).fetchall()
     return f"({select.removeprefix('SELECT ')})"
 

@@ -5,7 +5,16 @@ from copy import deepcopy
 from duckdb import DuckDBPyConnection
 
 from frus_threats.measure.documents import GRAINS
-from frus_threats.questions.sql_trees import Node, as_sql, column_references, count_unnests, names_in, nodes_of, parsed
+from frus_threats.questions.sql_trees import (
+    Node,
+    as_sql,
+    column_references,
+    count_unnests,
+    first_query,
+    names_in,
+    nodes_of,
+    parsed,
+)
 
 # The first and last day that a document's `date` may stand for, as a question's rows have them.
 FIRST_DAY, LAST_DAY = '"#first"', '"#last"'
@@ -68,4 +77,4 @@ def _times_in(tree: Node) -> list[str]:
 
 
 def _expression(files: DuckDBPyConnection, sql: str) -> Node:
-    return parsed(files, f"SELECT {sql}")["statements"][0]["node"]["select_list"][0]
+    return first_query(parsed(files, f"SELECT {sql}"))["select_list"][0]

@@ -76,7 +76,6 @@ TEMPLATES = templates_in(Path(__file__).parent / "templates")
 TEMPLATES.globals["static_version"] = code_version("web/static/*")
 TEMPLATES.filters.update(
     dated=_dated,
-    day=day,
     moment=_moment,
     counted=counted,
     spaced=lambda name: name.replace("_", " "),
