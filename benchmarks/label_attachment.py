@@ -17,7 +17,7 @@ from frus_threats.corpus.tabulate import tabulate
 
 FILES = [
     *(SHARED / "labels" / f"{name}.csv" for name in ("labels", "wide", "wide-enriched", "attribution")),
-    ROOT / "include" / "labels" / "extra.csv",
+    *(ROOT / "include" / "labels" / f"{name}.csv" for name in ("extra", "extra-unsure")),
 ]
 SHARES = """
     SELECT

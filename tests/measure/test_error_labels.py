@@ -10,12 +10,13 @@ from support import attach_labels, run
 from frus_threats.cli.labels import add_commands
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import save_construct
-from frus_threats.labels.defaults import SCORES_FILE
+from frus_threats.labels.defaults import SCORES_FILE, UNSURE_FILES
 from frus_threats.measure import steps
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.shipping import ship_scores
-from frus_threats.measure.estimator.step import KEY, MONTHS_FILE
+from frus_threats.measure.estimator.step import KEY, MONTHS_FILE, shipped_rows
 from frus_threats.models import registry
+from frus_threats.models.classifier import untrained
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped_model
 from frus_threats.models.steps import score, train_linear
@@ -91,6 +92,22 @@ def test_importing_every_known_yes_does_not_inflate_the_share(measured_copy):
     assert truth <= row["estimate"] < truth + 0.04 and truth <= row["design_estimate"] < truth + 0.04
 
 
+def test_threats_that_an_encoder_picked_out_are_not_counted_twice(measured_copy):
+    store, before = measured_copy, marenport(measured_copy, "threat")
+    with store.connect() as files:
+        missed = files.sql(f"""SELECT DISTINCT volume, document, fingerprint, 'enriched' AS sample, 1 AS threat,
+            1 AS degree, 0 AS issued FROM ({MARENPORT}) JOIN sentences USING (volume, document, position)
+            ANTI JOIN error_labels USING (fingerprint) ORDER BY ALL LIMIT 20""").df()
+    shares = {}
+    for name in (UNSURE_FILES[0], "picked-by-score.csv"):
+        missed.to_csv(path := store.settings.default_labels / name, index=False)
+        attach_labels(store)
+        shares[name] = marenport(store, "threat")["estimate"]
+        path.unlink()
+    assert len(missed) == 20
+    assert shares[UNSURE_FILES[0]] == before["estimate"] < shares["picked-by-score.csv"]
+
+
 def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(measured_copy):
     store = measured_copy
 
@@ -134,3 +151,10 @@ def test_scores_are_shipped_for_both_stages_of_the_shipped_model():
     assert set(found) == {
         shipped_model.classifier_id(each, kind) for each in constructs for kind in ("cascade", "linear")
     }
+
+
+@pytest.mark.parametrize("kind", ["cascade", "linear"])
+def test_no_shipped_score_is_of_a_sentence_that_trained_it(kind):
+    for construct in shipped_model.manifest()["constructs"]:
+        rows = shipped_rows(INCLUDE / "labels" / SCORES_FILE, shipped_model.classifier_id(construct, kind))
+        assert len(untrained(rows, shipped_model.classifier(construct, kind).trained)) == len(rows) > 38_000

@@ -20,7 +20,9 @@ from frus_threats.labels.renaming import rename
 from frus_threats.models import registry, steps, tuning
 from frus_threats.models.challengers import encoder_of
 from frus_threats.models.encoder import runtime
+from frus_threats.models.encoder.build import WEIGHTS_FILE
 from frus_threats.models.encoder.recipe import DEFAULT, MAX_TOKENS, Recipe
+from frus_threats.models.encoder.vocabulary import Vocabulary
 from frus_threats.models.entries import standing_entries
 from frus_threats.models.examples import Examples
 from frus_threats.models.scorer import Scorer
@@ -146,6 +148,24 @@ def test_one_command_rebuilds_the_shipped_files(linear_home, pretrained, texts, 
     # Attribution's encoder reads by the same tokenizer, so another corpus must not change it.
     kept = rebuild._vocabulary(pretrained, ["Other words altogether"], shipped.FOLDER)
     assert kept.tokenizer == (shipped.FOLDER / runtime.TOKENIZER_FILE).read_text("utf-8")
+
+
+def test_the_second_round_adds_its_labels_and_goes_on_from_the_first(linear_home, pretrained, tmp_path, monkeypatch):
+    from safetensors.numpy import load_file
+
+    threat = Examples.load(linear_home.store, "threat")
+    threat = replace(threat, training=threat.training.drop_duplicates("fingerprint").head(60))
+    monkeypatch.setattr(rebuild, "is_listed", lambda *_: np.arange(60) >= 40)
+    recipe = Recipe(str(pretrained), batch_tokens=200, learning_rate=1e-2)
+    first, second = rebuild._rounds(linear_home.store, recipe, [threat], Vocabulary.whole(pretrained))
+    assert ({*first.texts}, {*second.texts}) == ({*threat.training.text[:40]}, {*threat.training.text})
+
+    first.fine_tune(tmp_path / "first", 1)
+    # At a rate of 0, the layers stay as they were given.
+    second.recipe = replace(second.recipe, learning_rate=0)
+    second.fine_tune(tmp_path / "second", 1, tmp_path / "first")
+    before, after = (load_file(tmp_path / each / WEIGHTS_FILE) for each in ("first", "second"))
+    assert {name for name in before if (before[name] != after[name]).any()} == {"head.weight", "head.bias"}
 
 
 def test_a_gpu_that_fails_its_first_step_leaves_the_work_to_the_cpu(pretrained, tmp_path, monkeypatch, caplog):

@@ -13,6 +13,7 @@ from support import attach_labels, run
 
 import frus_threats
 from frus_threats.labels.coding import answer
+from frus_threats.labels.defaults import UNSURE_FILES
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps, tuning
@@ -73,11 +74,30 @@ def test_it_has_learnt_from_no_random_label_and_no_sealed_document():
     allowed = labels.fingerprint[(labels["sample"] == "enriched") & ~sealed]
     for construct in shipped.manifest()["constructs"]:
         trained = shipped.classifier(construct, "cascade").trained
-        assert len(trained) > 60_000
+        assert len(trained) > 120_000
         # Three drawn sentences now belong to no frame that could have drawn them, and so only train.
         assert np.isin(trained, text_keys(labels.fingerprint[labels["sample"] == "random"])).sum() <= 3
         # A few labels attach to a sentence that is now split otherwise, and so has another fingerprint.
         assert np.isin(trained, text_keys(allowed)).mean() > 0.99
+
+
+def test_the_linear_stage_that_serves_alone_has_learnt_from_no_label_that_an_encoder_picked():
+    picked = text_keys(pd.concat(pd.read_csv(INCLUDE / "labels" / name) for name in UNSURE_FILES).fingerprint)
+    for construct in shipped.manifest()["constructs"]:
+        assert not np.isin(picked, shipped.classifier(construct, "linear").trained).any()
+        assert np.isin(picked, shipped.classifier(construct, "cascade").trained).mean() > 0.99
+
+
+def test_a_newer_shipped_model_replaces_the_older_even_with_no_labels_to_test_it(store, monkeypatch):
+    path, classifier_id = store.settings.default_labels / "labels.csv", shipped.classifier_id
+    pd.read_csv(path)[:5].to_csv(path, index=False)
+    attach_labels(store)
+    with monkeypatch.context() as older:
+        older.setattr(shipped, "classifier_id", lambda *which: f"0{classifier_id(*which)}")
+        run(store, steps.take_shipped_model)
+    assert CHOSEN.get(store).key != shipped.model_id()
+    run(store, steps.take_shipped_model)
+    assert CHOSEN.get(store).key == shipped.model_id()
 
 
 def test_it_scores_before_any_run_and_without_the_extra_train(tmp_path):

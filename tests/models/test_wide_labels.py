@@ -1,4 +1,4 @@
-"""The default labels of 93 further volumes cost nothing until those volumes are loaded."""
+"""The default labels of volumes across the archive cost nothing until those volumes are loaded."""
 
 import sys
 from dataclasses import replace
@@ -15,7 +15,7 @@ from frus_threats.store import Store
 
 def test_only_fine_tuning_fetches_their_volumes(monkeypatch):
     store = Store()
-    assert (len(wide_volumes(store)), len(UNSEEN_VOLUMES)) == (94, 18)
+    assert (len(wide_volumes(store)), len(UNSEEN_VOLUMES)) == (109, 18)
     assert len(wanted_volumes(store, may_fine_tune(store))) == 18
     asked = Store(replace(store.settings, encoder="some/encoder@1"))
     assert len(wanted_volumes(asked, may_fine_tune(asked)) - UNSEEN_VOLUMES) == 91

@@ -1,5 +1,6 @@
 """The model-labelled sentences and memos that ship with the product."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from frus_threats.store.datasets import CORPUS
 MEMO_FILE = "memos.csv"
 # The random labels with the shipped model's scores, and no text.
 SCORES_FILE = "validation/scores.parquet"
-# The labels of 94 volumes from across the archive. No run fetches a volume for their sake, unless it is to fine-tune.
-WIDE_FILES = ("wide.csv", "wide-enriched.csv", "wide-early.csv")
+# The labels of volumes from across the archive. No run fetches a volume for their sake, unless it is to fine-tune.
+WIDE_FILES = ("wide.csv", "wide-enriched.csv", "wide-early.csv", "wide-unsure.csv")
+# An encoder picked these sentences, and so knew more of them than a linear score does.
+UNSURE_FILES = ("extra-unsure.csv", "wide-unsure.csv")
 # How many labels of a construct, of the user's own, call for fine-tuning the encoder.
 LABELS_TO_FINE_TUNE = 1000
 BUILT_IN = ["threat", "danger", "issued"]
@@ -37,6 +40,12 @@ def default_labels(store: Store) -> pd.DataFrame:
 
 def wide_volumes(store: Store) -> frozenset[str]:
     return _wide_volumes(_files(store))
+
+
+def is_listed(store: Store, labels: pd.DataFrame, files: Collection[str]) -> pd.Series:
+    """Which of the labels' sentences are in these files of default labels."""
+    rows = _read(_files(store))
+    return labels.fingerprint.isin(rows.fingerprint[rows.file.isin(files)])
 
 
 def is_wide(labels: pd.DataFrame) -> pd.Series:
@@ -77,20 +86,20 @@ def _files(store: Store) -> Files:
 
 @lru_cache(maxsize=2)
 def _read(files: Files) -> pd.DataFrame:
-    parts = [pd.read_csv(file, dtype=_TEXT_COLUMNS).assign(wide=file.name in WIDE_FILES) for file, _ in files]
+    parts = [pd.read_csv(file, dtype=_TEXT_COLUMNS).assign(file=file.name) for file, _ in files]
     return pd.concat(parts, ignore_index=True)
 
 
 @lru_cache(maxsize=2)
 def _wide_volumes(files: Files) -> frozenset[str]:
     rows = _read(files)
-    return frozenset(rows.volume[rows.wide].unique())
+    return frozenset(rows.volume[rows.file.isin(WIDE_FILES)].unique())
 
 
 @lru_cache(maxsize=2)
 def _by_construct(files: Files, loaded: frozenset[str]) -> pd.DataFrame:
     rows = _read(files)
-    rows = rows[~rows.wide | rows.volume.isin(loaded)]
+    rows = rows[~rows.file.isin(WIDE_FILES) | rows.volume.isin(loaded)]
     # Should two files hold one sentence, it must keep its place in the random sample.
     rows = rows.sort_values("sample", key=lambda sample: sample != "random", kind="stable").drop_duplicates(KEY)
     labels = with_danger(rows).melt([*KEY, "sample", "stratum", "inclusion_probability"], BUILT_IN, "construct")

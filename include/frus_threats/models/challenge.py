@@ -84,8 +84,9 @@ def _verdict(
     store: Store, challenger: Challenger, classifier: Classifier, rival: Entry | None, encode: Encode
 ) -> dict[str, Any]:
     if challenger.classifier_id == challenger.origin and (
-        # Its rival is its own linear stage, or a refit on labels that have since been withdrawn.
-        rival is None or (rival.origin and (rival.encoder_id is None or rival.origin == challenger.origin))
+        # Its rival is a linear stage, an earlier shipped model, or a refit on labels that have since been withdrawn.
+        rival is None
+        or (rival.origin and (rival.encoder_id is None or rival.origin in (challenger.origin, rival.classifier_id)))
     ):
         return shipped.verdict(challenger.examples.construct, "cascade" if challenger.encoder else "linear")
     defender = registry.load_classifier(store, rival.classifier_id) if rival else None

@@ -40,7 +40,7 @@ def as_shipped(store: Store, examples: Examples, kind: shipped.Kind) -> Challeng
         shipped.stored_encoder(store) if kind == "cascade" else None,
         lambda _: shipped.classifier(examples.construct, kind),
         examples.own_key,
-        shipped.manifest()["constructs"][examples.construct]["training_labels"],
+        shipped.manifest()["constructs"][examples.construct]["training_labels"][kind],
         origin,
     )
 

@@ -32,6 +32,10 @@ class SentenceScorer:
     def constructs(self) -> list[str]:
         return list(self._classifiers)
 
+    def trained(self, construct: str) -> np.ndarray:
+        """The keys of the fingerprints that its classifier has learnt from."""
+        return self._classifiers[construct].trained
+
     def probabilities(self, texts: list[str], shelf: str | None = None) -> dict[str, np.ndarray]:
         """Each construct's probabilities. The encoder's outputs are kept on `shelf`, if one is named."""
         array, matrix = np.array(texts, object), features(texts)

@@ -17,6 +17,7 @@ from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.step import KEY, with_scores
 from frus_threats.measure.pooling import DOCUMENTS
 from frus_threats.models import registry
+from frus_threats.models.classifier import untrained
 from frus_threats.models.encoder.cache import LABELS
 from frus_threats.models.scorer import Scorer
 from frus_threats.models.shipped import files as shipped
@@ -56,7 +57,7 @@ def ship_scores(store: Store, scorer: Scorer, classifiers: dict[str, str]) -> in
             rescored = own.assign(probability=own["text"].map(scores[construct]), context=_context(own, known))
             parts += [
                 own[COLUMNS].assign(classifier=model.info["classifiers"][construct]),
-                rescored[COLUMNS].assign(classifier=classifiers[construct]),
+                untrained(rescored, scorer.trained(str(construct)))[COLUMNS].assign(classifier=classifiers[construct]),
             ]
     every = pd.concat(parts).drop_duplicates(["classifier", *KEY])
     every = every.astype(dict.fromkeys(["probability", "context"], "float32"))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.labels.defaults import BUILT_IN, SCORES_FILE, with_danger
+from frus_threats.labels.defaults import BUILT_IN, SCORES_FILE, UNSURE_FILES, is_listed, with_danger
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.chosen import SENTENCE
@@ -17,7 +17,7 @@ from frus_threats.models.examples import Examples, with_own
 from frus_threats.models.out_of_fold import out_of_fold
 from frus_threats.models.shipped import files as shipped_model
 from frus_threats.steps import Output, Work
-from frus_threats.store import Record
+from frus_threats.store import Record, Store
 from frus_threats.store.datasets import LABELS, MODELS, ModelInfo
 from frus_threats.store.keys import rows_digest
 from frus_threats.store.query import literal
@@ -54,6 +54,7 @@ def fit_construct(work: Work) -> Output:
         scored = with_scores(files, construct, everyone)
         months = with_scores(files, construct, files.register("months", months).sql(PLACED).df().assign(own=False))
     trained = registry.load_classifier(store, classifier).trained
+    scored = _without_unsure(store, scored, trained)
     scored, months = mark_correcting(scored, trained), mark_correcting(months, trained)
     scored = _rescored(work, model, scored, everyone, trained)
     shipped = shipped_rows(store.settings.default_labels / SCORES_FILE, classifier)
@@ -89,6 +90,13 @@ def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame)
     return labels.merge(
         scored.dropna(subset=["probability", "context", "speaker"]).drop(columns="speaker")
     ).sort_values(SENTENCE, ignore_index=True)
+
+
+def _without_unsure(store: Store, labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
+    """An encoder picks out the threats that a weaker model scores low. Were those counted as known, that model's scores
+    would count them again, among the sentences that are left."""
+    picked = is_listed(store, labels, UNSURE_FILES) & (labels["sample"] != "random") & ~labels["own"]
+    return labels[~picked | np.isin(text_keys(labels["fingerprint"]), trained)].reset_index(drop=True)
 
 
 def mark_correcting(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:

@@ -49,8 +49,11 @@ class Build:
             sentences=len(trained_fingerprints(folder)),
         )
 
-    def fine_tune(self, folder: Path, threads: int) -> None:
-        """Resumes from the folder's checkpoint, and does nothing if the weights are there."""
+    def fine_tune(self, folder: Path, threads: int, earlier: Path | None = None) -> None:
+        """Resumes from the folder's checkpoint, and does nothing if the weights are there.
+
+        With `earlier`, the folder of another build, it goes on from that one's weights.
+        """
         from safetensors.torch import save_file
 
         from frus_threats.models.encoder.training import Training, train
@@ -60,7 +63,8 @@ class Build:
         log.info("Fine-tuning %s on %d sentences", self.recipe.pretrained, len(self.texts))
         folder.mkdir(parents=True, exist_ok=True)
         tokens, checkpoint = self.vocabulary.tokens(self.texts), folder / "checkpoint.safetensors"
-        training = partial(Training, self.pretrained, tokens, self.targets.to_numpy(float), self.recipe, threads)
+        targets, start = self.targets.to_numpy(float), earlier and earlier / WEIGHTS_FILE
+        training = partial(Training, self.pretrained, tokens, targets, self.recipe, threads, start=start)
         network = train(training, checkpoint)
         own = {f"labels_{each.construct}": own_label_keys(each) for each in self.constructs}
         fingerprints = text_keys(self.targets.index.get_level_values("fingerprint"))
@@ -69,12 +73,10 @@ class Build:
         put_in_place(folder / "weights.partial", folder / WEIGHTS_FILE)
 
     def _network(self, folder: Path) -> Network:
-        from safetensors.torch import load_file
-
         from frus_threats.models.encoder.network import Network
 
         network = Network(self.pretrained, len(self.constructs), self.recipe.layers)
-        assert not network.load_state_dict(load_file(folder / WEIGHTS_FILE), strict=False).unexpected_keys
+        network.load_trained(folder / WEIGHTS_FILE)
         return network
 
     def export(self, folder: Path) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from transformers import AutoModel
 from transformers.utils import logging
@@ -36,6 +37,9 @@ class Network(nn.Module):
 
     def trained(self) -> dict[str, Tensor]:
         return {name: weights for name, weights in self.named_parameters() if weights.requires_grad}
+
+    def load_trained(self, path: Path) -> None:
+        assert not self.load_state_dict(load_file(path), strict=False).unexpected_keys
 
     def pooled(self, tokens: Tensor, mask: Tensor) -> Tensor:
         states = self.body(input_ids=tokens, attention_mask=mask).last_hidden_state.float()

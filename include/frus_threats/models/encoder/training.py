@@ -59,7 +59,14 @@ class Training:
     head_learning_rate = 1e-3
 
     def __init__(
-        self, pretrained: Path, tokens: Tokens, targets: np.ndarray, recipe: Recipe, threads: int, device: str = "cpu"
+        self,
+        pretrained: Path,
+        tokens: Tokens,
+        targets: np.ndarray,
+        recipe: Recipe,
+        threads: int,
+        device: str = "cpu",
+        start: Path | None = None,
     ) -> None:
         # oneDNN would keep a kernel and its scratch memory for each of a thousand shapes: 2 GB more.
         os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="64", LRU_CACHE_CAPACITY="16")
@@ -72,6 +79,8 @@ class Training:
         self.mean_batch = recipe.epochs * len(tokens) / self.total
         self.done = 0
         self.network = self.new_network(pretrained, recipe)
+        if start:
+            self.network.load_trained(start)
         layers = self.network.layers()
         trained = layers[round(recipe.frozen_share * len(layers)) :]
         self.network.body.requires_grad_(False)

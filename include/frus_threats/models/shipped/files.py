@@ -1,7 +1,6 @@
 """Reading the shipped model."""
 
 import json
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from frus_threats.models import registry
@@ -15,18 +14,17 @@ if TYPE_CHECKING:
 
 FOLDER = INCLUDE / "model"
 MANIFEST_FILE = "model.json"
-# The whole cascade, or its linear stage alone.
+# The cascade, or a linear stage that serves alone.
 Kind = Literal["cascade", "linear"]
 
 
 class ConstructInfo(TypedDict):
     classifier_id: str
-    training_labels: int
+    training_labels: dict[Kind, int]
     # The random labels that calibrated it.
     test_labels: int
     test_positives: int
     average_precision: dict[Kind, float]
-    linear_threshold: float
 
 
 class Manifest(TypedDict):
@@ -51,17 +49,14 @@ def classifier_id(construct: str, kind: Kind) -> str:
 
 
 def classifier(construct: str, kind: Kind) -> Classifier:
-    import numpy as np
-
     from frus_threats.models.classifier import Classifier
 
     registry.check_features(manifest()["features"], "The shipped classifier", "Install the pinned version of nltk.")
-    whole = Classifier.read(FOLDER / f"{construct}.npz")
-    if kind == "cascade":
-        return whole
-    # The shipped linear weights are scaled so that their logits are calibrated already.
-    threshold = manifest()["constructs"][construct]["linear_threshold"]
-    return replace(whole, calibration=np.array([1.0, 0.0]), threshold=threshold, second=None)
+    return Classifier.read(FOLDER / classifier_file(construct, kind))
+
+
+def classifier_file(construct: str, kind: Kind) -> str:
+    return f"{construct}.npz" if kind == "cascade" else f"{construct}-linear.npz"
 
 
 def verdict(construct: str, kind: Kind) -> dict[str, Any]:

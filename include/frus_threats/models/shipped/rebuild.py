@@ -8,30 +8,29 @@ import json
 import logging
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
 from frus_threats.errors import FrusError
 from frus_threats.ingest.loading import ingest_batch
 from frus_threats.labels import loading, steps
+from frus_threats.labels.defaults import UNSURE_FILES, is_listed
 from frus_threats.labels.sealing import sealed_rows
-from frus_threats.models.calibration import best_threshold
-from frus_threats.models.classifier import Classifier, SecondStage, cut_to_pass
+from frus_threats.models.classifier import Classifier
 from frus_threats.models.encoder.build import Build, trained_fingerprints
-from frus_threats.models.encoder.cache import LABELS, OutputCache, text_keys
+from frus_threats.models.encoder.cache import LABELS, OutputCache
 from frus_threats.models.encoder.recipe import LABELS_FILE, Recipe
 from frus_threats.models.encoder.runtime import MODEL_FILE, TOKENIZER_FILE
 from frus_threats.models.encoder.vocabulary import Vocabulary, cut_vocabulary
 from frus_threats.models.examples import Examples
 from frus_threats.models.features_check import features_digest
-from frus_threats.models.linear import LinearModel, features
+from frus_threats.models.linear import features
 from frus_threats.models.shipped import fitting
-from frus_threats.models.shipped.files import FOLDER, MANIFEST_FILE, ConstructInfo, Manifest
+from frus_threats.models.shipped.files import FOLDER, MANIFEST_FILE, ConstructInfo, Kind, Manifest, classifier_file
 from frus_threats.parallel import limit_native_threads
 from frus_threats.steps import run_step
 from frus_threats.store import Store, digest
@@ -41,29 +40,27 @@ log = logging.getLogger(__package__)
 VOCABULARY = 36_000
 # The linear stage's unlabelled sample is every so many sentences of the corpus.
 SAMPLED_EVERY = 5
+SECOND_ROUND_FILES = ("wide-early.csv", "wide-unsure.csv")
 
 
 def rebuild(store: Store, target: Path = FOLDER) -> None:
     constructs, recipe = load_examples(store), Recipe.named(store.settings.encoder)
     corpus = _corpus(store, constructs)
-    build = Build(recipe, constructs, _vocabulary(recipe.fetch(), corpus, target))
-    folder = store.home / "training" / build.key
-    build.fine_tune(folder, store.settings.workers)
+    first, build = _rounds(store, recipe, constructs, _vocabulary(recipe.fetch(), corpus, target))
+    earlier, folder = (store.home / "training" / each.key for each in (first, build))
+    first.fine_tune(earlier, store.settings.workers)
+    build.fine_tune(folder, store.settings.workers, earlier)
     build.export(folder)
     files = {name: (folder / name).read_bytes() for name in (MODEL_FILE, TOKENIZER_FILE, LABELS_FILE)}
-    encoder_id, encoder = _hash(*files.values()), build.info(folder)
+    encoder_id, encoder = _hash(*files.values()), first.info(folder)
     store.put(ENCODERS.name(encoder_id), encoder_id, files=files, info=encoder)
 
     manifest = Manifest(features=features_digest(), encoder_id=encoder_id, encoder=encoder, constructs={})
-    unlabelled = features(sorted(set(corpus[::SAMPLED_EVERY]).difference(build.texts)))
-    [outputs] = OutputCache(store).of(encoder_id, build.texts[:1], LABELS)
-    for column, examples in enumerate(constructs):
+    tuned = fitting.TunedEncoder(encoder_id, encoder["constructs"], trained_fingerprints(folder))
+    for examples in constructs:
         log.info("Fitting and calibrating %s", examples.construct)
-        # The encoder's own logit for the construct, with no weight on its other outputs.
-        head = np.eye(len(outputs) + 1)[column]
-        linear = fitting.linear_stage(examples, unlabelled)
-        content, info = _fit(store, examples, linear, encoder_id, head, trained_fingerprints(folder))
-        files[f"{examples.construct}.npz"], manifest["constructs"][examples.construct] = content, info
+        contents, manifest["constructs"][examples.construct] = _fit(store, examples, corpus[::SAMPLED_EVERY], tuned)
+        files |= contents
     target.mkdir(exist_ok=True)
     for name, content in {**files, MANIFEST_FILE: f"{json.dumps(manifest, indent=2)}\n".encode()}.items():
         (target / name).write_bytes(content)
@@ -83,6 +80,20 @@ def load_examples(store: Store) -> list[Examples]:
     return constructs
 
 
+def _rounds(
+    store: Store, recipe: Recipe, constructs: Sequence[Examples], vocabulary: Vocabulary
+) -> tuple[Build, Build]:
+    """The second round goes on from the first, and adds the labels that were picked by the first one's errors."""
+    before = [_without(store, each, SECOND_ROUND_FILES) for each in constructs]
+    # Hard cases give noisy gradients.
+    steadier = replace(recipe, batch_tokens=2 * recipe.batch_tokens)
+    return Build(recipe, before, vocabulary), Build(steadier, constructs, vocabulary)
+
+
+def _without(store: Store, examples: Examples, files: Sequence[str]) -> Examples:
+    return replace(examples, training=examples.training[~is_listed(store, examples.training, files)])
+
+
 def _vocabulary(pretrained: Path, corpus: list[str], target: Path) -> Vocabulary:
     """One that is there stays, since attribution's encoder reads by it too."""
     if (target / TOKENIZER_FILE).exists():
@@ -91,26 +102,27 @@ def _vocabulary(pretrained: Path, corpus: list[str], target: Path) -> Vocabulary
 
 
 def _fit(
-    store: Store, examples: Examples, linear: LinearModel, encoder_id: str, head: np.ndarray, seen: np.ndarray
-) -> tuple[bytes, ConstructInfo]:
+    store: Store, examples: Examples, sample: list[str], encoder: fitting.TunedEncoder
+) -> tuple[dict[str, bytes], ConstructInfo]:
     encode, labels = partial(OutputCache(store).of, shelf=LABELS), examples.held_out
-    matrix = features(labels.text.tolist())
-    logits = linear.logits(matrix)
-    second = SecondStage(encoder_id, cut_to_pass(fitting.PASSED[examples.construct], logits), head)
-    trained = np.union1d(text_keys(examples.training.fingerprint), seen)
-    classifier = Classifier.calibrate(linear, second, trained, labels, encode)
-    content = classifier.to_bytes()
-    probabilities = classifier.probabilities(labels.text.to_numpy(object), matrix, encode)
-    return content, ConstructInfo(
-        classifier_id=_hash(content),
-        training_labels=len(examples.training),
+    # Beside a linear model, the estimator cannot count the labels that an encoder picked. So it needs scores of
+    # their sentences that those labels have not moved.
+    fewer = _without(store, examples, UNSURE_FILES)
+    classifiers: dict[Kind, Classifier] = {
+        "cascade": fitting.cascade(examples, sample, encoder, encode),
+        "linear": fitting.linear_alone(fewer, sample, encode),
+    }
+    contents = {classifier_file(examples.construct, kind): each.to_bytes() for kind, each in classifiers.items()}
+    texts, matrix = labels.text.to_numpy(object), features(labels.text.tolist())
+    return contents, ConstructInfo(
+        classifier_id=_hash(*contents.values()),
+        training_labels={"cascade": len(examples.training), "linear": len(fewer.training)},
         test_labels=len(labels),
         test_positives=int(labels.value.sum()),
         average_precision={
-            "cascade": round(average_precision_score(labels.value, probabilities), 4),
-            "linear": round(average_precision_score(labels.value, logits), 4),
+            kind: round(average_precision_score(labels.value, each.probabilities(texts, matrix, encode)), 4)
+            for kind, each in classifiers.items()
         },
-        linear_threshold=best_threshold(expit(logits)),
     )
 
 
