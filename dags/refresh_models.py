@@ -73,9 +73,7 @@ with tasks.frus_dag(
         assets=tasks.CORPUS | tasks.NEW_MODEL | tasks.NEW_LABELS,
         batch_asset_events=True,
     ),
-    params={
-        "quick": Param(False, type="boolean", title="Train no encoder, and start a new home on the linear stage alone")
-    },
+    params={"quick": Param(False, type="boolean", title="Train no encoder, and start a new home on a linear model")},
 ):
     with TaskGroup("volumes", prefix_group_id=False):
         reread = read_volumes.override(task_id="reread_volumes").expand(jobs=plan_rereading())

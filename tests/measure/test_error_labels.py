@@ -10,7 +10,7 @@ from support import attach_labels, run
 from frus_threats.cli.labels import add_commands
 from frus_threats.errors import FrusError
 from frus_threats.labels.constructs import save_construct
-from frus_threats.labels.defaults import SCORES_FILE, UNSURE_FILES
+from frus_threats.labels.defaults import ENCODER_PICKED_FILES, SCORES_FILE
 from frus_threats.measure import steps
 from frus_threats.measure.estimator import Chosen, Estimator
 from frus_threats.measure.estimator.shipping import ship_scores
@@ -99,13 +99,13 @@ def test_threats_that_an_encoder_picked_out_are_not_counted_twice(measured_copy)
             1 AS degree, 0 AS issued FROM ({MARENPORT}) JOIN sentences USING (volume, document, position)
             ANTI JOIN error_labels USING (fingerprint) ORDER BY ALL LIMIT 20""").df()
     shares = {}
-    for name in (UNSURE_FILES[0], "picked-by-score.csv"):
+    for name in (ENCODER_PICKED_FILES[0], "picked-by-score.csv"):
         missed.to_csv(path := store.settings.default_labels / name, index=False)
         attach_labels(store)
         shares[name] = marenport(store, "threat")["estimate"]
         path.unlink()
     assert len(missed) == 20
-    assert shares[UNSURE_FILES[0]] == before["estimate"] < shares["picked-by-score.csv"]
+    assert shares[ENCODER_PICKED_FILES[0]] == before["estimate"] < shares["picked-by-score.csv"]
 
 
 def test_whole_months_and_shipped_scores_teach_the_fit_but_are_no_groups_own(measured_copy):

@@ -13,7 +13,7 @@ from support import attach_labels, run
 
 import frus_threats
 from frus_threats.labels.coding import answer
-from frus_threats.labels.defaults import UNSURE_FILES
+from frus_threats.labels.defaults import ENCODER_PICKED_FILES
 from frus_threats.labels.journal import SentenceKey
 from frus_threats.labels.sealing import is_sealed
 from frus_threats.models import registry, steps, tuning
@@ -82,7 +82,7 @@ def test_it_has_learnt_from_no_random_label_and_no_sealed_document():
 
 
 def test_the_linear_stage_that_serves_alone_has_learnt_from_no_label_that_an_encoder_picked():
-    picked = text_keys(pd.concat(pd.read_csv(INCLUDE / "labels" / name) for name in UNSURE_FILES).fingerprint)
+    picked = text_keys(pd.concat(pd.read_csv(INCLUDE / "labels" / name) for name in ENCODER_PICKED_FILES).fingerprint)
     for construct in shipped.manifest()["constructs"]:
         assert not np.isin(picked, shipped.classifier(construct, "linear").trained).any()
         assert np.isin(picked, shipped.classifier(construct, "cascade").trained).mean() > 0.99
@@ -92,10 +92,12 @@ def test_a_newer_shipped_model_replaces_the_older_even_with_no_labels_to_test_it
     path, classifier_id = store.settings.default_labels / "labels.csv", shipped.classifier_id
     pd.read_csv(path)[:5].to_csv(path, index=False)
     attach_labels(store)
-    with monkeypatch.context() as older:
-        older.setattr(shipped, "classifier_id", lambda *which: f"0{classifier_id(*which)}")
+    with monkeypatch.context() as patched:
+        patched.setattr(shipped, "classifier_id", lambda *which: f"0{classifier_id(*which)}")
         run(store, steps.take_shipped_model)
-    assert CHOSEN.get(store).key != shipped.model_id()
+    older = CHOSEN.get(store).key
+    run(store, steps.take_shipped_linear_stage, steps.train_linear)
+    assert CHOSEN.get(store).key == older != shipped.model_id()
     run(store, steps.take_shipped_model)
     assert CHOSEN.get(store).key == shipped.model_id()
 

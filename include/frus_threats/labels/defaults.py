@@ -18,7 +18,7 @@ SCORES_FILE = "validation/scores.parquet"
 # The labels of volumes from across the archive. No run fetches a volume for their sake, unless it is to fine-tune.
 WIDE_FILES = ("wide.csv", "wide-enriched.csv", "wide-early.csv", "wide-unsure.csv")
 # An encoder picked these sentences, and so knew more of them than a linear score does.
-UNSURE_FILES = ("extra-unsure.csv", "wide-unsure.csv")
+ENCODER_PICKED_FILES = ("extra-unsure.csv", "wide-unsure.csv")
 # How many labels of a construct, of the user's own, call for fine-tuning the encoder.
 LABELS_TO_FINE_TUNE = 1000
 BUILT_IN = ["threat", "danger", "issued"]

@@ -73,9 +73,12 @@ def from_scratch(store: Store, examples: Examples, encoder: Record | None) -> Ch
 
 
 def trained_again(store: Store, examples: Examples, entry: Entry | None) -> Challenger | None:
-    """What these labels give by the entry's method, on the encoder that it has. None if they are too few."""
+    """What these labels give by the entry's method, on the encoder that it has, if anything."""
     if entry and entry.origin:
-        return from_shipped(store, examples, entry.row["kind"])
+        found = from_shipped(store, examples, entry.row["kind"])
+        # A newer shipped encoder must read every volume again, so it waits for a full run.
+        is_upgrade = found.classifier_id == found.origin and entry.classifier_id == entry.origin
+        return None if is_upgrade and found.encoder and found.origin != entry.origin else found
     return from_scratch(store, examples, encoder_of(store, examples, entry)) if examples.can_train else None
 
 

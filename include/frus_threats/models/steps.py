@@ -50,7 +50,7 @@ def take_shipped_model(work: Work) -> Output:
 
 @step(reads=[LABELS], writes=TAKEN_LINEAR, also_writes=[MODELS, CHOSEN], watches=_shipped_and_chosen)
 def take_shipped_linear_stage(work: Work) -> Output:
-    """What a quick run does instead: take the linear stage alone, and only where there is no model."""
+    """What a quick run does instead: take the shipped linear model, and only where there is no model."""
     return _take_shipped(work, "linear")
 
 

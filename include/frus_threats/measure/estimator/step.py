@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from frus_threats.labels.defaults import BUILT_IN, SCORES_FILE, UNSURE_FILES, is_listed, with_danger
+from frus_threats.labels.defaults import BUILT_IN, ENCODER_PICKED_FILES, SCORES_FILE, is_listed, with_danger
 from frus_threats.labels.training import labelled_sentences
 from frus_threats.measure.estimator import terms
 from frus_threats.measure.estimator.chosen import SENTENCE
 from frus_threats.measure.estimator.fitting import fit
 from frus_threats.models import registry
+from frus_threats.models.classifier import Classifier, untrained
 from frus_threats.models.encoder.cache import text_keys
 from frus_threats.models.examples import Examples, with_own
 from frus_threats.models.out_of_fold import out_of_fold
@@ -53,8 +54,8 @@ def fit_construct(work: Work) -> Output:
     with work.connect(volumes) as files:
         scored = with_scores(files, construct, everyone)
         months = with_scores(files, construct, files.register("months", months).sql(PLACED).df().assign(own=False))
-    trained = registry.load_classifier(store, classifier).trained
-    scored = _without_unsure(store, scored, trained)
+    in_use = registry.load_classifier(store, classifier)
+    scored, trained = _without_picked(store, scored, in_use), in_use.trained
     scored, months = mark_correcting(scored, trained), mark_correcting(months, trained)
     scored = _rescored(work, model, scored, everyone, trained)
     shipped = shipped_rows(store.settings.default_labels / SCORES_FILE, classifier)
@@ -92,18 +93,20 @@ def with_scores(files: DuckDBPyConnection, construct: str, labels: pd.DataFrame)
     ).sort_values(SENTENCE, ignore_index=True)
 
 
-def _without_unsure(store: Store, labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
+def _without_picked(store: Store, labels: pd.DataFrame, classifier: Classifier) -> pd.DataFrame:
     """An encoder picks out the threats that a weaker model scores low. Were those counted as known, that model's scores
     would count them again, among the sentences that are left."""
-    picked = is_listed(store, labels, UNSURE_FILES) & (labels["sample"] != "random") & ~labels["own"]
-    return labels[~picked | np.isin(text_keys(labels["fingerprint"]), trained)].reset_index(drop=True)
+    is_default = ~labels["own"] & (labels["coder_kind"] == "model") & (labels["sample"] != "random")
+    picked = labels[is_default & is_listed(store, labels, ENCODER_PICKED_FILES)]
+    left_out = untrained(picked, classifier.trained) if classifier.second else picked
+    return labels.drop(left_out.index).reset_index(drop=True)
 
 
 def mark_correcting(labels: pd.DataFrame, trained: np.ndarray) -> pd.DataFrame:
     """A model scores the sentences that it has trained on too well, so their errors would stand for no others."""
-    untrained = ~np.isin(text_keys(labels["fingerprint"]), trained)
+    is_new = ~np.isin(text_keys(labels["fingerprint"]), trained)
     is_random = labels["sample"] == "random"
-    marked = labels.assign(corrects=is_random & untrained, selected=~is_random & labels["own"])
+    marked = labels.assign(corrects=is_random & is_new, selected=~is_random & labels["own"])
     return marked.drop(columns=["sample", "own"])
 
 

@@ -67,7 +67,7 @@ def verdict(construct: str, kind: Kind) -> dict[str, Any]:
         "test_positives": info["test_positives"],
         "average_precision": info["average_precision"][kind],
         "decision": "accepted",
-        "reason": "The shipped model." if kind == "cascade" else "The linear stage of the shipped model.",
+        "reason": "The shipped model." if kind == "cascade" else "The shipped linear model.",
     }
 
 

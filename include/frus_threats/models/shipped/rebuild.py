@@ -18,7 +18,7 @@ from sklearn.metrics import average_precision_score
 from frus_threats.errors import FrusError
 from frus_threats.ingest.loading import ingest_batch
 from frus_threats.labels import loading, steps
-from frus_threats.labels.defaults import UNSURE_FILES, is_listed
+from frus_threats.labels.defaults import ENCODER_PICKED_FILES, is_listed
 from frus_threats.labels.sealing import sealed_rows
 from frus_threats.models.classifier import Classifier
 from frus_threats.models.encoder.build import Build, trained_fingerprints
@@ -46,12 +46,14 @@ SECOND_ROUND_FILES = ("wide-early.csv", "wide-unsure.csv")
 def rebuild(store: Store, target: Path = FOLDER) -> None:
     constructs, recipe = load_examples(store), Recipe.named(store.settings.encoder)
     corpus = _corpus(store, constructs)
-    first, build = _rounds(store, recipe, constructs, _vocabulary(recipe.fetch(), corpus, target))
-    earlier, folder = (store.home / "training" / each.key for each in (first, build))
+    first, second = _rounds(store, recipe, constructs, _vocabulary(recipe.fetch(), corpus, target))
+    earlier = store.home / "training" / first.key
+    folder = earlier / second.key
     first.fine_tune(earlier, store.settings.workers)
-    build.fine_tune(folder, store.settings.workers, earlier)
-    build.export(folder)
+    second.fine_tune(folder, store.settings.workers, earlier)
+    second.export(folder)
     files = {name: (folder / name).read_bytes() for name in (MODEL_FILE, TOKENIZER_FILE, LABELS_FILE)}
+    # A home compares this recipe with the one that FRUS_ENCODER names, which is the first round's.
     encoder_id, encoder = _hash(*files.values()), first.info(folder)
     store.put(ENCODERS.name(encoder_id), encoder_id, files=files, info=encoder)
 
@@ -83,7 +85,7 @@ def load_examples(store: Store) -> list[Examples]:
 def _rounds(
     store: Store, recipe: Recipe, constructs: Sequence[Examples], vocabulary: Vocabulary
 ) -> tuple[Build, Build]:
-    """The second round goes on from the first, and adds the labels that were picked by the first one's errors."""
+    """The second round goes on from the first, and adds the labels that were picked by the first one's scores."""
     before = [_without(store, each, SECOND_ROUND_FILES) for each in constructs]
     # Hard cases give noisy gradients.
     steadier = replace(recipe, batch_tokens=2 * recipe.batch_tokens)
@@ -107,7 +109,7 @@ def _fit(
     encode, labels = partial(OutputCache(store).of, shelf=LABELS), examples.held_out
     # Beside a linear model, the estimator cannot count the labels that an encoder picked. So it needs scores of
     # their sentences that those labels have not moved.
-    fewer = _without(store, examples, UNSURE_FILES)
+    fewer = _without(store, examples, ENCODER_PICKED_FILES)
     classifiers: dict[Kind, Classifier] = {
         "cascade": fitting.cascade(examples, sample, encoder, encode),
         "linear": fitting.linear_alone(fewer, sample, encode),
